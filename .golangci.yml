@@ -1,0 +1,51 @@
+version: "2"
+
+run:
+  build-tags: [ci, clients, soak]
+
+formatters:
+  enable: [gofmt]
+
+linters:
+  default: standard
+  enable: [depguard, errorlint, misspell, unconvert, wastedassign, usestdlibvars, copyloopvar, nolintlint]
+  exclusions:
+    # Close, Flush and Print have nobody to report to.
+    presets: [std-error-handling]
+  settings:
+    misspell:
+      mode: restricted
+    depguard:
+      rules:
+        core:
+          files: ["${base-path}/core/**"]
+          deny:
+            - {pkg: tunic/desktop, desc: core stands alone}
+            - {pkg: tunic/server, desc: core stands alone}
+        server:
+          files: ["${base-path}/server/**"]
+          deny:
+            - {pkg: tunic/desktop, desc: servers hold no desktop code}
+        desktop:
+          files:
+            - "${base-path}/desktop/**"
+            - "!${base-path}/desktop/demo/**"
+            - "!${base-path}/desktop/e2e/**"
+            - "!${base-path}/desktop/bench/**"
+          deny:
+            - {pkg: tunic/server, desc: "only demo, e2e and bench may start servers"}
+        fyne:
+          files:
+            - $all
+            - "!${base-path}/desktop/ui/**"
+            - "!${base-path}/desktop/cmd/tunic-desktop/**"
+          deny:
+            - {pkg: fyne.io, desc: only ui and its command draw}
+        relay:
+          files: ["${base-path}/server/relay/**"]
+          deny:
+            - {pkg: tunic/core/ohttp, desc: the relay must not be able to decrypt}
+            - {pkg: tunic/server/exit, desc: the relay must not be able to decrypt}
+            - {pkg: tunic/server/replay, desc: the relay must not be able to decrypt}
+            - {pkg: github.com/cloudflare/circl, desc: the relay must not be able to decrypt}
+            - {pkg: crypto/hpke, desc: the relay must not be able to decrypt}

@@ -1,0 +1,79 @@
+// Package body reads whole HTTP bodies under a size limit, and hands them from
+// one part to the next without a copy.
+package body
+
+import (
+	"bytes"
+	"errors"
+	"io"
+)
+
+const (
+	// MaxRequest bounds a request as the tool sends it, and again once decoded.
+	MaxRequest = 32 << 20
+	// MaxForwarded bounds a request after redaction, since a label can be
+	// longer than its value.
+	MaxForwarded = 48 << 20
+	// MaxResponse bounds an unstreamed answer once decoded.
+	MaxResponse = 64 << 20
+)
+
+// trustedSize is the most memory set aside on the word of a Content-Length.
+const trustedSize = 4 << 20
+
+// ErrTooLarge reports a body past its limit.
+var ErrTooLarge = errors.New("body is too large")
+
+type held struct {
+	bytes.Reader
+	data []byte
+}
+
+func (*held) Close() error { return nil }
+
+// From returns data as a body. The caller must not change data afterwards.
+func From(data []byte) io.ReadCloser {
+	h := &held{data: data}
+	h.Reset(data)
+	return h
+}
+
+// Read returns all of r, which is expected to hold size bytes (negative if
+// unknown). A body made by From is handed over as it is, so the result must be
+// treated as read-only.
+func Read(r io.Reader, size, limit int64) ([]byte, error) {
+	if r == nil {
+		return nil, nil
+	}
+	if size > limit {
+		return nil, ErrTooLarge
+	}
+	if h, ok := r.(*held); ok {
+		rest := h.data[len(h.data)-h.Len():]
+		if int64(len(rest)) > limit {
+			return nil, ErrTooLarge
+		}
+		h.Reset(nil)
+		return rest, nil
+	}
+	// One byte to spare lets the last Read report the end without a regrowth.
+	data := make([]byte, 0, min(max(size, 511), trustedSize)+1)
+	for {
+		n, err := r.Read(data[len(data):cap(data)])
+		data = data[:len(data)+n]
+		switch {
+		case int64(len(data)) > limit:
+			return nil, ErrTooLarge
+		case err == io.EOF:
+			return data, nil
+		case err != nil:
+			return nil, err
+		case len(data) == cap(data):
+			room := min(4*int64(len(data)), limit)
+			if size >= int64(len(data)) {
+				room = size
+			}
+			data = append(make([]byte, 0, room+1), data...)
+		}
+	}
+}

@@ -1,0 +1,140 @@
+package guard
+
+import (
+	"fmt"
+	"slices"
+
+	"tunic/core/detect"
+)
+
+// Action is what happens to a finding.
+type Action string
+
+// The actions.
+const (
+	Redact Action = "redact" // replace the value
+	Block  Action = "block"  // refuse the request, or end the answer
+	Alert  Action = "alert"  // let the value pass, and report it
+	Off    Action = "off"    // do not look
+)
+
+// Actions lists the actions for menus and help texts.
+func Actions() []Action { return []Action{Redact, Block, Alert, Off} }
+
+// Mode is what a redacted value is replaced with.
+type Mode string
+
+// The modes.
+const (
+	Label Mode = "label" // [EMAIL_1], which can be restored
+	Mask  Mode = "mask"  // 138****5678, which cannot
+)
+
+// Rules are the actions for one direction.
+type Rules struct {
+	Default    Action
+	Categories map[detect.Category]Action // exceptions to Default
+}
+
+// For returns the action for a category.
+func (r Rules) For(category detect.Category) Action {
+	if action, ok := r.Categories[category]; ok {
+		return action
+	}
+	return r.Default
+}
+
+// uses reports whether some category could get one of the actions.
+func (r Rules) uses(actions ...Action) bool {
+	for _, action := range r.Categories {
+		if slices.Contains(actions, action) {
+			return true
+		}
+	}
+	return slices.Contains(actions, r.Default)
+}
+
+// Policy says what a Guard looks for and what it does about it.
+type Policy struct {
+	Input, Output Rules
+	Mode          Mode
+	Restore       bool     // put hidden values back into the answer
+	Always, Never []string // terms always hidden; whole values never hidden
+	Patterns      []detect.Pattern
+	MaxHold       int // bytes of a stream held back for Patterns; 0 means 64
+}
+
+// SidecarPolicy is the default on the user's computer. The user is the
+// answer's rightful reader, and redacting it would corrupt generated code.
+func SidecarPolicy() Policy {
+	return Policy{Input: Rules{Default: Redact}, Output: Rules{Default: Alert}, Mode: Label, Restore: true}
+}
+
+// GatewayPolicy is the default in front of a team's model server.
+func GatewayPolicy() Policy {
+	return Policy{Input: Rules{Default: Redact}, Output: Rules{Default: Redact}, Mode: Label}
+}
+
+// OffPolicy looks for nothing.
+func OffPolicy() Policy {
+	return Policy{Input: Rules{Default: Off}, Output: Rules{Default: Off}, Mode: Label}
+}
+
+// Check reports the first thing wrong with the policy.
+func (p Policy) Check() error {
+	if err := p.checkChoices(); err != nil {
+		return err
+	}
+	_, err := detect.New(p.detectOptions(p.Input, detect.Identity{}))
+	return err
+}
+
+func (p Policy) checkChoices() error {
+	if p.Mode != Label && p.Mode != Mask {
+		return fmt.Errorf("mode %q is not label or mask", p.Mode)
+	}
+	if err := p.checkRules(p.Input); err != nil {
+		return fmt.Errorf("input: %w", err)
+	}
+	if err := p.checkRules(p.Output); err != nil {
+		return fmt.Errorf("output: %w", err)
+	}
+	return nil
+}
+
+func (p Policy) checkRules(rules Rules) error {
+	if !slices.Contains(Actions(), rules.Default) {
+		return fmt.Errorf("%q is not redact, block, alert or off", rules.Default)
+	}
+	for category, action := range rules.Categories {
+		if !slices.Contains(p.Categories(), category) {
+			return fmt.Errorf("there is no category %q", category)
+		}
+		if !slices.Contains(Actions(), action) {
+			return fmt.Errorf("%s: %q is not redact, block, alert or off", category, action)
+		}
+	}
+	return nil
+}
+
+// Categories lists the built-in categories and then the user's own.
+func (p Policy) Categories() []detect.Category {
+	all := slices.Clone(detect.Builtin())
+	add := func(category detect.Category) {
+		if !slices.Contains(all, category) {
+			all = append(all, category)
+		}
+	}
+	add(detect.Term)
+	for _, pattern := range p.Patterns {
+		add(pattern.Category)
+	}
+	return all
+}
+
+func (p Policy) detectOptions(rules Rules, identity detect.Identity) detect.Options {
+	return detect.Options{
+		Off:    slices.DeleteFunc(p.Categories(), func(c detect.Category) bool { return rules.For(c) != Off }),
+		Always: p.Always, Never: p.Never, Patterns: p.Patterns, Identity: identity, MaxHold: p.MaxHold,
+	}
+}

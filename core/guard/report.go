@@ -1,0 +1,100 @@
+package guard
+
+import (
+	"time"
+
+	"tunic/core/detect"
+	"tunic/core/fault"
+)
+
+// Call is what the door knows about one request. The zero value works.
+type Call struct {
+	// Scope keeps tenants' cached scans apart, so that the time a scan takes
+	// tells one tenant nothing of another's prompts.
+	Scope string
+	// Admit, if set, may refuse the request once it has been read and redacted.
+	Admit func(*Request) *fault.Error
+	// Watcher, if set, is shown the exchange with its content.
+	Watcher Watcher
+}
+
+// Watcher follows one exchange, on the goroutine that serves it.
+type Watcher interface {
+	// Request is called once the request is redacted, even if it is then
+	// blocked. The Request does not change afterwards and may be kept.
+	Request(*Request)
+	// Head is called when the answer begins.
+	Head(status int, removedHeaders []string)
+	// Answer gives the next piece of text. Pieces with the same Where follow
+	// one another, and each one's Marks count from its own start. Before is
+	// what the model wrote, After what the tool gets.
+	Answer(Passage)
+}
+
+// Request is a request as the guard read it. It holds content.
+type Request struct {
+	API            string // such as "Chat Completions"
+	Model          string
+	Stream         bool
+	Original, Sent []byte // decoded bodies; Sent is nil if the request was blocked
+	SentHeaders    []string
+	RemovedHeaders []string
+	RemovedFields  []string // identity fields removed or made neutral
+	Media          []string // where media passed uninspected
+	Counts         Counts
+	PromptTokens   int // an estimate from the text
+	Took           time.Duration
+
+	passages func() []Passage
+}
+
+// Passages returns the request's text in reading order. It is worked out on
+// each call, in time linear in the body, and is safe on any goroutine.
+func (r *Request) Passages() []Passage {
+	if r.passages == nil {
+		return nil
+	}
+	return r.passages()
+}
+
+// Passage is one text before and after the guard.
+type Passage struct {
+	Where         string // such as messages[2].content
+	Role          string // system, user, assistant, tool, tools, or "" for other fields
+	Turn          int    // rises through a conversation
+	Before, After string
+	Marks         []Mark // in order
+}
+
+// Span is a range of bytes.
+type Span struct{ Start, End int }
+
+// Mark is one finding, or one restored label, in a Passage.
+type Mark struct {
+	Before, After Span
+	Label         string // or the mask; empty if the value stayed
+	Category      detect.Category
+	Rule          string
+	Action        Action // empty if Restored
+	Restored      bool   // Before is the label and After the value
+}
+
+// Counts is the number of different values found in each category.
+type Counts map[detect.Category]int
+
+// Outcome sums up an exchange. Apart from Model, which the tool chose and is
+// cut to a sane length, it holds no content.
+type Outcome struct {
+	Path             string // a known route, or "" for any other
+	Model            string
+	Stream           bool
+	Status           int          // as sent to the tool
+	Fault            *fault.Error // why Tunic refused or broke off; nil for a provider's own error
+	Blocked          bool
+	Input, Output    Counts
+	PromptTokens     int // the provider's figure, or else an estimate
+	CompletionTokens int
+	Restored         int      // different labels that came back as their values
+	Unrestored       []string // labels that the model invented or mangled
+	SecretCalls      []string // where a secret was restored into a tool call
+}
