@@ -1,0 +1,129 @@
+package trace
+
+import (
+	"fmt"
+	"strings"
+
+	"tunic/core/fault"
+)
+
+// Stop is one party on a request's path.
+type Stop struct {
+	Hop       fault.Hop // fault.Sidecar is the user's own computer
+	Name      string    // "You", "Relay", "Exit" or "Provider"
+	Address   string    // its host, where this computer knows it
+	Reached   bool      // false only if the request is known to have stopped earlier
+	Failed    bool      // the request was refused or broke here
+	Learnt    []string
+	NotLearnt []string
+}
+
+// Caveat is what a reader must know of a mode before trusting its path, or "".
+func (m Mode) Caveat() string {
+	switch m {
+	case Demo:
+		return "Demo: relay and exit run on this computer, so they give no privacy."
+	case Direct:
+		return "Direct: there is no relay, so the provider knows who you are."
+	}
+	return ""
+}
+
+// Stops says what each party learnt, from what was really sent.
+func (t Trace) Stops() []Stop {
+	stops := []Stop{{Hop: fault.Sidecar, Name: "You", Address: "this computer", Learnt: []string{"everything"}}}
+	text, kept := t.textLearnt()
+	who := []string{"who you are", "your IP address"}
+	switch t.Mode {
+	case Direct:
+		stops = append(stops, Stop{
+			Hop: fault.Provider, Name: "Provider", Address: t.Peer,
+			Learnt: append([]string{"who you are (your key)", "your IP address"}, text...), NotLearnt: kept,
+		})
+	case Private, Demo:
+		relay := Stop{
+			Hop: fault.Relay, Name: "Relay", Address: t.Peer,
+			Learnt: []string{"who you are (your token)", "your IP address"}, NotLearnt: []string{"the prompt", "the answer", "the model"},
+		}
+		if t.Seal != nil {
+			relay.Learnt = append(relay.Learnt, Size(t.Seal.PaddedBytes)+" of ciphertext", "when, and for how long")
+		}
+		exit := Stop{Hop: fault.Exit, Name: "Exit", Learnt: text, NotLearnt: append(who, kept...)}
+		provider := Stop{Hop: fault.Provider, Name: "Provider", Learnt: text, NotLearnt: exit.NotLearnt}
+		if t.Mode == Demo {
+			relay.Address, exit.Address = "this computer (demo)", "this computer (demo)"
+			// A real provider behind the demo is called from this computer.
+			provider.Learnt, provider.NotLearnt = append([]string{"your IP address"}, text...), kept
+		}
+		stops = append(stops, relay, exit, provider)
+	}
+	reach := t.reach()
+	for i := range stops {
+		stop := &stops[i]
+		stop.Reached = i <= reach
+		stop.Failed = t.Fault != nil && t.State != Cancelled && t.Fault.Hop == stop.Hop ||
+			t.Fault == nil && t.State == Failed && stop.Hop == fault.Provider
+		switch {
+		case !stop.Reached:
+			stop.Learnt, stop.NotLearnt = nil, []string{"anything: the request did not get here"}
+		case stop.Hop == fault.Relay && t.Seal == nil:
+			stop.NotLearnt = []string{"the request: it was not sent"}
+		}
+	}
+	return stops
+}
+
+// reach returns the index of the last stop that may have seen the request. A
+// relay's word that it forwarded nothing proves nothing, so a sealed request
+// that left counts as read.
+func (t Trace) reach() int {
+	const all = 3
+	unreachable := t.Fault != nil && t.Fault.Code == "unreachable"
+	switch {
+	case !t.Forwarded, unreachable && (t.Mode == Direct || t.Fault.Hop == fault.Relay):
+		return 0
+	case t.Mode == Direct:
+		return all
+	case t.Seal == nil:
+		return 1 // it may have been asked for the exit's keys
+	case unreachable && t.Fault.Hop == fault.Provider:
+		return 2
+	}
+	return all
+}
+
+// textLearnt says what a reader of the redacted request gets, and does not.
+func (t Trace) textLearnt() (learnt, kept []string) {
+	learnt = []string{"the prompt and the answer"}
+	if len(t.Hidden) > 0 {
+		learnt[0] = "the redacted prompt, and the answer"
+		kept = append(kept, Describe(t.Hidden))
+	}
+	if t.RequestBytes == 0 {
+		learnt[0] = "the request, which had no text"
+	}
+	if len(t.Passed) > 0 {
+		learnt = append(learnt, Describe(t.Passed)+" (not hidden)")
+	}
+	if len(t.Media) > 0 {
+		learnt = append(learnt, "media, not inspected")
+	}
+	var removed []string
+	if n := len(t.RemovedHeaders); n > 0 {
+		removed = append(removed, plural(n, "header"))
+	}
+	if n := len(t.RemovedFields); n > 0 {
+		removed = append(removed, plural(n, "identity field"))
+	}
+	if len(removed) > 0 {
+		kept = append(kept, strings.Join(removed, " and "))
+	}
+	return learnt, kept
+}
+
+func plural(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
