@@ -1,0 +1,215 @@
+// Package textview shows two versions of a long text side by side, wrapped
+// and highlighted, to be selected and copied. Only the visible lines are
+// drawn, so a megabyte opens at once; no stock widget does all of this.
+package textview
+
+import (
+	"sort"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"tunic/desktop/ui/kit"
+)
+
+// Margin is the room on both sides of each column.
+const Margin = 14
+
+const topMargin = 8
+
+// View is the widget. It is for the UI goroutine only.
+type View struct {
+	widget.BaseWidget
+	scroll *container.Scroll
+	sheet  *sheet
+
+	blocks    []Block
+	rows      []row
+	wrappedTo float32 // the width that rows are for
+	pending   *Place  // where to scroll once there is a size
+	selection selection
+}
+
+// Place is a position in one side's text.
+type Place struct{ Block, Side, Offset int }
+
+// New returns an empty view.
+func New() *View {
+	v := &View{}
+	v.ExtendBaseWidget(v)
+	v.sheet = &sheet{view: v}
+	v.sheet.ExtendBaseWidget(v.sheet)
+	v.scroll = container.NewVScroll(v.sheet)
+	v.scroll.OnScrolled = func(fyne.Position) { v.sheet.Refresh() }
+	return v
+}
+
+func face() *kit.Face { return kit.FaceOf(kit.SmallSize, fyne.TextStyle{Monospace: true}) }
+
+// Open shows new text, scrolled to a place.
+func (v *View) Open(blocks []Block, at Place) {
+	v.blocks, v.selection, v.pending = blocks, selection{}, &at
+	v.rows = nil
+	v.wrap()
+}
+
+// Update shows a later state of the same text. If its end was in view, it stays so.
+func (v *View) Update(blocks []Block) {
+	following := v.scroll.Offset.Y >= v.lastOffset()-face().LineHeight()
+	v.blocks = blocks
+	v.wrap()
+	if following {
+		v.scrollTo(v.lastOffset())
+	}
+}
+
+// Blocks returns what the view shows.
+func (v *View) Blocks() []Block { return v.blocks }
+
+// Select highlights length bytes from a place and scrolls to them.
+func (v *View) Select(at Place, length int) {
+	end := at
+	end.Offset += length
+	v.selection, v.pending = selection{at, end}, &at
+	v.settle()
+}
+
+// Top returns the first place in view.
+func (v *View) Top() Place { return v.placeAt(0, fyne.NewPos(0, v.scroll.Offset.Y+topMargin)) }
+
+// Resize implements fyne.CanvasObject.
+func (v *View) Resize(size fyne.Size) {
+	if size.Width != v.wrappedTo && v.pending == nil && v.scroll.Offset.Y > 0 {
+		top := v.Top()
+		v.pending = &top
+	}
+	v.BaseWidget.Resize(size)
+	if size.Width != v.wrappedTo {
+		v.wrap()
+	} else {
+		v.settle()
+	}
+}
+
+func (v *View) columnWidth() float32 { return kit.Round(v.Size().Width / 2) }
+
+func (v *View) wrap() {
+	v.wrappedTo, v.rows = v.Size().Width, v.rows[:0]
+	if width := v.columnWidth() - 2*Margin; width > 4*Margin {
+		v.rows = layOut(v.rows, v.blocks, face(), width)
+	}
+	v.scroll.Refresh()
+	v.settle()
+}
+
+func (v *View) settle() {
+	offset := v.scroll.Offset.Y
+	if v.pending != nil && len(v.rows) > 0 && v.Size().Height > 0 {
+		offset = float32(v.rowOf(*v.pending)) * face().LineHeight()
+		v.pending = nil
+	}
+	v.scrollTo(offset)
+}
+
+func (v *View) height() float32 { return float32(len(v.rows))*face().LineHeight() + 2*topMargin }
+
+func (v *View) lastOffset() float32 { return max(0, v.height()-v.Size().Height) }
+
+func (v *View) scrollTo(offset float32) {
+	v.scroll.ScrollToOffset(fyne.NewPos(0, max(0, min(offset, v.lastOffset()))))
+	v.sheet.Refresh()
+}
+
+// rowOf returns the row that holds a place; for a block's first line, its heading.
+func (v *View) rowOf(at Place) int {
+	i := sort.Search(len(v.rows), func(i int) bool {
+		r := v.rows[i]
+		return int(r.block) > at.Block || int(r.block) == at.Block && int(r.spans[at.Side].end) > at.Offset
+	})
+	if i > 0 && v.rows[i-1].kind == headingRow {
+		i--
+	}
+	return i
+}
+
+// placeAt returns the place in one side that is nearest to a point of the sheet.
+func (v *View) placeAt(side int, point fyne.Position) Place {
+	if len(v.rows) == 0 {
+		return Place{Side: side}
+	}
+	i := max(0, int((point.Y-topMargin)/face().LineHeight()))
+	r := v.rows[min(i, len(v.rows)-1)]
+	at, line := Place{int(r.block), side, int(r.spans[side].start)}, v.line(r, side)
+	if i >= len(v.rows) {
+		at.Offset += len(line)
+		return at
+	}
+	if n := len(line); n > 0 && line[n-1] == '\n' {
+		line = line[:n-1]
+	}
+	at.Offset += face().Offset(line, point.X-v.left(side))
+	return at
+}
+
+func (v *View) left(side int) float32 { return float32(side)*v.columnWidth() + Margin }
+
+func (v *View) line(r row, side int) string {
+	return v.blocks[r.block].Sides[side].Text[r.spans[side].start:r.spans[side].end]
+}
+
+// CreateRenderer implements fyne.Widget.
+func (v *View) CreateRenderer() fyne.WidgetRenderer { return widget.NewSimpleRenderer(v.scroll) }
+
+func (v *View) paint(d *kit.Drawing, size fyne.Size) {
+	lineHeight, top := face().LineHeight(), v.scroll.Offset.Y
+	d.Rect(kit.Rule, v.columnWidth(), top, 1, v.Size().Height, 0)
+	if v.sheet.focused {
+		d.Rect(kit.Accent, v.left(v.selection.anchor.Side)-Margin+1, top, 2, v.Size().Height, 0)
+	}
+	first := max(0, int((top-topMargin)/lineHeight))
+	for i := first; i < len(v.rows) && float32(i)*lineHeight < top+v.Size().Height; i++ {
+		r, y := v.rows[i], topMargin+float32(i)*lineHeight
+		switch r.kind {
+		case headingRow:
+			small, bold := kit.FaceOf(kit.SmallSize, fyne.TextStyle{}), kit.FaceOf(kit.SmallSize, fyne.TextStyle{Bold: true})
+			block, room := v.blocks[r.block], size.Width/2-2*Margin
+			d.Text(bold, bold.Cut(block.Heading, room), kit.Muted, v.left(0), y)
+			d.Text(small, small.Cut(block.Detail, room), kit.Muted, v.left(1), y)
+		case textRow:
+			v.paintLine(d, r, 0, y)
+			v.paintLine(d, r, 1, y)
+		case gapRow:
+		}
+	}
+}
+
+func (v *View) paintLine(d *kit.Drawing, r row, side int, y float32) {
+	f, content := face(), v.blocks[r.block].Sides[side]
+	at, end, x := int(r.spans[side].start), int(r.spans[side].end), v.left(side)
+	if from, to := v.selection.within(int(r.block), side, at, end); from < to {
+		width := max(f.Width(content.Text[from:to]), 4)
+		d.Rect(theme.ColorNameFocus, x+f.Width(content.Text[at:from]), y, width, f.LineHeight(), 0)
+	}
+	write := func(to int, color kit.Color) {
+		if to <= at {
+			return
+		}
+		piece := content.Text[at:to]
+		width := f.Width(piece)
+		if color != kit.Ink {
+			d.Rect(kit.Tint(color), x-2, y+1, width+4, f.LineHeight()-1, 3)
+		}
+		d.Text(f, piece, color, x, y)
+		at, x = to, x+width
+	}
+	for _, highlight := range content.highlightsFrom(at) {
+		if highlight.Start >= end {
+			break
+		}
+		write(highlight.Start, kit.Ink)
+		write(min(highlight.End, end), highlight.Color)
+	}
+	write(end, kit.Ink)
+}
