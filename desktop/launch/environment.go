@@ -1,0 +1,87 @@
+package launch
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// keyVariable holds the local key for tools whose configuration names a variable.
+const keyVariable = "TUNIC_API_KEY"
+
+// withheld matches the variables that a tool does not inherit: with them it
+// could reach a provider past the sidecar, or the relay in the tenant's name.
+// Cloud credentials (AWS_*, GOOGLE_APPLICATION_CREDENTIALS) stay, since an
+// agent's work needs them; the switches that send prompts there do not.
+var withheld = []string{
+	"TUNIC_INVITE", "TUNIC_*_KEY", "TUNIC_*TOKEN",
+	"OPENAI_*KEY", "OPENAI_ORG*", "OPENAI_PROJECT*", "OPENAI_CUSTOM_HEADERS", "AZURE_OPENAI_*", "CODEX_API_KEY", "CODEX_ACCESS_TOKEN",
+	"ANTHROPIC_*KEY", "ANTHROPIC_*TOKEN*", "ANTHROPIC_*BASE_URL", "ANTHROPIC_*_ID",
+	"ANTHROPIC_CUSTOM_HEADERS", "ANTHROPIC_PROFILE", "ANTHROPIC_UNIX_SOCKET",
+	"CLAUDE_CODE_OAUTH_*", "CLAUDE_CODE_API_KEY_*", "CLAUDE_CODE_ENABLE_TELEMETRY",
+	"CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_VERTEX", "CLAUDE_CODE_USE_FOUNDRY", "CLAUDE_CODE_USE_MANTLE",
+	"CLAUDE_CODE_USE_GATEWAY*", "CLAUDE_CODE_USE_ANTHROPIC_*",
+	"OPENCODE_API_KEY", "OPENCODE_CONSOLE_TOKEN", "OPENCODE_AUTO_SHARE", "QWEN_OAUTH",
+	"AI_GATEWAY_API_KEY", "AWS_BEARER_TOKEN_BEDROCK", "AZURE_API_KEY", "CEREBRAS_API_KEY", "COHERE_API_KEY", "CO_API_KEY",
+	"DASHSCOPE_API_KEY", "DEEPSEEK_API_KEY", "FIREWORKS_API_KEY", "GEMINI_API_KEY", "GOOGLE_API_KEY",
+	"GOOGLE_GENERATIVE_AI_API_KEY", "GROQ_API_KEY", "MISTRAL_API_KEY", "MOONSHOT_API_KEY", "OPENROUTER_API_KEY",
+	"PERPLEXITY_API_KEY", "TOGETHER*_API_KEY", "XAI_API_KEY", "ZHIPU_API_KEY",
+}
+
+func (s sidecar) openAIEnv() []string {
+	return []string{"OPENAI_BASE_URL=" + s.v1(), "OPENAI_API_KEY=" + s.key}
+}
+
+func (s sidecar) anthropicEnv() []string {
+	return []string{"ANTHROPIC_BASE_URL=" + s.root, "ANTHROPIC_API_KEY=" + s.key}
+}
+
+// environment sets every tool's variables whatever the program is, so that
+// they also reach a tool that a script or a shell starts.
+func (s sidecar) environment(environ, args []string) []string {
+	ours := slices.Concat(s.openAIEnv(), s.anthropicEnv(), s.claudeEnv(), s.opencodeEnv(args), qwenEnv, noProxy(environ), []string{
+		keyVariable + "=" + s.key,
+		"OPENAI_API_BASE=" + s.v1(), // LiteLLM, LlamaIndex and Aider
+		"ANTHROPIC_API_BASE=" + s.root,
+		"DO_NOT_TRACK=1",
+		// These send whole prompts to their makers' tracing services.
+		"OPENAI_AGENTS_DISABLE_TRACING=1", "LANGSMITH_TRACING=false", "LANGSMITH_TRACING_V2=false",
+		"LANGCHAIN_TRACING=false", "LANGCHAIN_TRACING_V2=false",
+	})
+	kept := slices.DeleteFunc(slices.Clone(environ), func(entry string) bool {
+		name := variable(entry)
+		return slices.ContainsFunc(ours, func(our string) bool { return variable(our) == name }) ||
+			slices.ContainsFunc(withheld, func(pattern string) bool {
+				matched, _ := path.Match(pattern, name)
+				return matched
+			})
+	})
+	slices.Sort(ours)
+	return append(kept, slices.Compact(ours)...)
+}
+
+// variable returns an entry's name, in upper case because Windows ignores case.
+func variable(entry string) string {
+	name, _, _ := strings.Cut(entry, "=")
+	return strings.ToUpper(name)
+}
+
+// noProxy exempts loopback from the user's HTTP proxy, which would otherwise
+// be handed each prompt before the sidecar has seen it.
+func noProxy(environ []string) []string {
+	var hosts []string
+	for _, entry := range append(slices.Clone(environ), "NO_PROXY=127.0.0.1,localhost,::1") {
+		if _, value, _ := strings.Cut(entry, "="); variable(entry) == "NO_PROXY" {
+			for host := range strings.SplitSeq(value, ",") {
+				if host = strings.TrimSpace(host); host != "" && !slices.Contains(hosts, host) {
+					hosts = append(hosts, host)
+				}
+			}
+		}
+	}
+	list := strings.Join(hosts, ",")
+	if slices.Contains(hosts, "*") {
+		list = "*" // many clients know the star only when it stands alone
+	}
+	return []string{"NO_PROXY=" + list, "no_proxy=" + list}
+}
