@@ -1,0 +1,82 @@
+// Package audit writes what a server did as lines of JSON, never what was said:
+// a line per request at a gateway or relay, and totals per minute at an exit.
+package audit
+
+import (
+	"time"
+
+	"tunic/core/detect"
+)
+
+// Version is the "v" of every line.
+const Version = 1
+
+// Counts is the number of different values found in each category.
+type Counts = map[detect.Category]int
+
+// Record is one request, served or not. A server fills in what it can know.
+type Record struct {
+	Time             time.Time // when the request arrived
+	RequestID        string
+	Key              string // the caller's name; empty if it is not known
+	Path             string // a known route, never the caller's own text
+	Model            string
+	Stream           bool
+	Status           int
+	Latency          time.Duration // to the end of the answer
+	PromptTokens     int
+	CompletionTokens int
+	Input, Output    Counts
+	Blocked          bool
+	Reason           string // a fault's code; empty if all went well
+}
+
+// timeLayout is RFC 3339 in UTC, at a fixed width so that lines sort as text.
+const timeLayout = "2006-01-02T15:04:05.000Z"
+
+type relayLine struct {
+	Version          int    `json:"v"`
+	Time             string `json:"ts"`
+	RequestID        string `json:"request_id"`
+	Key              string `json:"key"`
+	Path             string `json:"path"`
+	Status           int    `json:"status"`
+	LatencyMS        int64  `json:"latency_ms"`
+	PromptTokens     int    `json:"prompt_tokens_est"`
+	CompletionTokens int    `json:"completion_tokens_est"`
+	Reason           string `json:"reason"`
+}
+
+type gatewayLine struct {
+	relayLine
+	Model   string `json:"model"`
+	Stream  bool   `json:"stream"`
+	Input   Counts `json:"pii_input"`
+	Output  Counts `json:"pii_output"`
+	Blocked bool   `json:"blocked"`
+}
+
+func (r *Record) relayLine() relayLine {
+	return relayLine{
+		Version, r.Time.UTC().Format(timeLayout), r.RequestID, r.Key, r.Path,
+		r.Status, r.Latency.Milliseconds(), r.PromptTokens, r.CompletionTokens, r.Reason,
+	}
+}
+
+// Relay writes the fields of r that a relay can know.
+func (l *Log) Relay(r Record) { writeLine(l, r.relayLine()) }
+
+// Gateway writes all of r.
+func (l *Log) Gateway(r Record) {
+	writeLine(l, gatewayLine{r.relayLine(), r.Model, r.Stream, orEmpty(r.Input), orEmpty(r.Output), r.Blocked})
+}
+
+var noCounts = Counts{}
+
+// orEmpty keeps null out of a line.
+func orEmpty(counts Counts) Counts {
+	if counts == nil {
+		return noCounts
+	}
+	return counts
+}

@@ -1,0 +1,80 @@
+package audit
+
+import (
+	"maps"
+	"slices"
+	"sync"
+	"time"
+)
+
+// totalsLine has no time of a request, and no model: nothing that would pick
+// one request out of its minute.
+type totalsLine struct {
+	Version          int            `json:"v"`
+	Time             string         `json:"ts"`
+	Key              string         `json:"key"`
+	Requests         int            `json:"requests"`
+	Statuses         map[int]int    `json:"statuses"`
+	Reasons          map[string]int `json:"reasons"`
+	PromptTokens     int            `json:"prompt_tokens_est"`
+	CompletionTokens int            `json:"completion_tokens_est"`
+	Input            Counts         `json:"pii_input"`
+	Output           Counts         `json:"pii_output"`
+}
+
+// Totals sums an exit's requests, and writes one line for each relay that was
+// active in a minute. It is safe for concurrent use.
+type Totals struct {
+	log *Log
+
+	mu    sync.Mutex
+	byKey map[string]*totalsLine
+	timer *time.Timer
+}
+
+// NewTotals returns Totals that are written to log.
+func NewTotals(log *Log) *Totals { return &Totals{log: log, byKey: map[string]*totalsLine{}} }
+
+// Add counts r in the minute that is running.
+func (t *Totals) Add(r Record) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	line := t.byKey[r.Key]
+	if line == nil {
+		minute := time.Now().UTC().Truncate(time.Minute)
+		if len(t.byKey) == 0 {
+			t.timer = time.AfterFunc(time.Until(minute.Add(time.Minute)), t.Flush)
+		}
+		line = &totalsLine{
+			Version: Version, Time: minute.Format(timeLayout), Key: r.Key,
+			Statuses: map[int]int{}, Reasons: map[string]int{}, Input: Counts{}, Output: Counts{},
+		}
+		t.byKey[r.Key] = line
+	}
+	line.Requests++
+	line.Statuses[r.Status]++
+	if r.Reason != "" {
+		line.Reasons[r.Reason]++
+	}
+	line.PromptTokens += r.PromptTokens
+	line.CompletionTokens += r.CompletionTokens
+	for category, n := range r.Input {
+		line.Input[category] += n
+	}
+	for category, n := range r.Output {
+		line.Output[category] += n
+	}
+}
+
+// Flush writes the totals so far. Call it before closing the Log.
+func (t *Totals) Flush() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.timer != nil {
+		t.timer.Stop()
+	}
+	for _, key := range slices.Sorted(maps.Keys(t.byKey)) {
+		writeLine(t.log, *t.byKey[key])
+	}
+	clear(t.byKey)
+}

@@ -1,0 +1,106 @@
+// Package tenant knows who may call a server: a relay's users, a gateway's keys,
+// an exit's relays. It holds only the hashes of their tokens.
+package tenant
+
+import (
+	"context"
+	"crypto/sha256"
+	"crypto/subtle"
+	"encoding/hex"
+	"errors"
+	"strings"
+	"sync"
+	"sync/atomic"
+)
+
+// Limits are a tenant's allowances. Zero means no limit.
+type Limits struct {
+	RPM         int // requests a minute
+	TPM         int // tokens a minute
+	Concurrency int // requests at once
+}
+
+// DefaultLimits leave room for a coding agent, which sends 25 requests at once
+// with prompts of 100,000 tokens, several times a minute.
+func DefaultLimits() Limits { return Limits{RPM: 600, TPM: 10_000_000, Concurrency: 64} }
+
+// Hash is the SHA-256 of a token. Tokens are random, so it needs no salt.
+type Hash [sha256.Size]byte
+
+const hashPrefix = "sha256:"
+
+// HashOf returns the hash of token.
+func HashOf(token string) Hash { return sha256.Sum256([]byte(token)) }
+
+func (h Hash) String() string { return hashPrefix + hex.EncodeToString(h[:]) }
+
+// UnmarshalText reads what String wrote.
+func (h *Hash) UnmarshalText(text []byte) error {
+	digits, ok := strings.CutPrefix(string(text), hashPrefix)
+	sum, err := hex.DecodeString(digits)
+	if !ok || err != nil || len(sum) != len(h) {
+		return errors.New("expected " + hashPrefix + " and 64 hexadecimal digits")
+	}
+	*h = Hash(sum)
+	return nil
+}
+
+// Tenant is one caller.
+type Tenant struct {
+	Name   string
+	Hash   Hash
+	Limits Limits
+
+	invited context.Context // ends when the token leaves its Set
+	revoke  context.CancelFunc
+}
+
+// OnRevoke calls f, on a goroutine of its own, once the tenant's token has left
+// the Set that it was looked up in, unless stop is called first.
+func (t *Tenant) OnRevoke(f func()) (stop func() bool) { return context.AfterFunc(t.invited, f) }
+
+// Set is the tenants of one server. It is safe for concurrent use.
+type Set struct {
+	replacing sync.Mutex
+	byHash    atomic.Pointer[map[Hash]*Tenant]
+}
+
+// NewSet returns a set of the tenants.
+func NewSet(tenants ...Tenant) *Set {
+	set := new(Set)
+	set.byHash.Store(&map[Hash]*Tenant{})
+	set.Replace(tenants)
+	return set
+}
+
+// Lookup returns the owner of token, which the caller must not change. Its time
+// depends on the token's hash alone, and so tells nothing of a stored token.
+func (s *Set) Lookup(token string) (*Tenant, bool) {
+	hash := HashOf(token)
+	found := (*s.byHash.Load())[hash]
+	if found == nil || token == "" || subtle.ConstantTimeCompare(found.Hash[:], hash[:]) != 1 {
+		return nil, false
+	}
+	return found, true
+}
+
+// Replace swaps the tenants for others, and revokes those that are gone.
+func (s *Set) Replace(tenants []Tenant) {
+	s.replacing.Lock()
+	defer s.replacing.Unlock()
+	old, next := *s.byHash.Load(), make(map[Hash]*Tenant, len(tenants))
+	for _, t := range tenants {
+		if kept := old[t.Hash]; kept != nil {
+			t.invited, t.revoke = kept.invited, kept.revoke
+		} else {
+			t.invited, t.revoke = context.WithCancel(context.Background())
+		}
+		next[t.Hash] = &t
+	}
+	s.byHash.Store(&next)
+	for hash, t := range old {
+		if next[hash] == nil {
+			t.revoke()
+		}
+	}
+}
