@@ -1,0 +1,145 @@
+package tunnel
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"net/http"
+	"strconv"
+	"sync"
+	"time"
+
+	"tunic/core/bhttp"
+	"tunic/core/fault"
+	"tunic/core/ohttp"
+	"tunic/core/shape"
+	"tunic/core/sse"
+	"tunic/core/wire"
+)
+
+func openResponse(outer *http.Response, sender *ohttp.Sender, trace Trace, sent time.Time) (*http.Response, error) {
+	a := &answer{outer: outer, report: trace.Cell, left: -1}
+	var err error
+	if a.opened, err = sender.OpenResponse(outer.Body, outer.ContentLength); err != nil {
+		outer.Body.Close()
+		return nil, a.failure(err)
+	}
+	if a.report != nil {
+		a.opened.OnChunk = a.beginCell
+	}
+	status, header, content, err := bhttp.ReadResponse(a.opened)
+	if err != nil {
+		a.Close()
+		return nil, a.failure(err)
+	}
+	a.content, a.source = content, content
+	if refusal := header.Get(wire.FaultField); refusal != "" {
+		_, _ = io.CopyN(io.Discard, a, bhttp.MaxHead) // reaching the end keeps the connection
+		a.Close()
+		return nil, sealedFault(refusal)
+	}
+	streamed := sse.IsStream(header)
+	if streamed {
+		a.source = shape.Unfill(content)
+	} else if size, err := strconv.ParseUint(header.Get("Content-Length"), 10, 63); err == nil {
+		a.left = int64(size)
+	}
+	if trace.Answered != nil {
+		trace.Answered(Answered{Status: status, Streamed: streamed, Wait: time.Since(sent)})
+	}
+	return &http.Response{
+		StatusCode: status, Status: strconv.Itoa(status) + " " + http.StatusText(status),
+		Proto: "HTTP/1.1", ProtoMajor: 1, ProtoMinor: 1,
+		Header: header, Body: a, ContentLength: a.left,
+	}, nil
+}
+
+func sealedFault(encoded string) *fault.Error {
+	f := wire.DecodeFault(encoded, fault.Exit, fault.Provider)
+	f.Message = cmp.Or(f.Message, "the request failed and no cause was given")
+	return f
+}
+
+// answer is the body of an opened response.
+type answer struct {
+	outer  *http.Response
+	report func(Cell)
+
+	mu      sync.Mutex // Close may run beside a Read, and takes away its buffer
+	opened  *ohttp.Reader
+	content *bhttp.Content
+	source  io.Reader
+	left    int64 // of the declared length; negative if there is none
+	cell    Cell
+	err     error
+}
+
+func (a *answer) Read(p []byte) (int, error) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.err != nil {
+		return 0, a.err
+	}
+	n, err := a.source.Read(p)
+	a.cell.Real += n
+	if a.left > 0 && err == nil {
+		// A caller that stops at the declared length must not miss a bad end.
+		if a.left -= int64(n); a.left == 0 {
+			if _, err = a.content.Next(); err != nil && err != io.EOF {
+				n = 0
+			}
+		}
+	}
+	if err == nil {
+		return n, nil
+	}
+	a.endCell()
+	if a.err = io.EOF; err != io.EOF {
+		a.err = a.failure(err)
+	} else if failed := a.content.Trailer.Get(wire.FaultField); failed != "" {
+		a.err = sealedFault(failed)
+	}
+	return n, a.err
+}
+
+func (a *answer) Close() error {
+	err := a.outer.Body.Close()
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.endCell()
+	a.opened.Release()
+	a.err = fault.New(fault.Sidecar, fault.StatusClientGone, "cancelled", "the request was cancelled")
+	return err
+}
+
+func (a *answer) beginCell(size int) {
+	a.endCell()
+	a.cell = Cell{At: time.Now(), Size: size}
+}
+
+func (a *answer) endCell() {
+	if a.cell.Size > 0 {
+		// A Read that spans two cells is counted towards the second.
+		a.cell.Real = min(a.cell.Real, a.cell.Size)
+		a.report(a.cell)
+	}
+	a.cell = Cell{}
+}
+
+// failure blames the relay for whatever does not open, and the exit for
+// whatever opens and makes no sense.
+func (a *answer) failure(err error) *fault.Error {
+	if known, ok := errors.AsType[*fault.Error](err); ok {
+		return known
+	}
+	hop, code, message := fault.Exit, "bad_response", "the exit's answer is not valid Binary HTTP"
+	switch truncated := errors.Is(err, ohttp.ErrTruncated); {
+	case truncated && a.outer.Trailer.Get(wire.ExitLost) != "":
+		code, message = "connection_broken", "the answer is cut off: the relay says that it lost the exit"
+	case truncated:
+		hop, code, message = fault.Relay, "truncated", "the answer ended before its sealed end"
+	case errors.Is(err, ohttp.ErrForged), errors.Is(err, ohttp.ErrChunkTooLarge):
+		hop, code, message = fault.Relay, "tampered", "the answer was changed on its way from the exit"
+	}
+	return fault.New(hop, http.StatusBadGateway, code, message)
+}

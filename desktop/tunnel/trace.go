@@ -1,0 +1,72 @@
+package tunnel
+
+import (
+	"context"
+	"net/http"
+	"time"
+)
+
+// sampleLen is how much ciphertext a Trace is shown.
+const sampleLen = 64
+
+// Trace is told how one request travels. Its functions are optional, and run
+// inside RoundTrip or inside a Read or Close of the response's body.
+type Trace struct {
+	// Sealed runs just before the request leaves, and again if it is sealed
+	// anew after a stale key.
+	Sealed func(Sealed)
+	// Answered runs when the head of the response has opened.
+	Answered func(Answered)
+	// Cell runs for each chunk of the response, once it has been read through.
+	Cell func(Cell)
+}
+
+// Key describes the exit's current key.
+type Key struct {
+	Suite   string // such as "X-Wing, HKDF-SHA256, AES-256-GCM"
+	ID      byte
+	Issued  time.Time
+	Renews  time.Time // when the exit moves on to another key
+	Expires time.Time // when it drops this one
+}
+
+// Sealed describes a request as it leaves.
+type Sealed struct {
+	Key         Key
+	RealBytes   int // head and body
+	PaddedBytes int
+	WireBytes   int
+	Ciphertext  []byte      // the first bytes on the wire
+	Outer       http.Header // what the relay sees, with the token left out
+	Inner       http.Header // what the exit sees
+	KeyTime     time.Duration
+	SealTime    time.Duration
+}
+
+// Answered describes the head of a response.
+type Answered struct {
+	Status   int
+	Streamed bool
+	Wait     time.Duration // since the request began to leave
+}
+
+// Cell is one sealed chunk of a response.
+type Cell struct {
+	At   time.Time
+	Size int // of its plaintext
+	Real int // how much of that was the provider's body
+}
+
+type traceKey struct{}
+
+// WithTrace returns a context whose requests report to trace.
+func WithTrace(ctx context.Context, trace *Trace) context.Context {
+	return context.WithValue(ctx, traceKey{}, trace)
+}
+
+func traceOf(ctx context.Context) Trace {
+	if trace, _ := ctx.Value(traceKey{}).(*Trace); trace != nil {
+		return *trace
+	}
+	return Trace{}
+}
