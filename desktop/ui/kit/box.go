@@ -231,9 +231,14 @@ func (r *boxRenderer) MinSize() (size fyne.Size) {
 	return size
 }
 
+// Refresh reaches the children too: a change in one can move its cousins, and
+// one that was off the screen may have missed a change of theme.
 func (r *boxRenderer) Refresh() {
 	r.collect()
 	r.Layout(r.box.Size())
+	for _, child := range r.box.children {
+		child.Refresh()
+	}
 	canvas.Refresh(r.box)
 }
 

@@ -120,7 +120,7 @@ func (b *Button) heightFor(width float32) float32 {
 
 // CreateRenderer implements fyne.Widget.
 func (b *Button) CreateRenderer() fyne.WidgetRenderer {
-	r := &buttonRenderer{WidgetRenderer: widget.NewSimpleRenderer(b.frame), button: b}
+	r := &buttonRenderer{WidgetRenderer: widget.NewSimpleRenderer(b.frame), button: b, icon: NewIcon("", ""), text: Body("")}
 	r.Refresh()
 	return r
 }
@@ -128,6 +128,8 @@ func (b *Button) CreateRenderer() fyne.WidgetRenderer {
 type buttonRenderer struct {
 	fyne.WidgetRenderer
 	button *Button
+	icon   *Icon
+	text   *Text
 }
 
 func (r *buttonRenderer) Refresh() {
@@ -143,13 +145,9 @@ func (r *buttonRenderer) Refresh() {
 		b.frame.border = Accent
 	}
 	if !b.custom {
-		b.frame.children = nil
-		if b.glyph != "" {
-			b.frame.Add(NewIcon(b.glyph, look.text))
-		}
-		if b.Label != "" {
-			b.frame.Add(Body(b.Label).In(look.text))
-		}
+		r.icon.glyph, r.icon.color, r.icon.Hidden = b.glyph, look.text, b.glyph == ""
+		r.text.Text, r.text.Color, r.text.Hidden = b.Label, look.text, b.Label == ""
+		b.frame.children = []fyne.CanvasObject{r.icon, r.text}
 	}
 	b.frame.Refresh()
 }

@@ -67,6 +67,9 @@ type iconRenderer struct {
 }
 
 func (r *iconRenderer) Refresh() {
+	if r.icon.glyph == "" {
+		return
+	}
 	c := color.NRGBAModel.Convert(Resolve(r.icon.color)).(color.NRGBA)
 	svg := fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16"><path d="%s" fill="none" stroke="#%02x%02x%02x"`+
 		` stroke-width="1.4" stroke-linecap="round" stroke-linejoin="round"/></svg>`, r.icon.glyph, c.R, c.G, c.B)

@@ -119,5 +119,5 @@ func (s *sheet) TypedKey(event *fyne.KeyEvent) {
 }
 
 func (*sheet) TypedRune(rune) {}
-func (s *sheet) FocusGained() { s.focused = true; s.Refresh() }
+func (s *sheet) FocusGained() { s.focused = true; s.Refresh(); s.view.OnTouched() }
 func (s *sheet) FocusLost()   { s.focused = false; s.Refresh() }

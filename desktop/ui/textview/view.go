@@ -22,6 +22,9 @@ const topMargin = 8
 // View is the widget. It is for the UI goroutine only.
 type View struct {
 	widget.BaseWidget
+	// OnTouched is called when the user scrolls or selects.
+	OnTouched func()
+
 	scroll *container.Scroll
 	sheet  *sheet
 
@@ -29,6 +32,7 @@ type View struct {
 	rows      []row
 	wrappedTo float32 // the width that rows are for
 	pending   *Place  // where to scroll once there is a size
+	placing   bool    // the view is scrolling itself
 	selection selection
 }
 
@@ -37,12 +41,17 @@ type Place struct{ Block, Side, Offset int }
 
 // New returns an empty view.
 func New() *View {
-	v := &View{}
+	v := &View{OnTouched: func() {}}
 	v.ExtendBaseWidget(v)
 	v.sheet = &sheet{view: v}
 	v.sheet.ExtendBaseWidget(v.sheet)
 	v.scroll = container.NewVScroll(v.sheet)
-	v.scroll.OnScrolled = func(fyne.Position) { v.sheet.Refresh() }
+	v.scroll.OnScrolled = func(fyne.Position) {
+		v.sheet.Refresh()
+		if !v.placing {
+			v.OnTouched()
+		}
+	}
 	return v
 }
 
@@ -65,6 +74,9 @@ func (v *View) Update(blocks []Block) {
 	}
 }
 
+// Replace shows another form of the same text, from the same place.
+func (v *View) Replace(blocks []Block) { v.Open(blocks, v.Top()) }
+
 // Blocks returns what the view shows.
 func (v *View) Blocks() []Block { return v.blocks }
 
@@ -85,7 +97,7 @@ func (v *View) Resize(size fyne.Size) {
 		top := v.Top()
 		v.pending = &top
 	}
-	v.BaseWidget.Resize(size)
+	v.place(func() { v.BaseWidget.Resize(size) })
 	if size.Width != v.wrappedTo {
 		v.wrap()
 	} else {
@@ -100,7 +112,7 @@ func (v *View) wrap() {
 	if width := v.columnWidth() - 2*Margin; width > 4*Margin {
 		v.rows = layOut(v.rows, v.blocks, face(), width)
 	}
-	v.scroll.Refresh()
+	v.place(v.scroll.Refresh)
 	v.settle()
 }
 
@@ -113,12 +125,18 @@ func (v *View) settle() {
 	v.scrollTo(offset)
 }
 
+func (v *View) place(move func()) {
+	v.placing = true
+	move()
+	v.placing = false
+}
+
 func (v *View) height() float32 { return float32(len(v.rows))*face().LineHeight() + 2*topMargin }
 
 func (v *View) lastOffset() float32 { return max(0, v.height()-v.Size().Height) }
 
 func (v *View) scrollTo(offset float32) {
-	v.scroll.ScrollToOffset(fyne.NewPos(0, max(0, min(offset, v.lastOffset()))))
+	v.place(func() { v.scroll.ScrollToOffset(fyne.NewPos(0, max(0, min(offset, v.lastOffset())))) })
 	v.sheet.Refresh()
 }
 

@@ -1,0 +1,148 @@
+package traces
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/widget"
+
+	"tunic/core/guard"
+	"tunic/desktop/trace"
+	"tunic/desktop/ui/kit"
+)
+
+const rowHeight = 72
+
+// requestList is a list whose selection follows the arrow keys.
+type requestList struct {
+	widget.List
+	step    func(rows int)
+	focused bool
+}
+
+func (l *requestList) FocusGained() { l.focused = true; l.Refresh() }
+func (l *requestList) FocusLost()   { l.focused = false; l.Refresh() }
+
+func (l *requestList) TypedKey(event *fyne.KeyEvent) {
+	const page, all = 8, 1 << 30
+	steps := map[fyne.KeyName]int{
+		fyne.KeyUp: -1, fyne.KeyDown: 1, fyne.KeyPageUp: -page, fyne.KeyPageDown: page, fyne.KeyHome: -all, fyne.KeyEnd: all,
+	}
+	if rows, ok := steps[event.Name]; ok {
+		l.step(rows)
+	}
+}
+
+// requestRow is one request in the list.
+type requestRow struct {
+	widget.BaseWidget
+	summary trace.Summary
+	focused bool
+}
+
+func newRequestRow() fyne.CanvasObject {
+	r := &requestRow{}
+	r.ExtendBaseWidget(r)
+	return r
+}
+
+func (r *requestRow) CreateRenderer() fyne.WidgetRenderer {
+	return kit.NewDrawing(r, func() fyne.Size { return fyne.NewSize(200, rowHeight) }, r.paint)
+}
+
+func stateColor(state trace.State) kit.Color {
+	switch state {
+	case trace.Running:
+		return kit.Blue
+	case trace.Done:
+		return kit.Good
+	case trace.Refused:
+		return kit.Warn
+	case trace.Failed:
+		return kit.Bad
+	}
+	return kit.Muted
+}
+
+// subject is the model, or the route where there is none.
+func subject(s trace.Summary) string {
+	if s.Model != "" {
+		return s.Model
+	}
+	return s.Method + " " + s.Path
+}
+
+func (r *requestRow) paint(d *kit.Drawing, size fyne.Size) {
+	const left = 26
+	s, right := r.summary, size.Width-12
+	small, bold := kit.FaceOf(kit.SmallSize, fyne.TextStyle{}), kit.FaceOf(kit.BodySize, fyne.TextStyle{Bold: true})
+	pair := func(face *kit.Face, text string, color kit.Color, aside string, y float32) {
+		d.Text(small, aside, kit.Muted, right-small.Width(aside), y+(face.LineHeight()-small.LineHeight())/2)
+		d.Text(face, face.Cut(text, right-left-small.Width(aside)-10), color, left, y)
+	}
+	if r.focused {
+		d.Rect(kit.Accent, 0, 8, 2, size.Height-16, 1)
+	}
+	d.Rect(stateColor(s.State), 11, 13, 7, 7, 3.5)
+	pair(bold, s.Tool, kit.Ink, s.Started.Format(time.TimeOnly), 7)
+	status := Duration(s.Duration)
+	if s.Status != 0 {
+		status = fmt.Sprintf("%d · %s", s.Status, status)
+	}
+	pair(small, subject(s), kit.Muted, status, 26)
+
+	const y = 46
+	chips := chipsOf(s)
+	x := float32(left)
+	for i, c := range chips {
+		more := fmt.Sprintf("+%d", len(chips)-i)
+		room := right - x - 12
+		if i+1 < len(chips) {
+			room -= small.Width(more) + 4
+		}
+		if i > 0 && small.Width(c.text) > room {
+			d.Text(small, more, kit.Muted, x+2, y)
+			break
+		}
+		text := small.Cut(c.text, room)
+		d.Rect(kit.Tint(c.color), x, y, small.Width(text)+12, small.LineHeight()+1, 5)
+		d.Text(small, text, c.color, x+6, y)
+		x += small.Width(text) + 16
+	}
+	if len(chips) == 0 && s.State != trace.Running {
+		d.Text(small, "Nothing to hide was found", kit.Muted, left, y)
+	}
+}
+
+type chip struct {
+	text  string
+	color kit.Color
+}
+
+// chipsOf says what went wrong, if anything, and then what was hidden.
+func chipsOf(s trace.Summary) (chips []chip) {
+	if s.State != trace.Done && s.State != trace.Running {
+		text := s.Outcome()
+		if s.Repeats > 0 {
+			text += fmt.Sprintf(" ×%d", s.Repeats+1)
+		}
+		chips = append(chips, chip{text, stateColor(s.State)})
+	}
+	if passed := total(s.Passed); passed > 0 && s.State != trace.Refused {
+		chips = append(chips, chip{fmt.Sprintf("%d not hidden", passed), kit.Warn})
+	}
+	for _, category := range slices.Sorted(maps.Keys(s.Hidden)) {
+		chips = append(chips, chip{trace.Describe(guard.Counts{category: s.Hidden[category]}), CategoryColor(category)})
+	}
+	return chips
+}
+
+func total(counts guard.Counts) (sum int) {
+	for _, count := range counts {
+		sum += count
+	}
+	return sum
+}

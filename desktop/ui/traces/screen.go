@@ -1,0 +1,186 @@
+// Package traces is the screen that lists requests and shows what became of each.
+package traces
+
+import (
+	"fmt"
+	"slices"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/theme"
+
+	"tunic/desktop/trace"
+	"tunic/desktop/ui/kit"
+)
+
+const listWidth = 284
+
+// Options is what the screen draws from.
+type Options struct {
+	Store  *trace.Store
+	Loop   kit.Loop
+	Window fyne.Window
+	Empty  fyne.CanvasObject // shown until there is a request
+
+	// Never lists the values that are never hidden. The two setters are
+	// called off the UI goroutine.
+	Never      func() []string
+	SetNever   func(value string, never bool) error
+	HideAlways func(term string) error
+}
+
+// Screen is the list of requests beside the chosen one.
+type Screen struct {
+	*kit.Box
+	options Options
+
+	search   *kit.Entry
+	list     *requestList
+	count    *kit.Text
+	follow   *kit.Button
+	clear    *kit.Button
+	right    *kit.Box
+	shown    fyne.CanvasObject // in right
+	noMatch  fyne.CanvasObject
+	detail   *detail
+	searches kit.Latest
+
+	rows      []trace.Summary
+	chosen    trace.ID
+	following bool // the newest request is chosen as it arrives
+	choosing  bool // the screen is moving the selection itself
+}
+
+// New returns the screen. Put its Box in a window, and call Update when the store changes.
+func New(options Options) *Screen {
+	s := &Screen{options: options, following: true, searches: kit.Latest{Loop: options.Loop}}
+	s.detail = newDetail(options, func() { s.setFollowing(false) })
+	s.search = kit.NewEntry("Search requests")
+	s.search.OnChanged = func(string) { s.Update() }
+	s.search.OnSubmitted = func(string) { s.FocusList() }
+
+	s.list = &requestList{step: s.step}
+	s.list.HideSeparators = true
+	s.list.Length = func() int { return len(s.rows) }
+	s.list.CreateItem = newRequestRow
+	s.list.UpdateItem = func(i int, o fyne.CanvasObject) {
+		row := o.(*requestRow)
+		row.summary, row.focused = s.rows[i], s.list.focused && s.rows[i].ID == s.chosen
+		row.Refresh()
+	}
+	s.list.OnSelected = func(i int) {
+		if !s.choosing {
+			s.chosen = s.rows[i].ID
+			s.setFollowing(false)
+			s.list.Refresh()
+			s.showChosen()
+		}
+	}
+	s.list.ExtendBaseWidget(s.list)
+
+	s.count = kit.Small("").Cut()
+	s.follow = kit.NewButton("Follow newest", s.FollowNewest).Compact()
+	s.follow.Hide()
+	s.clear = kit.NewButton("Clear all", func() { options.Store.Clear(); s.FollowNewest() }).Quiet().Compact()
+	s.noMatch = kit.Empty("No request matches", "The search looks at the tool, the model, the status, the categories and all the text that is kept.")
+	s.right = kit.Grow(kit.Spring())
+	s.Box = kit.Row(0,
+		kit.Column(0,
+			kit.Column(0, s.search).Pad(10, 10),
+			kit.Grow(s.list).Pad(8, 0),
+			kit.Line(),
+			kit.Row(4, kit.Grow(s.count).Pad(4, 0), s.follow, s.clear).Pad(10, 7),
+		).Width(listWidth),
+		kit.Line(),
+		s.right,
+	).Stretch()
+	return s
+}
+
+// Update brings the screen up to date with the store.
+func (s *Screen) Update() {
+	query := s.search.Text
+	s.searches.Run(func() func() {
+		rows := s.options.Store.Search(query)
+		return func() { s.setRows(rows) }
+	})
+}
+
+// Rest covers secrets and lets go of text, for while the screen is out of sight.
+func (s *Screen) Rest() { s.detail.forget() }
+
+// FollowNewest chooses the newest request, now and as more arrive.
+func (s *Screen) FollowNewest() {
+	s.setFollowing(true)
+	s.Update()
+}
+
+// FocusSearch puts the keyboard in the search field.
+func (s *Screen) FocusSearch() { s.options.Window.Canvas().Focus(s.search) }
+
+// FocusList puts the keyboard on the list.
+func (s *Screen) FocusList() { s.options.Window.Canvas().Focus(s.list) }
+
+func (s *Screen) setFollowing(following bool) {
+	if s.following != following {
+		s.following, s.follow.Hidden = following, following
+		s.Refresh()
+	}
+}
+
+func (s *Screen) index() int {
+	return slices.IndexFunc(s.rows, func(row trace.Summary) bool { return row.ID == s.chosen })
+}
+
+func (s *Screen) step(rows int) {
+	if len(s.rows) > 0 {
+		s.list.Select(max(0, min(s.index()+rows, len(s.rows)-1)))
+	}
+}
+
+func (s *Screen) setRows(rows []trace.Summary) {
+	was, offset := s.index(), s.list.GetScrollOffset()
+	s.rows = rows
+	now := s.index()
+	// A request that has left the store stays on show while it is being read.
+	if len(rows) > 0 && (s.following || now < 0 && (s.search.Text != "" || s.chosen == 0)) {
+		s.chosen, now, offset = rows[0].ID, 0, 0
+	} else if len(rows) == 0 {
+		s.chosen = 0
+	}
+	s.choosing = true
+	if now < 0 {
+		s.list.UnselectAll()
+	} else {
+		s.list.Select(now)
+	}
+	s.choosing = false
+	s.list.Refresh()
+	if offset > 0 && was >= 0 && now >= 0 {
+		offset += float32(now-was) * (rowHeight + theme.Padding()) // keep the rows still as new ones arrive above
+	}
+	s.list.ScrollToOffset(offset)
+
+	if len(rows) == 1 {
+		s.count.SetText("1 request")
+	} else {
+		s.count.SetText(fmt.Sprintf("%d requests", len(rows)))
+	}
+	s.showChosen()
+}
+
+func (s *Screen) showChosen() {
+	var content fyne.CanvasObject = s.detail.Box
+	switch t, kept := s.options.Store.Get(s.chosen); {
+	case kept:
+		s.detail.show(t)
+	case s.chosen == 0 || s.detail.trace.ID != s.chosen:
+		s.detail.forget()
+		if content = s.options.Empty; s.search.Text != "" {
+			content = s.noMatch
+		}
+	}
+	if content != s.shown {
+		s.shown = content
+		s.right.Set(content)
+	}
+}
