@@ -20,7 +20,11 @@ type Keys struct {
 	Signed []byte
 
 	freshUntil time.Time
+	doubted    atomic.Bool
 }
+
+// Doubt makes the next Get fetch again, because a key was refused.
+func (k *Keys) Doubt() { k.doubted.Store(true) }
 
 // KeyCache holds the key set and fetches it for all callers at once.
 type KeyCache struct {
@@ -43,13 +47,13 @@ type fetch struct {
 	err  error
 }
 
-// Get returns the set, and fetches it first if it is due or was dropped.
+// Get returns the set, and fetches it first if it is due or in doubt.
 func (c *KeyCache) Get(ctx context.Context) (*Keys, error) {
-	if keys := c.fresh(); keys != nil {
+	if keys := c.Held(); keys != nil && !keys.doubted.Load() {
 		return keys, nil
 	}
 	c.mu.Lock()
-	if keys := c.fresh(); keys != nil {
+	if keys := c.Held(); keys != nil && !keys.doubted.Load() {
 		c.mu.Unlock()
 		return keys, nil
 	}
@@ -67,10 +71,8 @@ func (c *KeyCache) Get(ctx context.Context) (*Keys, error) {
 	}
 }
 
-// Drop forgets keys, unless a later fetch has replaced them already.
-func (c *KeyCache) Drop(keys *Keys) { c.held.CompareAndSwap(keys, nil) }
-
-func (c *KeyCache) fresh() *Keys {
+// Held returns the set, doubted or not, or nil if it is due. It never waits.
+func (c *KeyCache) Held() *Keys {
 	if keys := c.held.Load(); keys != nil && time.Now().Before(keys.freshUntil) {
 		return keys
 	}
@@ -92,10 +94,10 @@ func (c *KeyCache) fetch(f *fetch, wait time.Duration) {
 		gap = min(maxFetchGap, set.Period/10)
 		age := max(gap, min(time.Until(set.Renews()), set.Period, c.MaxAge))
 		// Round drops the monotonic reading, which stands still while a laptop sleeps.
-		f.keys = &Keys{set, signed, time.Now().Add(age).Round(0)}
+		f.keys = &Keys{Set: set, Signed: signed, freshUntil: time.Now().Add(age).Round(0)}
+		c.held.Store(f.keys)
 	}
 	c.mu.Lock()
-	c.held.Store(f.keys)
 	c.pending, c.notBefore = nil, began.Add(gap)
 	c.mu.Unlock()
 	close(f.done)

@@ -83,7 +83,7 @@ func (t *Tunnel) RoundTrip(r *http.Request) (*http.Response, error) {
 		if !errors.Is(err, errStaleKey) {
 			return response, err
 		}
-		t.keys.Drop(key.set)
+		key.set.Doubt()
 		refused = key
 	}
 	return nil, fault.New(fault.Relay, http.StatusBadGateway, wire.CodeStaleKey,

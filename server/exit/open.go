@@ -1,0 +1,120 @@
+package exit
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"tunic/core/bhttp"
+	"tunic/core/body"
+	"tunic/core/fault"
+	"tunic/core/ohttp"
+	"tunic/core/wire"
+	"tunic/server/replay"
+)
+
+// opened is a request whose first chunk has opened, so that it can be answered
+// under seal: with the provider's response to request, or with refusal.
+type opened struct {
+	form    ohttp.Form
+	reply   *reply
+	request *http.Request
+	refusal *fault.Error
+}
+
+func (e *Exit) open(caller *wire.Caller, r *http.Request) (o opened, unsealed *fault.Error) {
+	if r.Header.Get("Content-Type") == wire.WholeRequest {
+		o.form = ohttp.Whole
+	}
+	var key loadedKey
+	receiver, err := ohttp.Receive(caller, r.ContentLength, o.form, func(id byte) (_ *ohttp.PrivateKey, err error) {
+		if key, err = e.keys.find(id); err != nil && !errors.Is(err, ohttp.ErrKey) {
+			err = e.storeFault(err)
+		}
+		return key.PrivateKey, err
+	})
+	if errors.Is(err, ohttp.ErrKey) {
+		return o, e.staleKey()
+	}
+	if err != nil {
+		return o, unreadable(err)
+	}
+	defer receiver.Request.Release()
+	sealer, err := receiver.Respond()
+	if err != nil {
+		return o, fault.New(fault.Exit, http.StatusInternalServerError, "internal", "the answer cannot be sealed")
+	}
+	o.reply = &reply{caller: caller, sealer: sealer}
+
+	// The mark is claimed before the rest is read, so that a replay costs no memory.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(r.Context()), storeTimeout)
+	defer cancel()
+	switch err := e.config.Store.Claim(ctx, key.name, receiver.Mark()); {
+	case errors.Is(err, replay.ErrRetired):
+		return o, e.staleKey()
+	case errors.Is(err, replay.ErrReplayed):
+		o.refusal = fault.New(fault.Exit, http.StatusConflict, "replayed", "the exit has seen this sealed request before, and did not run it again")
+	default:
+		o.refusal = e.storeFault(err)
+	}
+	if o.refusal == nil {
+		o.request, o.refusal = readRequest(receiver.Request)
+	}
+	if o.refusal != nil {
+		// An HTTP/1.1 relay that is still sending would see a broken connection.
+		_, _ = io.Copy(io.Discard, caller)
+	}
+	return o, nil
+}
+
+// staleKey also forgets the loaded keys, which the Store may have outlived.
+func (e *Exit) staleKey() *fault.Error {
+	e.keys.loaded.Store(nil)
+	return wire.StaleKey(fault.Exit)
+}
+
+// readRequest reads to the authenticated end: no part of a request that was
+// cut off or changed reaches the provider.
+func readRequest(plain *ohttp.Reader) (*http.Request, *fault.Error) {
+	head, content, err := bhttp.ReadRequest(plain)
+	if err != nil {
+		return nil, unreadable(err)
+	}
+	size, _ := content.Next() // Read reports the same error
+	data, err := body.Read(content, size, body.MaxForwarded)
+	if err != nil {
+		return nil, unreadable(err)
+	}
+	target, err := url.ParseRequestURI(head.Path)
+	if err != nil || !strings.HasPrefix(head.Path, "/") {
+		return nil, fault.New(fault.Exit, http.StatusBadRequest, "bad_request", "the sealed request has no valid path")
+	}
+	target.Scheme, target.Host = "https", wire.Authority
+	head.Header.Del("Host")
+	return &http.Request{
+		Method: head.Method, URL: target, Host: wire.Authority, Header: head.Header,
+		Proto: "HTTP/1.1", ProtoMajor: 1, ProtoMinor: 1,
+		Body: body.From(data), ContentLength: int64(len(data)),
+	}, nil
+}
+
+// unreadable describes an error of ohttp, bhttp or body. None of them quotes input.
+func unreadable(err error) *fault.Error {
+	if known, ok := errors.AsType[*fault.Error](err); ok {
+		return known
+	}
+	status, code := http.StatusBadRequest, "bad_request"
+	switch {
+	case errors.Is(err, body.ErrTooLarge):
+		status, code = http.StatusRequestEntityTooLarge, "request_too_large"
+	case errors.Is(err, bhttp.ErrHeadTooLarge):
+		status, code = http.StatusRequestHeaderFieldsTooLarge, "header_too_large"
+	case errors.Is(err, ohttp.ErrForged), errors.Is(err, ohttp.ErrTruncated):
+		// The user's request was sound, so a tool may try again.
+		status, code = http.StatusBadGateway, "tampered"
+	}
+	return fault.New(fault.Exit, status, code, "cannot read the sealed request: "+err.Error())
+}

@@ -1,0 +1,173 @@
+package exit
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"net/http"
+	"slices"
+	"strconv"
+	"sync"
+	"time"
+
+	"tunic/core/bhttp"
+	"tunic/core/body"
+	"tunic/core/fault"
+	"tunic/core/ohttp"
+	"tunic/core/shape"
+	"tunic/core/sse"
+	"tunic/core/wire"
+)
+
+// reply writes one sealed response.
+type reply struct {
+	caller *wire.Caller
+	sealer *ohttp.Sealer
+	begun  bool
+
+	mu        sync.Mutex // held by a heartbeat
+	heartbeat *time.Timer
+}
+
+// keepAlive sends a sealed 102 whenever the provider has been silent for a
+// while. Until quiet returns, nothing else may write.
+func (r *reply) keepAlive(gone func()) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.heartbeat = time.AfterFunc(wire.Heartbeat, func() {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		if r.heartbeat == nil {
+			return
+		}
+		if r.sendChunks(r.head(http.StatusProcessing, nil), ohttp.MaxChunk, false) != nil {
+			gone()
+			return
+		}
+		r.heartbeat.Reset(wire.Heartbeat)
+	})
+}
+
+func (r *reply) quiet() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.heartbeat != nil {
+		r.heartbeat.Stop()
+		r.heartbeat = nil
+	}
+}
+
+func (r *reply) head(status int, header http.Header) []byte {
+	head := make([]byte, 0, 256)
+	if !r.begun {
+		head = bhttp.StartResponse(head)
+	}
+	return bhttp.AppendStatus(head, status, header)
+}
+
+func (r *reply) send(sealed []byte, size int64, last bool) error {
+	if !r.begun {
+		r.begun = true
+		r.caller.Begin(size)
+	}
+	return r.caller.Send(sealed, last)
+}
+
+// sendChunks seals plain in chunks of one size, and writes many at a time.
+func (r *reply) sendChunks(plain []byte, size int, last bool) error {
+	const overhead = 64 // nonce, length and tag
+	buffer := wire.GetBuffer(int64(len(plain) + overhead))
+	defer buffer.Release()
+	sealed := buffer.Bytes[:0]
+	for chunk := range slices.Chunk(plain, size) {
+		plain = plain[len(chunk):]
+		end := last && len(plain) == 0
+		sealed = r.sealer.AppendChunk(sealed, chunk, end)
+		if len(plain) == 0 || cap(sealed)-len(sealed) < size+overhead {
+			if err := r.send(sealed, -1, end); err != nil {
+				return err
+			}
+			sealed = sealed[:0]
+		}
+	}
+	return nil
+}
+
+// whole sends a response in one piece, padded.
+func (r *reply) whole(status int, header http.Header, content []byte) error {
+	r.quiet()
+	header.Set("Content-Length", strconv.Itoa(len(content)))
+	head := r.head(status, header)
+	if len(content) > 0 {
+		head = bhttp.AppendVarint(head, len(content))
+	}
+	// The first two zeros of the padding end the content and the trailer.
+	message := r.sealer.Finish(shape.Padded(len(head)+len(content)+2), head, content)
+	size := int64(message.Len())
+	buffer := wire.GetBuffer(size)
+	defer buffer.Release()
+	for message.Len() > 0 {
+		n, _ := message.Read(buffer.Bytes) // cannot fail
+		if err := r.send(buffer.Bytes[:n], size, true); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// refuse sends f sealed. The body is for stock clients; the sidecar reads the field.
+func (r *reply) refuse(f *fault.Error) *fault.Error {
+	header := http.Header{"Content-Type": {"application/json"}, wire.FaultField: {wire.EncodeFault(f)}}
+	if seconds := f.RetrySeconds(); seconds > 0 {
+		header.Set("Retry-After", strconv.Itoa(seconds))
+	}
+	content, _ := json.Marshal(map[string]map[string]string{"error": {"message": f.Error(), "code": f.Code}})
+	_ = r.whole(f.Status, header, content) // f is the outcome either way
+	return f
+}
+
+// buffered reads all of a response and sends it.
+func (r *reply) buffered(response *http.Response) *fault.Error {
+	content, err := body.Read(response.Body, response.ContentLength, body.MaxResponse)
+	response.Body.Close()
+	if errors.Is(err, body.ErrTooLarge) {
+		return r.refuse(fault.New(fault.Provider, http.StatusBadGateway, "response_too_large",
+			"the answer is larger than "+strconv.Itoa(body.MaxResponse>>20)+" MiB"))
+	}
+	if err != nil {
+		return r.refuse(fault.From(err, fault.Provider))
+	}
+	if err := r.whole(response.StatusCode, response.Header, content); err != nil {
+		return errRelayGone
+	}
+	return nil
+}
+
+// stream sends a response as cells.
+func (r *reply) stream(ctx context.Context, response *http.Response, cells shape.Cells) (failure *fault.Error) {
+	r.quiet()
+	response.Header.Del("Content-Length")
+	err := shape.Stream{
+		Cells:  cells,
+		Head:   r.head(response.StatusCode, response.Header),
+		Events: response.Body,
+		Trailer: func(err error) http.Header {
+			failure = streamFault(err)
+			return http.Header{wire.FaultField: {wire.EncodeFault(failure)}}
+		},
+		Send: func(plain []byte, last bool) error { return r.sendChunks(plain, cells.Size, last) },
+	}.Run(ctx)
+	if err != nil {
+		return errRelayGone
+	}
+	return failure
+}
+
+func streamFault(err error) *fault.Error {
+	if errors.Is(err, sse.ErrEventTooLarge) {
+		return fault.New(fault.Provider, http.StatusBadGateway, "event_too_large", err.Error())
+	}
+	return fault.From(err, fault.Provider)
+}
+
+var errRelayGone = fault.From(context.Canceled, fault.Relay)

@@ -1,0 +1,207 @@
+// Package relay is the Oblivious HTTP relay: it admits tenants and forwards
+// their sealed requests to one exit. It knows who is asking, and neither holds
+// a key nor imports code that could read what.
+package relay
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"net/http"
+	"regexp"
+	"slices"
+	"time"
+
+	"tunic/core/audit"
+	"tunic/core/fault"
+	"tunic/core/keyset"
+	"tunic/core/wire"
+	"tunic/server/limit"
+)
+
+const (
+	// defaultTimeout is three missed heartbeats.
+	defaultTimeout = 3 * wire.Heartbeat
+	// maxKeyAge keeps a relay whose clock is behind from serving an old key set.
+	maxKeyAge = time.Minute
+)
+
+// Config is what a Relay needs.
+type Config struct {
+	Door       *limit.Door
+	ExitURL    string
+	Credential string            // the relay's token at the exit
+	Transport  http.RoundTripper // to the exit
+	Timeouts   wire.Timeouts     // zero for 45 s each; Idle also applies to tenants
+	// Audit, if set, is called once for each request but a served key set.
+	Audit func(audit.Record)
+}
+
+// Relay is an http.Handler. It holds nothing that needs closing.
+type Relay struct {
+	config Config
+	exit   *wire.Client
+	keys   wire.KeyCache
+}
+
+// New returns a Relay. It makes no connection.
+func New(config Config) (*Relay, error) {
+	if config.Door == nil {
+		return nil, errors.New("a relay needs a door")
+	}
+	config.Timeouts = config.Timeouts.Or(defaultTimeout)
+	exit, err := wire.NewClient(config.ExitURL, config.Credential, config.Transport, config.Timeouts, fault.Exit)
+	if err != nil {
+		return nil, err
+	}
+	return &Relay{config: config, exit: exit, keys: wire.KeyCache{Client: exit, Check: checkKeys, MaxAge: maxKeyAge}}, nil
+}
+
+func checkKeys(signed []byte) (keyset.Set, error) {
+	set, err := keyset.ParseUnverified(signed)
+	if err != nil {
+		return set, fault.New(fault.Exit, http.StatusBadGateway, "bad_key_set", "the exit sent a key set that the relay cannot read")
+	}
+	return set, nil
+}
+
+// Ready reports why the Relay has no key set from the exit, or nil if it has.
+func (rl *Relay) Ready(ctx context.Context) error {
+	_, err := rl.keys.Get(ctx)
+	return err
+}
+
+func (rl *Relay) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	x := exchange{Relay: rl, w: w, r: r, record: audit.Record{Time: time.Now()}}
+	failure := x.serve()
+	if failure != nil {
+		x.record.Status, x.record.Reason = failure.Status, failure.Code
+		if !x.begun {
+			wire.Refuse(w, failure)
+		}
+	}
+	if rl.config.Audit != nil && x.record.Status != 0 {
+		x.record.Latency = time.Since(x.record.Time)
+		rl.config.Audit(x.record)
+	}
+}
+
+// exchange is one request at the relay.
+type exchange struct {
+	*Relay
+	w      http.ResponseWriter
+	r      *http.Request
+	record audit.Record
+	caller *wire.Caller
+	ticket *limit.Ticket
+	begun  bool // it is too late for a refusal
+}
+
+var requestID = regexp.MustCompile(`^[A-Za-z0-9_-]{1,64}$`)
+
+func (x *exchange) serve() (refusal *fault.Error) {
+	if x.record.Path, refusal = wire.Route(fault.Relay, x.r); refusal != nil {
+		return refusal
+	}
+	who, refusal := x.config.Door.Authenticate(wire.Bearer(x.r))
+	if refusal != nil {
+		return refusal
+	}
+	x.record.Key = who.Name
+	if x.record.Path == wire.KeysPath {
+		keys, err := x.keys.Get(x.r.Context())
+		if err != nil {
+			return exitFault(err)
+		}
+		wire.ServeKeys(x.w, x.r, keys.Set, keys.Signed)
+		return nil
+	}
+	if x.caller, refusal = wire.Accept(fault.Relay, x.w, x.r, x.config.Timeouts.Idle); refusal != nil {
+		return refusal
+	}
+	id := x.r.Header.Get(wire.RequestID)
+	if id != "" && !requestID.MatchString(id) {
+		return fault.New(fault.Relay, http.StatusBadRequest, "bad_request_id", "a request id is up to 64 letters, digits, - and _")
+	}
+	if x.record.RequestID = id; id == "" {
+		x.record.RequestID = rand.Text()
+	}
+	if x.ticket, refusal = x.config.Door.Admit(x.r.Context(), who, id, messageTokens(x.r.ContentLength)); refusal != nil {
+		return refusal
+	}
+	defer x.ticket.Done()
+	return x.forward()
+}
+
+func (x *exchange) forward() *fault.Error {
+	request, keys, refusal := x.receive()
+	if refusal != nil {
+		x.ticket.Cancel()
+		return refusal
+	}
+	x.record.PromptTokens = x.ticket.Spent()
+	// No other field of the tenant's goes on.
+	header := http.Header{"Content-Type": {x.r.Header.Get("Content-Type")}}
+	if header.Get("Content-Type") == wire.ChunkedRequest {
+		header["Incremental"] = wire.Incremental
+	}
+	response, err := x.exit.Post(x.r.Context(), header, request.reader(), request.size)
+	if err != nil {
+		failure := exitFault(err)
+		if failure.Code == wire.CodeStaleKey {
+			keys.Doubt()
+			// The request itself stays charged: garbage costs the exit a KEM run.
+			x.ticket.Settle(0)
+			x.record.PromptTokens = 0
+		}
+		return failure
+	}
+	defer response.Body.Close()
+	return x.copyResponse(response)
+}
+
+// receive reads the whole request, and checks that it is sealed to a key that
+// every tenant is given.
+func (x *exchange) receive() (*spool, *wire.Keys, *fault.Error) {
+	request, err := readSpool(x.caller, x.r.ContentLength)
+	if err != nil {
+		return nil, nil, fault.From(err, fault.Relay)
+	}
+	if request.size == 0 {
+		return nil, nil, fault.New(fault.Relay, http.StatusBadRequest, "not_sealed", "the request is empty")
+	}
+	if x.r.ContentLength < 0 {
+		if refusal := x.ticket.Take(x.r.Context(), messageTokens(int64(request.size))); refusal != nil {
+			return nil, nil, refusal
+		}
+	}
+	digest := x.r.Header.Get(wire.KeyDigest)
+	isUsed := func(key keyset.Config) bool {
+		return key.ID() == request.firstByte() && (digest == "" || digest == key.Digest())
+	}
+	// One tenant's doubt must not make the others wait for a fetch.
+	if keys := x.keys.Held(); keys != nil {
+		if slices.ContainsFunc(keys.Keys, isUsed) {
+			return request, keys, nil
+		}
+		keys.Doubt() // another relay may have handed out a newer set
+	}
+	keys, err := x.keys.Get(x.r.Context())
+	if err != nil {
+		return nil, nil, exitFault(err)
+	}
+	if !slices.ContainsFunc(keys.Keys, isUsed) {
+		return nil, nil, wire.StaleKey(fault.Relay)
+	}
+	return request, keys, nil
+}
+
+// exitFault keeps a refusal of the relay from looking like one of the tenant.
+func exitFault(err error) *fault.Error {
+	f := *fault.From(err, fault.Exit)
+	passes := f.Code == wire.CodeStaleKey || f.Status > http.StatusInternalServerError || f.Status == fault.StatusClientGone
+	if !passes {
+		f.Status = http.StatusBadGateway
+	}
+	return &f
+}
