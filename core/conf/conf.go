@@ -24,6 +24,9 @@ import (
 // MaxFile bounds a file; it has room for some 50,000 keys.
 const MaxFile = 8 << 20
 
+// ErrUnset reports a ${VAR} that the environment lacks.
+var ErrUnset = errors.New("not set")
+
 // Error is a fault at one place in a file.
 type Error struct {
 	File string
@@ -102,10 +105,11 @@ func Read(path string) ([]byte, error) {
 // serves a reader that needs only part of the file: values that use a variable
 // keep their defaults, and Check is not called.
 func Parse[T any](name string, text []byte, into *T, lookup Lookup) error {
-	root, err := parseTree(name, text)
+	document, err := parseDocument(name, text)
 	if err != nil {
 		return err
 	}
+	root := document.Content[0]
 	walk := walker{file: name, lookup: lookup, lines: map[string]int{}, seen: map[visit]bool{}}
 	if err := walk.value(root, reflect.TypeFor[T](), ""); err != nil {
 		return err
@@ -121,26 +125,26 @@ func Parse[T any](name string, text []byte, into *T, lookup Lookup) error {
 	return nil
 }
 
-func parseTree(name string, text []byte) (*yaml.Node, error) {
+func parseDocument(name string, text []byte) (*yaml.Node, error) {
 	for i, line := range bytes.Split(text, []byte("\n")) {
 		if !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
 			return nil, &Error{File: name, Line: i + 1, Err: errors.New("the text is not UTF-8; save the file as UTF-8")}
 		}
 	}
 	decoder := yaml.NewDecoder(bytes.NewReader(text))
-	root := &yaml.Node{Kind: yaml.MappingNode, Line: 1}
+	only := &yaml.Node{Kind: yaml.DocumentNode, Content: []*yaml.Node{{Kind: yaml.MappingNode, Line: 1}}}
 	for found := false; ; {
 		var document yaml.Node
 		switch err := decoder.Decode(&document); {
 		case errors.Is(err, io.EOF):
-			return root, nil
+			return only, nil
 		case err != nil:
 			return nil, syntaxError(name, err)
 		case isNull(document.Content[0]):
 		case found:
 			return nil, &Error{File: name, Line: document.Line, Err: errors.New("a second document starts here; remove the ---")}
 		default:
-			root, found = document.Content[0], true
+			only, found = &document, true
 		}
 	}
 }

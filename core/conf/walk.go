@@ -202,7 +202,7 @@ func (w *walker) expand(text string) (expanded string, err error) {
 		}
 		value, set := w.lookup(name[1])
 		if !set {
-			err = fmt.Errorf("the variable %s is not set", name[1])
+			err = fmt.Errorf("the variable %s is %w", name[1], ErrUnset)
 		}
 		return value
 	})

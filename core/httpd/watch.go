@@ -31,7 +31,7 @@ type watched struct{ next http.Handler }
 func (h watched) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	// The handler gets a copy, because net/http looks at the original's Body.
 	x := &exchange{ResponseWriter: w, control: *http.NewResponseController(w), request: *r}
-	x.body.ReadCloser = r.Body
+	x.body.ReadCloser, x.body.http1 = r.Body, r.ProtoMajor == 1
 	if r.ContentLength != 0 {
 		x.request.Body = &x.body
 	}
@@ -45,7 +45,7 @@ func (h watched) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	// What the handler left in the buffer is written after it returns.
 	_ = x.control.SetWriteDeadline(time.Now().Add(WriteStall))
-	if r.ProtoMajor == 1 && r.ContentLength != 0 && !x.body.ended.Load() {
+	if x.body.http1 && r.ContentLength != 0 && !x.body.ended.Load() {
 		_ = x.control.SetReadDeadline(time.Now().Add(linger))
 		if r.Header.Get("Expect") == "" {
 			_, _ = io.Copy(io.Discard, r.Body)
@@ -134,6 +134,7 @@ func (x *exchange) Unwrap() http.ResponseWriter { return x.ResponseWriter }
 
 type countedBody struct {
 	io.ReadCloser
+	http1          bool
 	bytes          atomic.Int64
 	waiting, ended atomic.Bool
 }
@@ -149,6 +150,11 @@ func (b *countedBody) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// Close leaves the body to the server. Closing an HTTP/1 body reads on in it,
-// with no deadline.
-func (*countedBody) Close() error { return nil }
+// Close leaves an HTTP/1 body to the server, because closing one reads on in
+// it with no deadline.
+func (b *countedBody) Close() error {
+	if b.http1 {
+		return nil
+	}
+	return b.ReadCloser.Close()
+}

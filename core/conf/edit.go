@@ -1,0 +1,163 @@
+package conf
+
+import (
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/rogpeppe/go-internal/lockedfile"
+	"go.yaml.in/yaml/v3"
+)
+
+// Edit replaces the file's text with what change makes of it. Edits of one file
+// take turns, also across processes.
+func Edit(path string, change func(text []byte) ([]byte, error)) error {
+	target, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return err
+	}
+	// The file itself cannot carry the lock, since each edit replaces it.
+	unlock, err := lockedfile.MutexAt(filepath.Join(filepath.Dir(target), "."+filepath.Base(target)+".lock")).Lock()
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	text, err := Read(target)
+	if err != nil {
+		return err
+	}
+	if text, err = change(text); err != nil {
+		return err
+	}
+	return Write(target, text)
+}
+
+// Append adds item, on one line, to the top-level list called key. Comments
+// stay, and unless the list is written as [a, b] so does every other byte.
+func Append[T any](text []byte, key string, item T) ([]byte, error) {
+	var node yaml.Node
+	if err := node.Encode(item); err != nil {
+		return nil, err
+	}
+	escapeVariables(&node)
+	node.Style |= yaml.FlowStyle
+	encoded, err := encode(&node)
+	if err != nil {
+		return nil, err
+	}
+	l, err := findList(text, key)
+	if err != nil {
+		return nil, err
+	}
+	if l.inBrackets() {
+		l.value.Kind, l.value.Tag, l.value.Value = yaml.SequenceNode, "", ""
+		l.value.Content = append(l.value.Content, &node)
+		return encode(l.document)
+	}
+	margin := strings.Repeat(" ", max(l.root.Column-1, 0))
+	added := margin + "  - " + string(encoded)
+	switch {
+	case l.value.Line == 0:
+		added = margin + key + ":\n" + added
+	case len(l.value.Content) > 0:
+		added = indentation.FindString(l.lines[l.start(0)]) + "- " + string(encoded)
+	}
+	end := l.trim(l.end)
+	if end > 0 && !strings.HasSuffix(l.lines[end-1], "\n") {
+		added = "\n" + added
+	}
+	if strings.Contains(string(text), "\r\n") {
+		added = strings.ReplaceAll(added, "\n", "\r\n")
+	}
+	return []byte(strings.Join(slices.Insert(l.lines, end, added), "")), nil
+}
+
+// Remove deletes an item of the top-level list called key, as Append adds one.
+// Comments that have a line to themselves stay.
+func Remove(text []byte, key string, index int) ([]byte, error) {
+	l, err := findList(text, key)
+	if err != nil {
+		return nil, err
+	}
+	if index >= len(l.value.Content) {
+		return nil, fmt.Errorf("%s has no item %d", key, index)
+	}
+	if l.inBrackets() {
+		l.value.Content = slices.Delete(l.value.Content, index, index+1)
+		return encode(l.document)
+	}
+	end := l.end
+	if index+1 < len(l.value.Content) {
+		end = l.start(index + 1)
+	}
+	for i := l.start(index); i < end; i++ {
+		if !holdsNoValue.MatchString(l.lines[i]) {
+			l.lines[i] = ""
+		}
+	}
+	return []byte(strings.Join(l.lines, "")), nil
+}
+
+var (
+	// oneLine ends lines where the YAML library counts them.
+	oneLine      = regexp.MustCompile(`[^\r\n\x{85}\x{2028}\x{2029}]*(?:\r\n|[\r\n\x{85}\x{2028}\x{2029}]|$)`)
+	holdsNoValue = regexp.MustCompile(`^(?:\s*#|\s*$|(?:---|\.\.\.)(?:\s|$))`)
+	indentation  = regexp.MustCompile(`^ *`)
+)
+
+// placedList is a list and where it stands in the text.
+type placedList struct {
+	lines                 []string
+	document, root, value *yaml.Node
+	end                   int // the line of the next key, from 0
+}
+
+func findList(text []byte, key string) (*placedList, error) {
+	document, err := parseDocument("", text)
+	if err != nil {
+		return nil, err
+	}
+	l := &placedList{lines: oneLine.FindAllString(string(text), -1), document: document, root: document.Content[0]}
+	l.end = len(l.lines)
+	for pair := range slices.Chunk(l.root.Content, 2) {
+		if l.value != nil {
+			l.end = pair[0].Line - 1
+			break
+		}
+		if pair[0].Value == key {
+			l.value = pair[1]
+		}
+	}
+	if l.value == nil {
+		l.value = &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null"}
+		l.root.Content = append(l.root.Content, &yaml.Node{Kind: yaml.ScalarNode, Value: key}, l.value)
+	}
+	if l.root.Kind != yaml.MappingNode || l.value.Kind != yaml.SequenceNode && !isNull(l.value) {
+		return nil, fmt.Errorf("%s is not a plain list", key)
+	}
+	return l, nil
+}
+
+// inBrackets reports whether items have no lines of their own to add or remove.
+func (l *placedList) inBrackets() bool {
+	return (l.root.Style|l.value.Style)&yaml.FlowStyle != 0 || l.value.Value != ""
+}
+
+// start returns the line of an item's dash.
+func (l *placedList) start(index int) int {
+	line := l.value.Content[index].Line - 1
+	for line > 0 && !strings.HasPrefix(strings.TrimSpace(l.lines[line]), "-") {
+		line--
+	}
+	return line
+}
+
+// trim moves end back over comments, which belong to what follows them.
+func (l *placedList) trim(end int) int {
+	for end > 0 && holdsNoValue.MatchString(l.lines[end-1]) {
+		end--
+	}
+	return end
+}
