@@ -1,0 +1,140 @@
+package dialect
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"tunic/core/jsontree"
+)
+
+// Leaf is a string, a key or a number that a walk has reached. It is valid
+// until the visitor returns.
+type Leaf struct {
+	Value jsontree.Value
+	Name  string // of the member that holds it; empty for a key
+	Form  Form
+
+	path []step
+}
+
+// step is one level of the way down to a Leaf.
+type step struct {
+	container jsontree.Value
+	name      string // if container is an object
+	position  int    // if it is an array
+}
+
+type member struct {
+	name       string
+	key, value jsontree.Value
+}
+
+func sortedMembers(object jsontree.Value) []member {
+	members := make([]member, 0, 8)
+	for key, value := range object.Members() {
+		members = append(members, member{key.Text(), key, value})
+	}
+	slices.SortFunc(members, func(a, b member) int { return strings.Compare(a.name, b.name) })
+	return members
+}
+
+// Walk visits the turn's leaves in an order that does not depend on that of
+// the JSON keys. It passes over only what classify calls opaque.
+func (t Turn) Walk(visit func(*Leaf)) {
+	w := walker{visit: visit}
+	w.walk(t.Value, jsontree.Value{}, t.Field, protocolZone.enter(jsontree.Value{}, t.Field))
+}
+
+// WalkAnswer visits the leaves of an answer or of a stream event.
+func WalkAnswer(root jsontree.Value, visit func(*Leaf)) {
+	w := walker{visit: visit, answer: true}
+	w.leaf.path = make([]step, 0, 8)
+	w.walk(root, jsontree.Value{}, "", protocolZone)
+}
+
+type walker struct {
+	visit  func(*Leaf)
+	answer bool
+	leaf   Leaf
+}
+
+func (w *walker) emit(value jsontree.Value, name string, form Form) {
+	if form != opaque {
+		w.leaf.Value, w.leaf.Name, w.leaf.Form = value, name, form
+		w.visit(&w.leaf)
+	}
+}
+
+// walk descends into value, the member called name of the object owner.
+func (w *walker) walk(value, owner jsontree.Value, name string, z zone) {
+	if value.Replaced() {
+		return
+	}
+	depth := len(w.leaf.path)
+	switch value.Kind() {
+	case jsontree.String:
+		w.emit(value, name, z.classify(owner, name, value.Inside()))
+	case jsontree.Number:
+		if z == argumentZone {
+			w.emit(value, name, Number)
+		}
+	case jsontree.Array:
+		for position, element := range value.Elements() {
+			w.leaf.path = append(w.leaf.path[:depth], step{container: value, position: position})
+			w.walk(element, owner, name, z)
+		}
+	case jsontree.Object:
+		for _, m := range sortedMembers(value) {
+			w.leaf.path = append(w.leaf.path[:depth], step{container: value, name: m.name})
+			if z == argumentZone || !isFieldName(m.name) {
+				w.emit(m.key, "", Key)
+			}
+			switch {
+			case w.answer && z == protocolZone && m.name == "logprobs":
+			case m.value.Kind() == jsontree.String:
+				w.walk(m.value, value, m.name, z)
+			default:
+				w.walk(m.value, value, m.name, z.enter(value, m.name))
+			}
+		}
+	}
+	w.leaf.path = w.leaf.path[:depth]
+}
+
+// Where names the leaf below the value that is walked, as in .content[0].text.
+// A key that could be content is shown as *.
+func (l *Leaf) Where() string { return l.where(func(i int) int { return l.path[i].position }) }
+
+func (l *Leaf) where(position func(step int) int) string {
+	where := make([]byte, 0, 64)
+	for i, s := range l.path {
+		switch {
+		case s.container.Kind() == jsontree.Array:
+			where = append(strconv.AppendInt(append(where, '['), int64(position(i)), 10), ']')
+		case isFieldName(s.name):
+			where = append(append(where, '.'), s.name...)
+		default:
+			where = append(where, ".*"...)
+		}
+	}
+	return string(where)
+}
+
+func (l *Leaf) under(names ...string) bool {
+	return slices.ContainsFunc(l.path, func(s step) bool { return slices.Contains(names, s.name) })
+}
+
+// InToolCall reports whether an answer's leaf is input for a tool.
+func (l *Leaf) InToolCall() bool {
+	return l.under("arguments", "partial_json", "input", "action", "operation")
+}
+
+// IsSpoken reports whether an answer's leaf is the model's text for the user,
+// which is JSON when structured output is on.
+func (l *Leaf) IsSpoken() bool {
+	return (l.Name == "content" || l.Name == "text") && !l.InToolCall() && !l.under("summary", "citations", "results")
+}
+
+// IsEcho reports whether an answer's leaf only repeats the request.
+func (l *Leaf) IsEcho() bool { return l.under("instructions", "tools") }

@@ -1,0 +1,108 @@
+package jsontree
+
+import (
+	"cmp"
+	"slices"
+	"unsafe"
+)
+
+type edit struct {
+	start, end int32
+	text       string
+}
+
+// Splice puts text in place of a range of the document's bytes. Reading
+// methods go on seeing the original. An edit within a larger one is dropped.
+func (d *Doc) Splice(start, end int, text string) {
+	d.edits = append(d.edits, edit{int32(start), int32(end), text})
+	d.changed = true
+}
+
+// Replace puts other JSON in the value's place. It does nothing to a Missing one.
+func (v Value) Replace(json string) {
+	if v.doc == nil {
+		return
+	}
+	n := v.node()
+	n.replaced = true
+	if json != v.Raw() {
+		v.doc.Splice(int(n.start), int(n.end), json)
+	}
+}
+
+// Remove takes child out of the object or array v, and reports whether there
+// was one.
+func (v Value) Remove(child Value) bool {
+	if child.doc == nil {
+		return false
+	}
+	child.node().removed = true
+	v.doc.shrunk = append(v.doc.shrunk, v.index)
+	v.doc.changed = true
+	return true
+}
+
+// Append adds a member to an object that keeps at least one other.
+func (v Value) Append(name, json string) {
+	end := int(v.node().end) - 1
+	v.doc.Splice(end, end, ","+Quote(name)+":"+json)
+}
+
+// Changed reports whether Bytes would differ from what was parsed.
+func (d *Doc) Changed() bool { return d.changed }
+
+// Bytes returns the document with its changes. Without any it returns the very
+// slice that was parsed.
+func (d *Doc) Bytes() []byte {
+	if !d.changed {
+		return unsafe.Slice(unsafe.StringData(d.src), len(d.src))
+	}
+	return d.Render(0, len(d.src))
+}
+
+// Render returns a range of whole values with the changes made within it.
+func (d *Doc) Render(start, end int) []byte {
+	slices.Sort(d.shrunk)
+	for _, container := range slices.Compact(d.shrunk) {
+		d.cutRemoved(container)
+	}
+	d.shrunk = nil
+	slices.SortFunc(d.edits, func(a, b edit) int {
+		return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(b.end, a.end))
+	})
+	size := end - start
+	for _, e := range d.edits {
+		size += len(e.text)
+	}
+	out := make([]byte, 0, size)
+	for _, e := range d.edits {
+		if int(e.start) >= start && int(e.end) <= end {
+			out = append(append(out, d.src[start:e.start]...), e.text...)
+			start = int(e.end)
+		}
+	}
+	return append(out, d.src[start:end]...)
+}
+
+// cutRemoved turns removed children into edits that take one comma each.
+func (d *Doc) cutRemoved(container int32) {
+	stop, keyNodes := d.nodes[container].next, int32(0)
+	if d.nodes[container].kind == Object {
+		keyNodes = 1
+	}
+	kept, previousEnd := false, int32(0)
+	for first := container + 1; first < stop; {
+		value := d.nodes[first+keyNodes]
+		switch {
+		case !value.removed:
+			kept = true
+		case kept:
+			d.edits = append(d.edits, edit{start: previousEnd, end: value.end})
+		case value.next < stop:
+			d.edits = append(d.edits, edit{start: d.nodes[first].start, end: d.nodes[value.next].start})
+		default:
+			d.edits = append(d.edits, edit{start: d.nodes[first].start, end: value.end})
+		}
+		first, previousEnd = value.next, value.end
+	}
+}

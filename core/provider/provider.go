@@ -1,0 +1,177 @@
+// Package provider makes the call to the model: it picks an account by API and
+// model, holds the request to the rules for a shared account, and adds the key.
+package provider
+
+import (
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/url"
+	"regexp"
+	"strings"
+	"time"
+
+	"golang.org/x/net/http/httpguts"
+
+	"tunic/core/body"
+	"tunic/core/dialect"
+	"tunic/core/fault"
+)
+
+// Account is one provider and the key to it.
+type Account struct {
+	Name    string
+	Kind    dialect.Kind // empty for a server that speaks both
+	BaseURL string       // ends in /v1
+	Key     string
+	Models  []string // * stands for any text; empty allows all
+}
+
+// Timeouts bound each kind of waiting. Nothing bounds a whole exchange.
+type Timeouts struct{ Connect, FirstByte, Idle time.Duration }
+
+// Defaults for zero Timeouts. A reasoning model can be silent for many minutes.
+const (
+	DefaultConnect   = 10 * time.Second
+	DefaultFirstByte = 20 * time.Minute
+	DefaultIdle      = 20 * time.Minute
+)
+
+// Options configure a Router.
+type Options struct {
+	Hop      fault.Hop // the part that the Router is in, for its refusals
+	Accounts []Account
+	// Shared is set where strangers use one account: see checkShared.
+	Shared          bool
+	AllowRemoteURLs bool
+	Timeouts        Timeouts
+}
+
+// Router is an http.RoundTripper that ignores the authority of its requests.
+type Router struct {
+	options   Options
+	accounts  []account
+	transport *http.Transport
+}
+
+type account struct {
+	Account
+	base    url.URL
+	allowed *regexp.Regexp // nil allows every model
+}
+
+// New checks the accounts and returns their Router.
+func New(options Options) (*Router, error) {
+	if len(options.Accounts) == 0 {
+		return nil, errors.New("no provider is set")
+	}
+	options.Timeouts = options.Timeouts.orDefaults()
+	router := &Router{options: options, transport: newTransport(options.Timeouts)}
+	for _, given := range options.Accounts {
+		checked, err := newAccount(given)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", strings.TrimSpace("provider "+given.Name), err)
+		}
+		router.accounts = append(router.accounts, checked)
+	}
+	return router, nil
+}
+
+func newAccount(given Account) (account, error) {
+	base, err := url.Parse(strings.TrimRight(given.BaseURL, "/"))
+	switch {
+	case err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https":
+		return account{}, errors.New("the URL must look like https://api.example.com/v1")
+	case base.User != nil || base.RawQuery != "" || base.Fragment != "":
+		return account{}, errors.New("the URL must hold no password, query or fragment")
+	case base.Scheme == "http" && !isInternal(base.Hostname()):
+		return account{}, errors.New("plain http would send prompts across the internet unencrypted; use https")
+	case given.Kind != "" && given.Kind != dialect.OpenAI && given.Kind != dialect.Anthropic:
+		return account{}, fmt.Errorf("kind %q is not openai or anthropic", given.Kind)
+	case !httpguts.ValidHeaderFieldValue(given.Key):
+		return account{}, errors.New("the key holds a line break or another control character")
+	}
+	if base.Path == "" {
+		base.Path = "/v1"
+	}
+	checked := account{Account: given, base: *base}
+	if len(given.Models) > 0 {
+		patterns := make([]string, len(given.Models))
+		for i, model := range given.Models {
+			patterns[i] = strings.ReplaceAll(regexp.QuoteMeta(model), `\*`, ".*")
+		}
+		checked.allowed, err = regexp.Compile("^(?:" + strings.Join(patterns, "|") + ")$")
+	}
+	return checked, err
+}
+
+// isInternal reports whether host is where a team's own model server would be:
+// this machine, a private network, or a name that only such a network knows.
+func isInternal(host string) bool {
+	if ip := net.ParseIP(host); ip != nil {
+		_, overlay, _ := net.ParseCIDR("100.64.0.0/10")
+		return ip.IsLoopback() || ip.IsPrivate() || ip.IsUnspecified() || overlay.Contains(ip)
+	}
+	switch strings.ToLower(host[strings.LastIndexByte(host, '.')+1:]) {
+	case "localhost", "local", "internal", "lan", "svc", "arpa":
+		return true
+	}
+	return !strings.Contains(host, ".")
+}
+
+func (a *account) speaks(kind dialect.Kind) bool { return a.Kind == "" || a.Kind == kind }
+func (a *account) allows(model string) bool      { return a.allowed == nil || a.allowed.MatchString(model) }
+
+// Close drops idle connections.
+func (p *Router) Close() { p.transport.CloseIdleConnections() }
+
+// RoundTrip calls the provider at most once. Its errors, and those of the
+// response's body, are *fault.Error.
+func (p *Router) RoundTrip(r *http.Request) (*http.Response, error) {
+	if r.Body != nil {
+		defer r.Body.Close()
+	}
+	api, refusal := dialect.Route(r, p.options.Hop)
+	if refusal != nil {
+		return nil, refusal
+	}
+	if api == dialect.Models {
+		return p.listModels(r)
+	}
+	request, refusal := api.ReadRequest(r, p.options.Hop, body.MaxForwarded)
+	if refusal != nil {
+		return nil, refusal
+	}
+	chosen, refusal := p.choose(request)
+	if refusal != nil {
+		return nil, refusal
+	}
+	if p.options.Shared {
+		if refusal := p.applySharedRules(request); refusal != nil {
+			return nil, refusal
+		}
+	}
+	return p.call(r, chosen, api, request.Doc.Bytes(), request.Stream)
+}
+
+// choose returns the first account that speaks the API and allows the model.
+func (p *Router) choose(request *dialect.Request) (*account, *fault.Error) {
+	spoken := false
+	for i := range p.accounts {
+		if a := &p.accounts[i]; a.speaks(request.API.Kind) {
+			if a.allows(request.Model) {
+				return a, nil
+			}
+			spoken = true
+		}
+	}
+	if !spoken {
+		return nil, p.refuse("api_not_offered", "no provider here speaks the "+request.API.Name+" API")
+	}
+	return nil, p.refuse("model_not_allowed", "this model is not allowed here; GET /v1/models lists those that are")
+}
+
+func (p *Router) refuse(code, message string) *fault.Error {
+	return fault.New(p.options.Hop, http.StatusBadRequest, code, message)
+}
