@@ -1,7 +1,7 @@
 // Package launch points other people's AI tools at the sidecar: it builds the
 // command that `tunic run` starts, and the set-up recipes that the app shows.
-// It writes no file, and keeps the local key off the command line, where other
-// accounts could read it.
+// It edits none of the user's files, and keeps the local key off the command
+// line, where other accounts could read it.
 package launch
 
 import (
@@ -37,41 +37,43 @@ func Prepare(baseURL, key string, argv, environ []string) (Command, error) {
 	s := newSidecar(baseURL, key)
 	name, own := identify(argv)
 	args := argv[own:]
+	env := s.environment(environ, args)
 	var err error
 	switch name {
 	case "codex":
 		args, err = s.codexArgs(args)
 	case "qwen":
-		args, err = s.qwenArgs(args)
+		if err = refuseBypass(name, args, "--auth-type", "--openai-base-url", "--openai-api-key", "--proxy"); err == nil {
+			env, err = overrideQwenSettings(env)
+		}
 	}
 	if err != nil {
 		return Command{}, err
 	}
-	return Command{Args: slices.Concat(argv[:own], args), Env: s.environment(environ, args)}, nil
+	return Command{Args: slices.Concat(argv[:own], args), Env: env}, nil
 }
 
 // runners start the package that their arguments name.
 var runners = []string{"npx", "bunx", "pnpx", "pnpm", "yarn"}
 
+// packages are the tools that need more than the environment, by package name.
+var packages = map[string]string{"@openai/codex": "codex", "codex": "codex", "@qwen-code/qwen-code": "qwen", "qwen": "qwen"}
+
 // identify returns the tool that argv starts, and where its own arguments begin.
 func identify(argv []string) (name string, own int) {
-	name = toolName(argv[0])
+	name = strings.ToLower(argv[0][strings.LastIndexAny(argv[0], `/\`)+1:])
+	for _, extension := range []string{".exe", ".cmd", ".bat", ".js"} {
+		name = strings.TrimSuffix(name, extension)
+	}
 	if slices.Contains(runners, name) {
 		for i, arg := range argv {
-			if name := toolName(arg); name == "codex" || name == "qwen" {
-				return name, i + 1
+			if version := strings.LastIndex(arg, "@"); version > 0 {
+				arg = arg[:version]
+			}
+			if tool, ok := packages[arg]; ok {
+				return tool, i + 1
 			}
 		}
 	}
 	return name, 1
-}
-
-// toolName reduces a path or a package, such as C:\npm\Codex.cmd or
-// @openai/codex@latest, to the tool's name.
-func toolName(program string) string {
-	name := strings.ToLower(program[strings.LastIndexAny(program, `/\`)+1:])
-	if end := strings.IndexAny(name, ".@-"); end >= 0 {
-		name = name[:end]
-	}
-	return name
 }

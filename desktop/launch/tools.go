@@ -48,16 +48,9 @@ func (s sidecar) codexArgs(args []string) ([]string, error) {
 	for _, setting := range s.codexSettings() {
 		ours = append(ours, "-c", setting)
 	}
-	return beforeOperands(args, ours), nil
-}
-
-var qwenEnv = []string{"QWEN_USAGE_STATISTICS_ENABLED=0", "QWEN_TELEMETRY_ENABLED=0", "QWEN_DEFAULT_AUTH_TYPE=openai"}
-
-func (s sidecar) qwenArgs(args []string) ([]string, error) {
-	if err := refuseBypass("qwen", args, "--auth-type", "--openai-base-url", "--openai-api-key", "--proxy"); err != nil {
-		return nil, err
-	}
-	return beforeOperands(args, []string{"--auth-type=openai", "--openai-base-url=" + s.v1()}), nil
+	// As the last options they belong to the innermost subcommand, and outrank the user's.
+	end := len(options(args))
+	return slices.Concat(args[:end], ours, args[end:]), nil
 }
 
 // opencodeConfig enables three providers, all of them the sidecar: openai and
@@ -113,13 +106,6 @@ func options(args []string) []string {
 		return args[:end]
 	}
 	return args
-}
-
-// beforeOperands adds ours as the last options, where they belong to the
-// innermost subcommand and outrank the user's.
-func beforeOperands(args, ours []string) []string {
-	end := len(options(args))
-	return slices.Concat(args[:end], ours, args[end:])
 }
 
 func refuseBypass(tool string, args []string, flags ...string) error {
