@@ -46,7 +46,7 @@ func (t Trace) Stops() []Stop {
 			Learnt: []string{"who you are (your token)", "your IP address"}, NotLearnt: []string{"the prompt", "the answer", "the model"},
 		}
 		if t.Seal != nil {
-			relay.Learnt = append(relay.Learnt, Size(t.Seal.PaddedBytes)+" of ciphertext", "when, and for how long")
+			relay.Learnt = append(relay.Learnt, Size(t.Seal.WireBytes)+" of ciphertext", "when, and for how long")
 		}
 		exit := Stop{Hop: fault.Exit, Name: "Exit", Learnt: text, NotLearnt: append(who, kept...)}
 		provider := Stop{Hop: fault.Provider, Name: "Provider", Learnt: text, NotLearnt: exit.NotLearnt}

@@ -102,6 +102,7 @@ type Seal struct {
 	KeyExpiry   time.Time
 	RealBytes   int // the request before padding
 	PaddedBytes int
+	WireBytes   int      // once encrypted
 	Ciphertext  []byte   // its first bytes
 	Headers     []string // the names of those that the relay saw
 	Cells       []Cell   // the answer; neighbours are merged past MaxCells

@@ -1,0 +1,185 @@
+package control
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"tunic/core/detect"
+	"tunic/core/fault"
+	"tunic/core/guard"
+	"tunic/desktop/advice"
+	"tunic/desktop/profile"
+	"tunic/desktop/sidecar"
+)
+
+var errNoStore = errors.New("this sidecar has no stored settings")
+
+// Reload reads the settings and the keychain again. It is the "Try again" for
+// any Problem, and returns the one that remains.
+func (c *Controller) Reload(ctx context.Context) error {
+	return c.reroute(ctx, func(ctx context.Context) error {
+		s := &c.next
+		if s.route == nil {
+			s.dropRoute(errStarting)
+		}
+		if s.localKey != "" && c.options.Store != nil && !c.options.OneTool && !s.inDemo {
+			c.readKey(ctx)
+		}
+		c.setLastFault(nil)
+		return nil
+	})
+}
+
+// reroute is change for edits that should end in a working sidecar.
+func (c *Controller) reroute(ctx context.Context, edit func(context.Context) error) error {
+	if err := c.change(ctx, edit); err != nil {
+		return err
+	}
+	now := c.current()
+	return now.err()
+}
+
+// Update changes the settings, saves them and applies them. If they are bad,
+// or their port is taken, nothing changes.
+func (c *Controller) Update(ctx context.Context, edit func(*profile.Settings)) error {
+	checked := func(settings *profile.Settings) error {
+		port := settings.Port
+		edit(settings)
+		if err := settings.Check(); err != nil || settings.Port == port || settings.Listen() == c.next.address {
+			return err
+		}
+		listener, err := sidecar.Listen(settings.Listen())
+		if err != nil {
+			return err
+		}
+		return listener.Close()
+	}
+	return c.change(ctx, func(context.Context) error {
+		if c.options.Store != nil {
+			_, err := c.options.Store.Update(checked)
+			return err
+		}
+		settings := c.next.settings.Clone()
+		if err := checked(&settings); err != nil {
+			return err
+		}
+		c.next.settings = settings
+		return nil
+	})
+}
+
+// NeverHide adds a value to those never hidden. It is saved in the settings
+// file as it is, so ask first if it was found as a secret.
+func (c *Controller) NeverHide(ctx context.Context, value string) error {
+	return c.Update(ctx, func(s *profile.Settings) { move(value, &s.Policy.Always, &s.Policy.Never) })
+}
+
+// AlwaysHide adds a term to those always hidden.
+func (c *Controller) AlwaysHide(ctx context.Context, term string) error {
+	return c.Update(ctx, func(s *profile.Settings) { move(term, &s.Policy.Never, &s.Policy.Always) })
+}
+
+func move(term string, from, to *[]string) {
+	term = strings.TrimSpace(term)
+	*from = slices.DeleteFunc(*from, func(other string) bool { return strings.EqualFold(other, term) })
+	if term != "" && !slices.Contains(*to, term) {
+		*to = append(*to, term)
+	}
+}
+
+// Add stores a profile made by profile.Private or profile.Direct, and switches to it.
+func (c *Controller) Add(ctx context.Context, connection profile.Connection) error {
+	return c.leaveDemo(ctx, func(ctx context.Context) error { return c.options.Store.Add(ctx, connection) })
+}
+
+// Use switches to a stored profile.
+func (c *Controller) Use(ctx context.Context, name string) error {
+	return c.leaveDemo(ctx, func(context.Context) error { return c.options.Store.Use(name) })
+}
+
+func (c *Controller) leaveDemo(ctx context.Context, choose func(context.Context) error) error {
+	switch {
+	case c.options.Store == nil:
+		return errNoStore
+	case profile.InEnvironment():
+		return advice.With(errors.New("the environment says where requests go"),
+			"Unset TUNIC_INVITE, TUNIC_EXIT_KEY and TUNIC_PROVIDER_URL, and start Tunic again.")
+	}
+	return c.reroute(ctx, func(ctx context.Context) error {
+		if err := choose(ctx); err != nil {
+			return err
+		}
+		if c.next.inDemo || c.next.route == nil {
+			c.next.inDemo = false
+			c.closeRoute()
+		}
+		return nil
+	})
+}
+
+// UseDemo switches to the demo until Use or Add is called, or the program ends.
+func (c *Controller) UseDemo(ctx context.Context) error {
+	return c.reroute(ctx, func(context.Context) error {
+		c.next.inDemo = true
+		return nil
+	})
+}
+
+// Remove deletes a profile and its secret. If it was in use, requests are
+// refused until another is chosen.
+func (c *Controller) Remove(ctx context.Context, name string) error {
+	if c.options.Store == nil {
+		return errNoStore
+	}
+	return c.change(ctx, func(ctx context.Context) error { return c.options.Store.Remove(ctx, name) })
+}
+
+// NewKey replaces the local key. Tools that have the old one are turned away.
+func (c *Controller) NewKey(ctx context.Context) error {
+	return c.change(ctx, func(ctx context.Context) error {
+		s := &c.next
+		switch {
+		case s.inDemo:
+			return advice.With(errors.New("the demo's key is fixed"), "Switch to a profile first.")
+		case c.options.Store == nil || s.keyErr != nil:
+			s.localKey = profile.RandomKey()
+			return nil
+		}
+		key, err := c.options.Store.NewLocalKey(ctx)
+		if err == nil {
+			s.localKey = key
+		}
+		return err
+	})
+}
+
+// Learn adds what git knows in a project's folder to what is hidden.
+func (c *Controller) Learn(ctx context.Context, project detect.Identity) error {
+	return c.change(ctx, func(context.Context) error {
+		s := &c.next
+		s.identity.Remotes = union(s.identity.Remotes, project.Remotes...)
+		for _, name := range []string{project.GitName, project.GitEmail} {
+			if name != s.identity.GitName && name != s.identity.GitEmail && name != "" && !detect.Ordinary(name) {
+				s.gitNames = union(s.gitNames, name)
+			}
+		}
+		return nil
+	})
+}
+
+func union(list []string, more ...string) []string {
+	list = slices.Concat(list, more)
+	slices.Sort(list)
+	return slices.Compact(list)
+}
+
+// Preview shows what a policy, saved or not, would do to text.
+func (c *Controller) Preview(policy guard.Policy, text string) (guard.Passage, error) {
+	g, err := guard.New(guard.Config{Hop: fault.Sidecar, Policy: policy, Identity: c.current().identity}, nil)
+	if err != nil {
+		return guard.Passage{}, err
+	}
+	return g.Preview(text), nil
+}

@@ -1,0 +1,304 @@
+package control
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"reflect"
+	"time"
+
+	"tunic/core/detect"
+	"tunic/core/fault"
+	"tunic/core/guard"
+	"tunic/desktop/advice"
+	"tunic/desktop/demo"
+	"tunic/desktop/identity"
+	"tunic/desktop/keychain"
+	"tunic/desktop/profile"
+	"tunic/desktop/sidecar"
+	"tunic/desktop/trace"
+)
+
+var errStarting = errors.New("the sidecar is starting")
+
+// setup is everything that follows from the settings.
+type setup struct {
+	settings profile.Settings
+	loaded   bool         // settings came from the file, not from Defaults
+	policy   guard.Policy // with the Options' overrides
+	identity detect.Identity
+	gitNames []string // of projects that set another than identity has
+	inDemo   bool
+
+	localKey string
+	key      string // localKey, or the demo's
+	address  string
+	profile  profile.Profile
+	servers  *demo.Servers
+	route    *sidecar.Route
+	guard    *guard.Guard
+
+	listenErr, routeErr                     error // these stop requests
+	settingsErr, moveErr, keyErr, socketErr error // these do not
+}
+
+func (s *setup) err() error { return cmp.Or(s.listenErr, s.routeErr) }
+
+func (s *setup) way() (mode trace.Mode, peer string) {
+	if s.route != nil {
+		return s.route.Mode, s.route.Peer
+	}
+	return "", ""
+}
+
+// dropRoute leaves the requests under way to finish, except in the demo.
+func (s *setup) dropRoute(why error) {
+	if s.route != nil {
+		s.route.CloseIdleConnections()
+	}
+	if s.servers != nil {
+		s.servers.Close()
+	}
+	s.route, s.servers, s.profile, s.routeErr = nil, nil, profile.Profile{}, why
+}
+
+// change runs edit, and then brings the sidecar in line with the settings. The
+// keychain is asked only for what is not yet known, unless edit forgets that.
+func (c *Controller) change(ctx context.Context, edit func(context.Context) error) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(c.life, cancel)()
+	c.applying.Lock()
+	defer c.applying.Unlock()
+	if c.life.Err() != nil {
+		return errors.New("the sidecar has stopped")
+	}
+	if !c.started {
+		c.begin(ctx)
+	}
+	// An edit can fail half-way, as when a profile is gone but its secret is not.
+	err := edit(ctx)
+	c.readSettings()
+	c.applyAddress()
+	c.applyKey(ctx)
+	c.applyRoute(ctx)
+	c.applyPolicy()
+	c.publish()
+	return err
+}
+
+func (c *Controller) begin(ctx context.Context) {
+	c.started = true
+	if c.options.Identity != nil {
+		c.next.identity = *c.options.Identity
+	} else {
+		c.next.identity = identity.Learn(ctx, "")
+	}
+	if c.options.Store != nil {
+		c.next.socketErr = c.openSocket()
+		stamp := c.options.Store.Stamp()
+		c.workers.Go(func() { c.watch(stamp) })
+	}
+}
+
+func (c *Controller) readSettings() {
+	s := &c.next
+	settings, err := s.settings, error(nil)
+	if c.options.Store != nil {
+		settings, err = c.options.Store.Load()
+	}
+	if s.settingsErr = err; err == nil {
+		s.settings, s.loaded = settings, true
+		c.traces.SetKeep(settings.Traces)
+	} else if s.loaded {
+		s.settingsErr = advice.With(err, "The earlier settings stay in force until the file is mended.")
+	}
+}
+
+func (c *Controller) applyAddress() {
+	s := &c.next
+	s.moveErr = nil
+	address := cmp.Or(c.options.Listen, s.settings.Listen())
+	if address == c.asked || address == s.address || !s.loaded {
+		return
+	}
+	listener, err := sidecar.Listen(address)
+	switch {
+	case err != nil && c.listener == nil:
+		s.listenErr = err
+	case err != nil:
+		s.moveErr = err
+	default:
+		if c.listener != nil {
+			c.listener.Close()
+		}
+		c.listener, c.asked, s.address, s.listenErr = listener, address, listener.Addr().String(), nil
+		c.workers.Go(func() { _ = c.server.Serve(listener) })
+	}
+}
+
+func (c *Controller) applyKey(ctx context.Context) {
+	s := &c.next
+	switch {
+	case s.inDemo:
+		s.key, s.keyErr = demo.Key, nil
+		return
+	case s.localKey != "":
+	case c.options.OneTool || c.options.Store == nil:
+		s.localKey = profile.RandomKey()
+	default:
+		c.readKey(ctx)
+	}
+	s.key = s.localKey
+}
+
+// readKey takes the stored key. Failing that it keeps the one in use, or makes
+// one that lasts for this run.
+func (c *Controller) readKey(ctx context.Context) {
+	s := &c.next
+	key, err := c.options.Store.LocalKey(ctx)
+	switch {
+	case err == nil:
+		s.localKey, s.keyErr = key, nil
+	case s.localKey == "":
+		s.localKey = profile.RandomKey()
+		s.keyErr = advice.With(fmt.Errorf("the local key lasts for this run only, since %w", err),
+			"`tunic key` prints it. For one that lasts, start or unlock a keychain, or set "+profile.EnvLocalKey+".")
+	}
+}
+
+func (c *Controller) applyRoute(ctx context.Context) {
+	s := &c.next
+	switch {
+	case !s.loaded: // defaults could hide less than the user's file asks for
+		s.dropRoute(s.settingsErr)
+		s.settingsErr = nil
+		return
+	case s.inDemo:
+		if s.servers == nil {
+			c.closeRoute()
+			if s.servers, s.routeErr = demo.Start(c.options.DemoOptions); s.routeErr == nil {
+				s.route = s.servers.Route
+			}
+		}
+		return
+	}
+	chosen, err := s.settings.Chosen()
+	if err == nil && c.options.Store == nil {
+		err = errNoStore
+	}
+	if err != nil {
+		s.dropRoute(err)
+		return
+	}
+	// A locked keychain is asked again only on Reload: each time is a prompt.
+	if chosen == s.profile && (s.route != nil || errors.Is(s.routeErr, keychain.ErrLocked)) {
+		return
+	}
+	if chosen != s.profile {
+		c.closeRoute()
+	}
+	connection, err := c.options.Store.Open(ctx, chosen)
+	if s.profile, s.routeErr = chosen, err; err == nil {
+		s.route, s.routeErr = sidecar.NewRoute(connection)
+	}
+}
+
+// closeRoute refuses requests until there is a new route. The old one may be
+// direct, and must not be taken while the keychain waits for its password.
+func (c *Controller) closeRoute() {
+	c.next.dropRoute(errStarting)
+	c.setLastFault(nil)
+	c.publish()
+}
+
+func (c *Controller) applyPolicy() {
+	s, old := &c.next, c.current()
+	s.policy = s.settings.Clone().Policy
+	s.policy.Always = append(s.policy.Always, s.gitNames...)
+	if c.options.Input != "" {
+		s.policy.Input = guard.Rules{Default: c.options.Input}
+	}
+	if c.options.Output != "" {
+		s.policy.Output = guard.Rules{Default: c.options.Output}
+	}
+	if s.route == nil || s.route == old.route && reflect.DeepEqual(s.policy, old.policy) && reflect.DeepEqual(s.identity, old.identity) {
+		return
+	}
+	config := guard.Config{Hop: fault.Sidecar, Policy: s.policy, Identity: s.identity, Remember: true}
+	build := guard.New
+	if s.guard != nil {
+		build = s.guard.With
+	}
+	next, err := build(config, s.route)
+	if err != nil {
+		s.dropRoute(err)
+		return
+	}
+	s.guard = next
+}
+
+func (c *Controller) publish() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.now = c.next
+	c.setDoor()
+}
+
+// setDoor is called with mu held. The refusals are 400s because tools retry a
+// 5xx for minutes without showing its message.
+func (c *Controller) setDoor() {
+	now := &c.now
+	door := sidecar.Setup{Key: now.key, Rules: now.policy.Input, Guard: now.guard}
+	door.Mode, door.Peer = now.way()
+	switch {
+	case c.paused:
+		door.Refusal = fault.New(fault.Sidecar, http.StatusBadRequest, "paused", "Tunic is paused, so nothing was sent; resume it in the app or with `tunic resume`")
+	case errors.Is(now.routeErr, errStarting):
+		door.Refusal = fault.New(fault.Sidecar, http.StatusServiceUnavailable, "starting", "Tunic is starting, or waiting for the keychain")
+		door.Refusal.RetryAfter = time.Second
+	case errors.Is(now.routeErr, profile.ErrNoProfile):
+		door.Refusal = fault.New(fault.Sidecar, http.StatusBadRequest, "no_profile", now.routeErr.Error()+"; `tunic doctor` says what to do")
+	case now.routeErr != nil:
+		door.Refusal = fault.New(fault.Sidecar, http.StatusBadRequest, "not_ready", "Tunic cannot use its profile; `tunic doctor` says why")
+	}
+	c.door.Set(door)
+	c.changes.Notify()
+}
+
+const (
+	// watchEvery is how often the settings file is looked at.
+	watchEvery = 500 * time.Millisecond
+	// retryEvery is how often a taken port or a missing keychain is tried
+	// again: at login, either can be a matter of seconds.
+	retryEvery = 5 * time.Second
+)
+
+func (c *Controller) watch(applied profile.Stamp) {
+	looks, retries := time.NewTicker(watchEvery), time.NewTicker(retryEvery)
+	defer looks.Stop()
+	defer retries.Stop()
+	last := applied
+	for {
+		due := false
+		select {
+		case <-c.life.Done():
+			return
+		case <-looks.C:
+			// An editor may be half-way through writing, so wait until the file rests.
+			stamp := c.options.Store.Stamp()
+			if due = stamp != applied && stamp == last; due {
+				applied = stamp
+			}
+			last = stamp
+		case <-retries.C:
+			now := c.current()
+			due = now.listenErr != nil || now.moveErr != nil || errors.Is(now.routeErr, keychain.ErrUnavailable)
+		}
+		if due {
+			_ = c.change(c.life, func(context.Context) error { return nil })
+		}
+	}
+}

@@ -1,0 +1,129 @@
+package control
+
+import (
+	"cmp"
+	"crypto/rand"
+	"encoding/json"
+	"fmt"
+	"net"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"tunic/core/detect"
+	"tunic/desktop/profile"
+	"tunic/desktop/trace"
+)
+
+// Each sidecar has a Unix socket in a folder that only its user can enter.
+// Commands learn its address and keys there, so no key is ever in a file, and
+// none is offered to whatever program happens to hold a port.
+
+// Info is what a running sidecar tells its user's other processes.
+type Info struct {
+	Program    string
+	PID        int
+	Started    time.Time
+	OneTool    bool
+	State      State
+	ControlKey string
+}
+
+func socketDir(store *profile.Store) string { return filepath.Join(store.Dir, "run") }
+
+func (c *Controller) openSocket() error {
+	listener, path, err := listenPrivately(socketDir(c.options.Store))
+	if err != nil {
+		return fmt.Errorf("`tunic trace`, `status` and `run` cannot find this sidecar: %w", err)
+	}
+	c.socket = &http.Server{Handler: c.socketHandler(), ReadHeaderTimeout: socketPatience}
+	c.workers.Go(func() {
+		defer os.Remove(path)
+		_ = c.socket.Serve(listener)
+	})
+	return nil
+}
+
+func listenPrivately(dir string) (listener net.Listener, path string, err error) {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, "", err
+	}
+	if err := os.Chmod(dir, 0o700); err != nil {
+		return nil, "", err
+	}
+	path = filepath.Join(dir, strings.ToLower(rand.Text()[:8])+".sock")
+	err = byShortPath(path, func(short string) (err error) {
+		listener, err = net.Listen("unix", short)
+		return err
+	})
+	return listener, path, err
+}
+
+// maxSocketPath is the room in macOS's sockaddr_un, the least of any system.
+const maxSocketPath = 103
+
+// byShortPath calls use with a name for path that fits a socket's address.
+func byShortPath(path string, use func(string) error) error {
+	if len(path) <= maxSocketPath {
+		return use(path)
+	}
+	temp, err := os.MkdirTemp("", "tunic")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(temp)
+	if err := os.Symlink(filepath.Dir(path), filepath.Join(temp, "d")); err != nil {
+		return err
+	}
+	return use(filepath.Join(temp, "d", filepath.Base(path)))
+}
+
+func (c *Controller) socketHandler() http.Handler {
+	started := time.Now()
+	mux := http.NewServeMux()
+	// Every action answers with the Info that follows from it.
+	handle := func(pattern string, act func(*http.Request) error) {
+		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
+			if err := act(r); err != nil {
+				http.Error(w, err.Error(), http.StatusBadRequest)
+				return
+			}
+			_ = json.NewEncoder(w).Encode(Info{
+				Program: cmp.Or(c.options.Program, filepath.Base(os.Args[0])), PID: os.Getpid(), Started: started,
+				OneTool: c.options.OneTool, State: c.State(), ControlKey: c.controlKey,
+			})
+		})
+	}
+	handle("GET /v1/info", func(*http.Request) error { return nil })
+	handle("POST /v1/pause", func(*http.Request) error { c.Pause(true); return nil })
+	handle("POST /v1/resume", func(*http.Request) error { c.Pause(false); return nil })
+	handle("POST /v1/reload", func(*http.Request) error {
+		_ = c.Reload(c.life) // the State shows what remains
+		return nil
+	})
+	handle("POST /v1/learn", func(r *http.Request) error {
+		var project detect.Identity
+		if err := json.NewDecoder(r.Body).Decode(&project); err != nil {
+			return err
+		}
+		return c.Learn(c.life, project)
+	})
+	mux.HandleFunc("GET /v1/export/{id}", func(w http.ResponseWriter, r *http.Request) {
+		id, _ := strconv.ParseUint(r.PathValue("id"), 10, 64)
+		t, kept := c.traces.Get(trace.ID(id))
+		if !kept {
+			http.Error(w, fmt.Sprintf("there is no trace %d", id), http.StatusNotFound)
+			return
+		}
+		exported, err := t.Export()
+		if err != nil {
+			http.Error(w, err.Error(), http.StatusInternalServerError)
+			return
+		}
+		w.Write(exported)
+	})
+	return mux
+}

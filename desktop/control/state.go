@@ -1,0 +1,110 @@
+package control
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"tunic/core/guard"
+	"tunic/desktop/advice"
+	"tunic/desktop/profile"
+	"tunic/desktop/trace"
+)
+
+// Status is the state in one word. With Mode it picks the tray's icon.
+type Status string
+
+// The statuses.
+const (
+	Starting  Status = "starting" // perhaps waiting for the keychain to be unlocked
+	NoProfile Status = "no profile"
+	Ready     Status = "ready"
+	Busy      Status = "busy"
+	Paused    Status = "paused"
+	Fault     Status = "fault" // see State.Problem
+)
+
+// Problem is something wrong, and what to do about it.
+type Problem struct{ Text, Remedy string }
+
+func problem(err error) Problem { return Problem{err.Error(), advice.For(err)} }
+
+// State is a snapshot of the controller. It can be compared with ==.
+type State struct {
+	Status  Status
+	Paused  bool
+	Mode    trace.Mode // empty with no profile
+	Profile string     // the one in use; empty in the demo
+	Peer    string     // the relay's host, or in direct mode the provider's
+	Hiding  bool       // false if the policy lets values through by default
+
+	Address string // host and port; empty while not listening
+	Origin  string // http://Address, the base URL for Anthropic's tools
+	BaseURL string // Origin + /v1, the base URL for OpenAI's tools
+	Key     string // the local key
+
+	// Problem says why requests are refused, or why the last one failed on its way.
+	Problem Problem
+	// Notice is a problem that requests are served in spite of, such as a
+	// settings file that went bad.
+	Notice Problem
+}
+
+// Words puts the state in one short line.
+func (s State) Words() string {
+	switch s.Status {
+	case Starting:
+		return "Starting"
+	case NoProfile:
+		return "Not set up yet"
+	case Paused:
+		return "Paused: requests are refused"
+	case Fault:
+		return "Not working: " + s.Problem.Text
+	}
+	words := fmt.Sprintf("Protected, through %s", s.Peer)
+	switch s.Mode {
+	case trace.Demo:
+		words = "Demo: no privacy"
+	case trace.Direct:
+		words = fmt.Sprintf("Direct: %s knows who you are", s.Peer)
+	}
+	if !s.Hiding {
+		words += "; values are not hidden"
+	}
+	return words
+}
+
+// State returns the state as it stands. It never blocks.
+func (c *Controller) State() State {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	now := c.now
+	input := now.policy.Input.Default
+	s := State{
+		Status: Ready, Paused: c.paused, Profile: now.profile.Name, Key: now.key, Address: now.address,
+		Hiding: input == guard.Redact || input == guard.Block,
+	}
+	s.Mode, s.Peer = now.way()
+	if s.Address != "" {
+		s.Origin, s.BaseURL = "http://"+s.Address, "http://"+s.Address+"/v1"
+	}
+	if err := cmp.Or(now.settingsErr, now.moveErr, now.keyErr, now.socketErr); err != nil {
+		s.Notice = problem(err)
+	}
+	switch err := now.err(); {
+	case errors.Is(err, errStarting):
+		s.Status = Starting
+	case errors.Is(err, profile.ErrNoProfile):
+		s.Status, s.Problem = NoProfile, problem(err)
+	case err != nil:
+		s.Status, s.Problem = Fault, problem(err)
+	case c.paused:
+		s.Status = Paused
+	case c.door.InFlight() > 0:
+		s.Status = Busy
+	case c.lastFault != nil:
+		s.Status, s.Problem = Fault, Problem{c.lastFault.Message, "Test the connection: in the app, or with `tunic doctor`."}
+	}
+	return s
+}

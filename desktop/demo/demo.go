@@ -1,0 +1,163 @@
+// Package demo runs a provider, an exit and a relay in this process, on real
+// loopback sockets. It shows how Tunic works and gives no privacy, since one
+// party holds every part.
+package demo
+
+import (
+	"log/slog"
+	"net"
+	"net/http"
+	"sync"
+	"time"
+
+	"tunic/core/fault"
+	"tunic/core/httpd"
+	"tunic/core/invite"
+	"tunic/core/keyset"
+	"tunic/core/provider"
+	"tunic/desktop/profile"
+	"tunic/desktop/sidecar"
+	"tunic/desktop/trace"
+	"tunic/server/exit"
+	"tunic/server/limit"
+	"tunic/server/mock"
+	"tunic/server/relay"
+	"tunic/server/tenant"
+)
+
+const (
+	// Key is the demo's local key.
+	Key = "tenant-local"
+	// Model is the mock provider's model that echoes what it received.
+	Model = mock.ModelText
+	// Pace is a pause between the mock's deltas at which a person can watch them.
+	Pace = 20 * time.Millisecond
+)
+
+// Options adjust a demo. The zero value works.
+type Options struct {
+	// ProviderURL, if set, takes the place of the mock provider.
+	ProviderURL, ProviderKey string
+	Mock                     mock.Options
+
+	// Tests can put themselves in front of each hop, and adjust it.
+	WrapProvider, WrapExit, WrapRelay func(http.Handler) http.Handler
+	TuneExit                          func(*exit.Config)
+	TuneRelay                         func(*relay.Config)
+}
+
+// Servers is a running demo.
+type Servers struct {
+	Route           *sidecar.Route
+	Invite, ExitKey string // with these another sidecar can join
+
+	closers []func()
+	serving sync.WaitGroup
+}
+
+// Start starts the servers.
+func Start(options Options) (*Servers, error) {
+	s := &Servers{}
+	if err := s.start(options); err != nil {
+		s.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *Servers) start(options Options) error {
+	identity := keyset.NewIdentity()
+	toExit, err := s.startExit(options, identity)
+	if err != nil {
+		return err
+	}
+	toRelay, err := s.startRelay(options, toExit)
+	if err != nil {
+		return err
+	}
+	s.Invite, s.ExitKey = toRelay.Encode(), identity.ExitKey().String()
+	connection, err := profile.Private("demo", s.Invite, s.ExitKey)
+	if err != nil {
+		return err
+	}
+	if s.Route, err = sidecar.NewRoute(connection); err != nil {
+		return err
+	}
+	s.Route.Mode = trace.Demo
+	s.closers = append(s.closers, s.Route.CloseIdleConnections)
+	return nil
+}
+
+func (s *Servers) startExit(options Options, identity keyset.Identity) (link invite.Link, err error) {
+	account := provider.Account{Name: "demo", BaseURL: options.ProviderURL, Key: options.ProviderKey}
+	if account.BaseURL == "" {
+		origin, err := s.serve(mock.New(options.Mock), options.WrapProvider)
+		if err != nil {
+			return link, err
+		}
+		account.BaseURL, account.Key = origin+"/v1", options.Mock.Key
+	}
+	router, err := provider.New(provider.Options{Hop: fault.Exit, Shared: true, Accounts: []provider.Account{account}})
+	if err != nil {
+		return link, err
+	}
+	s.closers = append(s.closers, (&http.Client{Transport: router}).CloseIdleConnections)
+	link = invite.Link{Kind: invite.ToExit, Token: invite.NewToken()}
+	config := exit.Config{Identity: identity, Relays: only(link.Token), Provider: router}
+	if options.TuneExit != nil {
+		options.TuneExit(&config)
+	}
+	handler, err := exit.New(config)
+	if err != nil {
+		return link, err
+	}
+	link.URL, err = s.serve(handler, options.WrapExit)
+	return link, err
+}
+
+func (s *Servers) startRelay(options Options, toExit invite.Link) (link invite.Link, err error) {
+	transport, err := toExit.Transport()
+	if err != nil {
+		return link, err
+	}
+	s.closers = append(s.closers, transport.CloseIdleConnections)
+	link = invite.Link{Kind: invite.ToRelay, Token: invite.NewToken()}
+	config := relay.Config{
+		Door: limit.NewDoor(fault.Relay, only(link.Token)), ExitURL: toExit.URL, Credential: toExit.Token.Reveal(), Transport: transport,
+	}
+	if options.TuneRelay != nil {
+		options.TuneRelay(&config)
+	}
+	handler, err := relay.New(config)
+	if err != nil {
+		return link, err
+	}
+	link.URL, err = s.serve(handler, options.WrapRelay)
+	return link, err
+}
+
+func only(token invite.Token) *tenant.Set {
+	return tenant.NewSet(tenant.Tenant{Name: "demo", Hash: tenant.HashOf(token.Reveal())})
+}
+
+func (s *Servers) serve(handler http.Handler, wrap func(http.Handler) http.Handler) (origin string, err error) {
+	if wrap != nil {
+		handler = wrap(handler)
+	}
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return "", err
+	}
+	server := httpd.New(handler, slog.New(slog.DiscardHandler))
+	s.closers = append(s.closers, func() { server.Close() })
+	s.serving.Go(func() { _ = server.Serve(listener) })
+	return "http://" + listener.Addr().String(), nil
+}
+
+// Close stops the servers.
+func (s *Servers) Close() {
+	for _, closer := range s.closers {
+		closer()
+	}
+	s.serving.Wait()
+}

@@ -1,0 +1,58 @@
+package profile
+
+import (
+	"bytes"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// marshalOver returns settings as YAML, with the comments of the old text.
+func marshalOver(old []byte, settings Settings) ([]byte, error) {
+	var before, root yaml.Node
+	if err := root.Encode(settings); err != nil {
+		return nil, err
+	}
+	after := yaml.Node{Kind: yaml.DocumentNode, Content: []*yaml.Node{&root}}
+	if yaml.Unmarshal(old, &before) == nil && len(before.Content) == 1 {
+		copyComments(&before, &after)
+	}
+	var text bytes.Buffer
+	encoder := yaml.NewEncoder(&text)
+	encoder.SetIndent(2)
+	err := encoder.Encode(&after)
+	return text.Bytes(), err
+}
+
+func copyComments(from, to *yaml.Node) {
+	to.HeadComment, to.LineComment, to.FootComment = from.HeadComment, from.LineComment, from.FootComment
+	if from.Kind != to.Kind {
+		return
+	}
+	step := 1
+	if to.Kind != yaml.ScalarNode && len(from.Content) > 0 {
+		to.Style = from.Style // a comment after [a, b] has no place in a block
+	}
+	if to.Kind == yaml.MappingNode {
+		step = 2
+	}
+	index := map[string]int{}
+	for i := 0; i < len(from.Content); i += step {
+		index[nameOf(from.Content[i])] = i
+	}
+	for j := 0; j < len(to.Content); j += step {
+		i, found := index[nameOf(to.Content[j])]
+		for k := 0; found && k < step; k++ {
+			copyComments(from.Content[i+k], to.Content[j+k])
+		}
+	}
+}
+
+// nameOf tells a key or a list's item from its neighbours.
+func nameOf(node *yaml.Node) string {
+	for i := 0; node.Kind == yaml.MappingNode && i < len(node.Content); i += 2 {
+		if node.Content[i].Value == "name" {
+			return node.Content[i+1].Value
+		}
+	}
+	return node.Value
+}

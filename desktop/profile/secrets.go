@@ -1,0 +1,180 @@
+package profile
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"tunic/desktop/advice"
+	"tunic/desktop/keychain"
+)
+
+// localKeyEntry is the keychain entry of the key that tools present.
+const localKeyEntry = "local key"
+
+// ErrNoProfile reports that nothing says where requests should go.
+var ErrNoProfile = errors.New("no relay or provider is set up")
+
+// Add stores a profile, in place of any with its name, and makes it the active one.
+func (s *Store) Add(ctx context.Context, c Connection) error {
+	if _, err := s.Load(); err != nil {
+		return err
+	}
+	// Each secret gets an entry of its own. So a failure between the two
+	// writes cannot pair an old address with a new secret, and a running
+	// sidecar sees from the file alone that the secret changed.
+	c.Entry = ""
+	if c.secret != "" {
+		c.Entry = "profile " + strings.ToLower(rand.Text()[:10])
+		if err := s.Keychain.Set(ctx, c.Entry, c.secret); err != nil {
+			return err
+		}
+	}
+	var unused Profile
+	_, err := s.Update(func(settings *Settings) error {
+		settings.Active = c.Name
+		if i := slices.IndexFunc(settings.Profiles, func(p Profile) bool { return p.Name == c.Name }); i >= 0 {
+			unused, settings.Profiles[i] = settings.Profiles[i], c.Profile
+		} else {
+			settings.Profiles = append(settings.Profiles, c.Profile)
+		}
+		return nil
+	})
+	if err != nil {
+		unused = c.Profile
+	}
+	return errors.Join(err, s.forget(ctx, unused))
+}
+
+// Use makes a profile the active one.
+func (s *Store) Use(name string) error {
+	_, err := s.Update(func(settings *Settings) error {
+		_, err := settings.need(name)
+		settings.Active = name
+		return err
+	})
+	return err
+}
+
+// Remove deletes a profile and its secret. If it was the active one, none is
+// active afterwards: the next in the list might be a direct one.
+func (s *Store) Remove(ctx context.Context, name string) error {
+	var removed Profile
+	_, err := s.Update(func(settings *Settings) (err error) {
+		removed, err = settings.need(name)
+		settings.Profiles = slices.DeleteFunc(settings.Profiles, func(p Profile) bool { return p.Name == name })
+		if settings.Active == name {
+			settings.Active = ""
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return s.forget(ctx, removed)
+}
+
+func (s *Store) forget(ctx context.Context, p Profile) error {
+	if p.Entry == "" {
+		return nil
+	}
+	if err := s.Keychain.Delete(ctx, p.Entry); err != nil {
+		return advice.With(fmt.Errorf("the old secret of %q is still in the keychain: %w", p.Name, err),
+			fmt.Sprintf("Delete the entry %q of %q in your keychain's own app.", p.Entry, s.Keychain.Service))
+	}
+	return nil
+}
+
+func (s Settings) need(name string) (Profile, error) {
+	p, ok := s.Find(name)
+	if !ok {
+		return p, advice.With(fmt.Errorf("there is no profile %q", name), "`tunic profile` lists them.")
+	}
+	return p, nil
+}
+
+// Chosen returns the profile that requests should take, without asking the
+// keychain: the one in the environment, or else the active one.
+func (s Settings) Chosen() (Profile, error) {
+	if c, set, err := fromEnvironment(); set {
+		return c.Profile, err
+	}
+	p, ok := s.Find(s.Active)
+	switch {
+	case ok:
+		return p, nil
+	case len(s.Profiles) > 0:
+		return p, advice.With(ErrNoProfile, "Choose a profile: in the app, or with `tunic profile use NAME`.")
+	}
+	return p, advice.With(ErrNoProfile,
+		"Join a relay (`tunic join`), use your own provider key (`tunic direct`), or try the demo (`tunic demo`).")
+}
+
+// Open returns a profile from Chosen with its secret.
+func (s *Store) Open(ctx context.Context, p Profile) (Connection, error) {
+	if c, set, err := fromEnvironment(); set {
+		return c, err
+	}
+	c := Connection{Profile: p}
+	if p.Entry == "" {
+		return c, nil
+	}
+	var err error
+	c.secret, err = s.Keychain.Get(ctx, p.Entry)
+	if errors.Is(err, keychain.ErrNotFound) {
+		err = advice.With(fmt.Errorf("the keychain has no secret for profile %q", p.Name),
+			"Add the profile again: in the app, or with `tunic join` or `tunic direct`.")
+	}
+	return c, err
+}
+
+// RandomKey returns a new local key.
+func RandomKey() string { return "tunic-local-" + strings.ToLower(rand.Text()) }
+
+// LocalKey returns the key that tools present: TUNIC_API_KEY, or else the one
+// in the keychain, which is made on first use.
+func (s *Store) LocalKey(ctx context.Context) (string, error) {
+	if key := env(EnvLocalKey); key != "" {
+		return key, nil
+	}
+	key, err := s.Keychain.Get(ctx, localKeyEntry)
+	if !errors.Is(err, keychain.ErrNotFound) {
+		return key, err
+	}
+	// Of two programs that start together, the second must take the first's key.
+	unlock, err := s.lock("key.lock")
+	if err != nil {
+		return "", err
+	}
+	defer unlock()
+	if key, err = s.Keychain.Get(ctx, localKeyEntry); !errors.Is(err, keychain.ErrNotFound) {
+		return key, err
+	}
+	return s.NewLocalKey(ctx)
+}
+
+// NewLocalKey replaces the key in the keychain.
+func (s *Store) NewLocalKey(ctx context.Context) (string, error) {
+	if env(EnvLocalKey) != "" {
+		return "", advice.With(errors.New("the local key comes from "+EnvLocalKey), "Change or unset that variable.")
+	}
+	key := RandomKey()
+	if err := s.Keychain.Set(ctx, localKeyEntry, key); err != nil {
+		return "", err
+	}
+	return key, nil
+}
+
+// CheckKeychain reports whether the keychain answers, and changes nothing in it.
+func (s *Store) CheckKeychain(ctx context.Context) error {
+	if _, err := s.Keychain.Get(ctx, localKeyEntry); !errors.Is(err, keychain.ErrNotFound) {
+		return err
+	}
+	return nil
+}
+
+func env(name string) string { return strings.TrimSpace(os.Getenv(name)) }

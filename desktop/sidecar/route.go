@@ -1,0 +1,98 @@
+package sidecar
+
+import (
+	"maps"
+	"net/http"
+	"slices"
+	"time"
+
+	"tunic/core/dialect"
+	"tunic/core/fault"
+	"tunic/core/keyset"
+	"tunic/core/provider"
+	"tunic/desktop/profile"
+	"tunic/desktop/trace"
+	"tunic/desktop/tunnel"
+)
+
+// Route is the way from the guard to a model. It has a tunnel or a provider,
+// never both, so a private request has nothing to fall back to.
+type Route struct {
+	Mode   trace.Mode
+	Peer   string
+	Kind   dialect.Kind   // of the provider, if known
+	Tunnel *tunnel.Tunnel // nil in direct mode
+
+	next http.RoundTripper
+	idle http.RoundTripper // what holds the connections
+}
+
+// NewRoute returns the way that a profile describes. It makes no connection.
+func NewRoute(c profile.Connection) (*Route, error) {
+	if c.IsDirect() {
+		key, err := c.ProviderKey()
+		if err != nil {
+			return nil, err
+		}
+		// The account is the user's own, so its stored objects are theirs to name.
+		router, err := provider.New(provider.Options{
+			Hop: fault.Sidecar, AllowRemoteURLs: true,
+			Accounts: []provider.Account{{Name: c.Name, Kind: c.Kind, BaseURL: c.Provider, Key: key}},
+		})
+		if err != nil {
+			return nil, err
+		}
+		return &Route{Mode: trace.Direct, Kind: c.Kind, Peer: c.Peer(), next: router, idle: router}, nil
+	}
+	link, err := c.Link()
+	if err != nil {
+		return nil, err
+	}
+	exitKey, err := keyset.ParseExitKey(c.ExitKey)
+	if err != nil {
+		return nil, err
+	}
+	transport, err := link.Transport()
+	if err != nil {
+		return nil, err
+	}
+	t, err := tunnel.New(tunnel.Config{RelayURL: link.URL, Token: link.Token.Reveal(), ExitKey: exitKey, Transport: transport})
+	if err != nil {
+		return nil, err
+	}
+	return &Route{Mode: trace.Private, Peer: c.Peer(), Tunnel: t, next: t, idle: transport}, nil
+}
+
+// CloseIdleConnections lets go of the connections that no request is using.
+func (route *Route) CloseIdleConnections() {
+	(&http.Client{Transport: route.idle}).CloseIdleConnections()
+}
+
+// recorderKey finds a request's *trace.Recorder in its context.
+type recorderKey struct{}
+
+// RoundTrip sends a request that the guard has passed, and traces its way.
+func (route *Route) RoundTrip(r *http.Request) (*http.Response, error) {
+	if recorder, ok := r.Context().Value(recorderKey{}).(*trace.Recorder); ok {
+		recorder.Forwarded()
+		if route.Tunnel != nil {
+			r = r.WithContext(tunnel.WithTrace(r.Context(), traceInto(recorder)))
+		}
+	}
+	return route.next.RoundTrip(r)
+}
+
+func traceInto(recorder *trace.Recorder) *tunnel.Trace {
+	var sent time.Time
+	return &tunnel.Trace{
+		Sealed: func(s tunnel.Sealed) {
+			sent = time.Now()
+			recorder.Sealed(trace.Seal{
+				Suite: s.Key.Suite, KeyID: int(s.Key.ID), KeyExpiry: s.Key.Expires,
+				RealBytes: s.RealBytes, PaddedBytes: s.PaddedBytes, WireBytes: s.WireBytes,
+				Ciphertext: slices.Clone(s.Ciphertext), Headers: slices.Sorted(maps.Keys(s.Outer)),
+			}, trace.Stage{Name: "fetch key", Took: s.KeyTime}, trace.Stage{Name: "seal", Took: s.SealTime})
+		},
+		Cell: func(c tunnel.Cell) { recorder.Cell(trace.Cell{At: c.At.Sub(sent), Size: c.Size, Real: c.Real}) },
+	}
+}
