@@ -28,6 +28,9 @@ const (
 	// sealAtOnce is the size up to which a request is sealed before it is sent.
 	// A larger one is sealed piece by piece, into the transport's own buffer.
 	sealAtOnce = 64 << 10
+	// retryWindow is how soon a claim of a stale key must come to be acted on.
+	// It leaves a relay no time to wait for the exit to drop the key.
+	retryWindow = 30 * time.Second
 )
 
 // Config is what a Tunnel needs.
@@ -83,7 +86,9 @@ func (t *Tunnel) RoundTrip(r *http.Request) (*http.Response, error) {
 		if !errors.Is(err, errStaleKey) {
 			return response, err
 		}
-		key.set.Doubt()
+		if key.set.Doubt(); time.Since(began) > retryWindow {
+			break
+		}
 		refused = key
 	}
 	return nil, fault.New(fault.Relay, http.StatusBadGateway, wire.CodeStaleKey,

@@ -29,8 +29,6 @@ const (
 	DefaultRotation = 10 * time.Minute
 	// MinRotation leaves a request time to arrive before its key is dropped.
 	MinRotation = 100 * time.Millisecond
-
-	defaultIdle = 4 * wire.Heartbeat
 )
 
 // Config is what an Exit needs. The first three fields are required.
@@ -44,14 +42,13 @@ type Config struct {
 	Rotation time.Duration
 	Suite    ohttp.Suite
 	Cells    shape.Cells
-	Idle     time.Duration // how long a relay may stall in sending or reading
 	// Audit is called once for each request but a served key set, with the
 	// relay's name and the status inside the seal.
 	Audit  func(audit.Record)
 	Logger *slog.Logger // for failures of the Store
 }
 
-// Exit is an http.Handler. It holds nothing that needs closing.
+// Exit is an http.Handler for a server of package httpd. It holds nothing that needs closing.
 type Exit struct {
 	config    Config
 	keys      *keyring
@@ -74,7 +71,7 @@ func New(config Config) (*Exit, error) {
 	if config.Store == nil {
 		config.Store = replay.NewMemory()
 	}
-	config.Idle, config.Logger = cmp.Or(config.Idle, defaultIdle), cmp.Or(config.Logger, slog.Default())
+	config.Logger = cmp.Or(config.Logger, slog.Default())
 	keys, err := newKeyring(config)
 	if err != nil {
 		return nil, err
@@ -117,7 +114,7 @@ func (e *Exit) serve(w http.ResponseWriter, r *http.Request, record *audit.Recor
 		}
 		return refusal
 	}
-	caller, refusal := wire.Accept(fault.Exit, w, r, e.config.Idle)
+	caller, refusal := wire.Accept(fault.Exit, w, r)
 	if refusal != nil {
 		return refusal
 	}

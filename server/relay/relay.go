@@ -32,12 +32,12 @@ type Config struct {
 	ExitURL    string
 	Credential string            // the relay's token at the exit
 	Transport  http.RoundTripper // to the exit
-	Timeouts   wire.Timeouts     // zero for 45 s each; Idle also applies to tenants
+	Timeouts   wire.Timeouts     // zero for 45 s each
 	// Audit, if set, is called once for each request but a served key set.
 	Audit func(audit.Record)
 }
 
-// Relay is an http.Handler. It holds nothing that needs closing.
+// Relay is an http.Handler for a server of package httpd. It holds nothing that needs closing.
 type Relay struct {
 	config Config
 	exit   *wire.Client
@@ -116,7 +116,7 @@ func (x *exchange) serve() (refusal *fault.Error) {
 		wire.ServeKeys(x.w, x.r, keys.Set, keys.Signed)
 		return nil
 	}
-	if x.caller, refusal = wire.Accept(fault.Relay, x.w, x.r, x.config.Timeouts.Idle); refusal != nil {
+	if x.caller, refusal = wire.Accept(fault.Relay, x.w, x.r); refusal != nil {
 		return refusal
 	}
 	id := x.r.Header.Get(wire.RequestID)

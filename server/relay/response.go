@@ -42,6 +42,9 @@ func (x *exchange) copyResponse(response *http.Response) *fault.Error {
 			x.ticket.Charge(owed)
 			x.record.CompletionTokens = cost
 		}
+		if err == io.EOF {
+			x.ticket.Done() // before the tenant can see the end and ask again
+		}
 		if x.caller.Send(buffer.Bytes[:n], err == io.EOF) != nil {
 			return fault.From(context.Canceled, fault.Sidecar)
 		}

@@ -1,0 +1,314 @@
+package e2e
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"log/slog"
+	"maps"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	"tunic/core/audit"
+	"tunic/core/body"
+	"tunic/core/fault"
+	"tunic/core/httpd"
+	"tunic/core/invite"
+	"tunic/core/keyset"
+	"tunic/core/wire"
+	"tunic/desktop/tunnel"
+	"tunic/server/exit"
+	"tunic/server/limit"
+	"tunic/server/relay"
+	"tunic/server/tenant"
+)
+
+const (
+	wireTenant     = "tenant-ada"
+	wireToken      = "token-of-the-tenant"
+	wireCredential = "credential-of-the-relay"
+)
+
+// wireNetwork is how the hops of a wirePath are joined.
+type wireNetwork string
+
+const (
+	wireHTTP1 wireNetwork = "HTTP1"
+	wireHTTP2 wireNetwork = "HTTP2-TLS"
+	wirePipes wireNetwork = "pipes" // in memory, for synctest
+)
+
+func wireOnSockets(t *testing.T, test func(*testing.T, wireNetwork)) {
+	for _, network := range []wireNetwork{wireHTTP1, wireHTTP2} {
+		t.Run(string(network), func(t *testing.T) { test(t, network) })
+	}
+}
+
+type wireTripper func(*http.Request) (*http.Response, error)
+
+func (f wireTripper) RoundTrip(r *http.Request) (*http.Response, error) { return f(r) }
+
+// wireDouble stands in front of a hop, and may call it or not.
+type wireDouble func(w http.ResponseWriter, r *http.Request, hop http.Handler)
+
+// wirePath is tunnel, relay and exit in front of a provider. Set the first
+// group of fields, then call start.
+type wirePath struct {
+	network         wireNetwork
+	provider        wireTripper // nil for an echo
+	exitConfig      exit.Config
+	limits          tenant.Limits
+	atRelay, atExit wireDouble
+
+	t                       testing.TB
+	tunnel                  *tunnel.Tunnel
+	exit                    atomic.Pointer[exit.Exit]
+	relayServer, exitServer *wireServer
+	calls                   atomic.Int64 // to the provider
+	relayAudit, exitAudit   wireList[audit.Record]
+}
+
+func (p *wirePath) start(t testing.TB) *wirePath {
+	t.Helper()
+	p.t = t
+	if p.provider == nil {
+		p.provider = wireEcho
+	}
+	p.exitConfig.Identity = cmp.Or(p.exitConfig.Identity, keyset.NewIdentity())
+	p.exitConfig.Relays = tenant.NewSet(tenant.Tenant{Name: "relay", Hash: tenant.HashOf(wireCredential)})
+	p.exitConfig.Logger = slog.New(slog.DiscardHandler)
+	p.exitConfig.Provider = wireTripper(func(r *http.Request) (*http.Response, error) {
+		p.calls.Add(1)
+		return p.provider(r)
+	})
+	_, benchmark := t.(*testing.B)
+	relayConfig := relay.Config{Credential: wireCredential}
+	if !benchmark {
+		p.exitConfig.Audit, relayConfig.Audit = p.exitAudit.add, p.relayAudit.add
+	}
+	p.restartExit()
+	p.exitServer = p.serve(p.atExit, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { p.exit.Load().ServeHTTP(w, r) }))
+	relayConfig.ExitURL, relayConfig.Transport = p.exitServer.URL, p.exitServer.transport
+	relayConfig.Door = limit.NewDoor(fault.Relay, tenant.NewSet(tenant.Tenant{Name: wireTenant, Hash: tenant.HashOf(wireToken), Limits: p.limits}))
+	handler, err := relay.New(relayConfig)
+	wireMust(t, err)
+	p.relayServer = p.serve(p.atRelay, handler)
+	p.tunnel = p.newTunnel(wireToken, p.exitConfig.Identity.ExitKey())
+	return p
+}
+
+// restartExit replaces the exit by one that has only its configuration.
+func (p *wirePath) restartExit() {
+	handler, err := exit.New(p.exitConfig)
+	wireMust(p.t, err)
+	p.exit.Store(handler)
+}
+
+func (p *wirePath) newTunnel(token string, key keyset.ExitKey) *tunnel.Tunnel {
+	made, err := tunnel.New(tunnel.Config{RelayURL: p.relayServer.URL, Token: token, ExitKey: key, Transport: p.relayServer.transport})
+	wireMust(p.t, err)
+	return made
+}
+
+type wireServer struct {
+	*httptest.Server
+	transport *http.Transport
+}
+
+func (p *wirePath) serve(double wireDouble, hop http.Handler) *wireServer {
+	handler := hop
+	if double != nil {
+		handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { double(w, r, hop) })
+	}
+	s := &wireServer{Server: &httptest.Server{Config: httpd.New(handler, slog.New(slog.DiscardHandler))}}
+	var err error
+	pipes := &wirePipeListener{conns: make(chan net.Conn), closed: make(chan struct{})}
+	if s.Listener = pipes; p.network != wirePipes {
+		s.Listener, err = net.Listen("tcp", "127.0.0.1:0")
+		wireMust(p.t, err)
+	}
+	link := invite.Link{Kind: invite.ToRelay}
+	if s.EnableHTTP2 = p.network == wireHTTP2; s.EnableHTTP2 {
+		s.StartTLS()
+		link.Pin = invite.PinOf(s.Certificate())
+	} else {
+		s.Start()
+	}
+	link.URL = s.URL
+	s.transport, err = link.Transport()
+	wireMust(p.t, err)
+	if p.network == wirePipes {
+		s.transport.DialContext = pipes.dial
+	}
+	p.t.Cleanup(s.kill)
+	return s
+}
+
+func (s *wireServer) kill() {
+	_ = s.Config.Close()
+	s.transport.CloseIdleConnections()
+}
+
+type wirePipeListener struct {
+	conns  chan net.Conn
+	closed chan struct{}
+	once   sync.Once
+}
+
+func (l *wirePipeListener) dial(context.Context, string, string) (net.Conn, error) {
+	near, far := net.Pipe()
+	select {
+	case l.conns <- far:
+		return near, nil
+	case <-l.closed:
+		return nil, net.ErrClosed
+	}
+}
+
+func (l *wirePipeListener) Accept() (net.Conn, error) {
+	select {
+	case conn := <-l.conns:
+		return conn, nil
+	case <-l.closed:
+		return nil, net.ErrClosed
+	}
+}
+
+func (l *wirePipeListener) Close() error {
+	l.once.Do(func() { close(l.closed) })
+	return nil
+}
+
+func (*wirePipeListener) Addr() net.Addr { return &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: 1} }
+
+func wireRequest(ctx context.Context, prompt string) *http.Request {
+	r, _ := http.NewRequestWithContext(ctx, http.MethodPost, "http://ignored.example/v1/chat/completions", strings.NewReader(prompt))
+	r.Header.Set("Content-Type", "application/json")
+	return r
+}
+
+// wireAsk returns as much of the answer as came, and the error that ended it.
+func wireAsk(ctx context.Context, through http.RoundTripper, prompt string) (string, error) {
+	response, err := through.RoundTrip(wireRequest(ctx, prompt))
+	if err != nil {
+		return "", err
+	}
+	defer response.Body.Close()
+	answer, err := io.ReadAll(response.Body)
+	return string(answer), err
+}
+
+func (p *wirePath) ask(prompt string) (string, error) {
+	return wireAsk(p.t.Context(), p.tunnel, prompt)
+}
+
+func (p *wirePath) mustEcho(prompt string) {
+	p.t.Helper()
+	if answer, err := p.ask(prompt); err != nil || answer != prompt {
+		p.t.Fatalf("sent %d bytes, got %d back, error %v", len(prompt), len(answer), err)
+	}
+}
+
+func (p *wirePath) wantCalls(want int64) {
+	p.t.Helper()
+	if got := p.calls.Load(); got != want {
+		p.t.Fatalf("the provider was called %d times, want %d", got, want)
+	}
+}
+
+// wireEcho answers with the prompt, as a stream if that looks like one.
+func wireEcho(r *http.Request) (*http.Response, error) {
+	prompt, err := body.Read(r.Body, r.ContentLength, body.MaxForwarded)
+	contentType := "application/json"
+	if bytes.HasPrefix(prompt, []byte("data:")) {
+		contentType = "text/event-stream"
+	}
+	return &http.Response{
+		StatusCode: http.StatusOK, Header: http.Header{"Content-Type": {contentType}},
+		Body: body.From(prompt), ContentLength: int64(len(prompt)),
+	}, err
+}
+
+// wireStream is a provider whose answer is what script writes, and fails with
+// script's error.
+func wireStream(script func(r *http.Request, w io.Writer) error) wireTripper {
+	return func(r *http.Request) (*http.Response, error) {
+		out, in := io.Pipe()
+		context.AfterFunc(r.Context(), func() { out.CloseWithError(r.Context().Err()) })
+		go func() { in.CloseWithError(script(r, in)) }()
+		return &http.Response{StatusCode: http.StatusOK, Header: http.Header{"Content-Type": {"text/event-stream"}}, Body: out, ContentLength: -1}, nil
+	}
+}
+
+// wireOnPost applies double to sealed requests only.
+func wireOnPost(double wireDouble) wireDouble {
+	return func(w http.ResponseWriter, r *http.Request, hop http.Handler) {
+		if r.URL.Path == wire.RequestPath {
+			double(w, r, hop)
+		} else {
+			hop.ServeHTTP(w, r)
+		}
+	}
+}
+
+// wireRecord runs r through hop, with content as its body.
+func wireRecord(hop http.Handler, r *http.Request, content []byte) *httptest.ResponseRecorder {
+	r = r.Clone(context.WithoutCancel(r.Context()))
+	r.Body, r.ContentLength = io.NopCloser(bytes.NewReader(content)), int64(len(content))
+	recorded := httptest.NewRecorder()
+	hop.ServeHTTP(recorded, r)
+	return recorded
+}
+
+// wirePlay answers with a recorded head and the given content.
+func wirePlay(w http.ResponseWriter, recorded *httptest.ResponseRecorder, content []byte) {
+	maps.Copy(w.Header(), recorded.Header())
+	w.Header().Del("Content-Length")
+	w.WriteHeader(recorded.Code)
+	_, _ = w.Write(content)
+}
+
+func wireBody(r *http.Request) []byte {
+	content, _ := io.ReadAll(r.Body)
+	return content
+}
+
+func wireMust(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func wireWantFault(t testing.TB, err error, hop fault.Hop, code string) *fault.Error {
+	t.Helper()
+	f, ok := errors.AsType[*fault.Error](err)
+	if !ok || f.Hop != hop || f.Code != code {
+		t.Fatalf("got %#v, want the fault %s of the %s", err, code, hop)
+	}
+	return f
+}
+
+type wireList[T any] struct {
+	mu    sync.Mutex
+	items []T
+}
+
+func (l *wireList[T]) add(item T) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.items = append(l.items, item)
+}
+
+func (l *wireList[T]) all() []T {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.items[:len(l.items):len(l.items)]
+}
