@@ -117,9 +117,9 @@ func (s *scanner) glyphBefore(i int) (c byte, size int) {
 func narrow(r rune) byte {
 	switch {
 	case r < utf8.RuneSelf:
-		return byte(r) //nolint:gosec // It is ASCII.
+		return byte(r)
 	case '！' <= r && r <= '～':
-		return byte(r - '！' + '!') //nolint:gosec // It is ASCII.
+		return byte(r - '！' + '!')
 	case r == 0xa0 || r == 0x3000 || r == 0x202f || 0x2002 <= r && r <= 0x200a:
 		return ' '
 	case 0x2010 <= r && r <= 0x2013 || r == 0x2212:

@@ -89,7 +89,14 @@ func New(o Options) (*Detector, error) {
 	if err != nil {
 		return nil, err
 	}
-	d.passes = append(d.passes, patterns...)
+	terms, err := termPasses(o)
+	if err != nil {
+		return nil, err
+	}
+	d.passes = slices.Concat(d.passes, patterns, terms)
+	if !slices.Contains(o.Off, Person) || !slices.Contains(o.Off, Address) {
+		d.passes = append(d.passes, scanWords)
+	}
 	return d, nil
 }
 
@@ -99,7 +106,7 @@ func (d *Detector) Find(key, text string) []Finding {
 	if text == "" {
 		return nil
 	}
-	s := scanners.Get().(*scanner) //nolint:errcheck,forcetypeassert // The pool holds nothing else.
+	s := scanners.Get().(*scanner)
 	*s = scanner{off: d.off, key: key, text: text, final: true}
 	for _, scan := range d.passes {
 		scan(s, 0)
@@ -109,7 +116,3 @@ func (d *Detector) Find(key, text string) []Finding {
 	scanners.Put(s)
 	return found
 }
-
-// Ordinary reports whether a value is short or an everyday word, and so is to be
-// hidden only in a telling context.
-func Ordinary(value string) bool { return len(value) < 6 }

@@ -25,13 +25,15 @@ type scanner struct {
 }
 
 // progress says how far each family of rules has read, so that none reads a value twice.
-type progress struct{ number, token, value, block int }
+type progress struct{ number, token, shape, value, block, userInfo, command, person int }
 
 var scanners = sync.Pool{New: func() any { return new(scanner) }}
 
 // shift follows the loss of the first n bytes of text.
 func (s *scanner) shift(n int) {
-	s.done = progress{s.done.number - n, s.done.token - n, s.done.value - n, s.done.block - n}
+	for _, position := range []*int{&s.done.number, &s.done.token, &s.done.shape, &s.done.value, &s.done.block, &s.done.userInfo, &s.done.command, &s.done.person} {
+		*position -= n
+	}
 	s.exemptUntil -= n
 	for i := range s.found {
 		s.found[i].Start -= n
@@ -79,7 +81,7 @@ func (s *scanner) report(start, end int, c Category, rule string) {
 
 // at returns the byte at i, or 0 outside the text.
 func (s *scanner) at(i int) byte {
-	if uint(i) < uint(len(s.text)) { //nolint:gosec // A negative i wraps round on purpose.
+	if uint(i) < uint(len(s.text)) {
 		return s.text[i]
 	}
 	s.starved = s.starved || i >= 0

@@ -49,7 +49,7 @@ func (s *Stream) Close() []Finding {
 func (s *Stream) scan() []Finding {
 	sc := &s.scanner
 	// Rules keep offsets and never text, so nothing sees the buffer change.
-	sc.text = unsafe.String(unsafe.SliceData(s.buffer), len(s.buffer)) //nolint:gosec // See above.
+	sc.text = unsafe.String(unsafe.SliceData(s.buffer), len(s.buffer))
 	if !sc.final {
 		sc.text = wholeRunes(sc.text)
 	}

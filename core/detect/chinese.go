@@ -1,0 +1,138 @@
+package detect
+
+import (
+	"strings"
+
+	"tunic/core/detect/internal/lexicon"
+)
+
+// hanSize is the length of a common Chinese character in UTF-8.
+const hanSize = 3
+
+// hanRole is a set of parts that a Chinese character can play.
+type hanRole uint8
+
+const (
+	surname      hanRole = 1 << iota
+	clearSurname         // one that seldom starts another word
+	givenChar            // common in given names
+	grammar              // in no name
+	numeral
+	roadMark
+	regionStart // starts the name of a province or large city
+)
+
+var hanRoles = func() (table [0xa000 - 0x4e00]hanRole) {
+	for r, members := range map[hanRole]string{
+		clearSurname | surname: "王李张刘陈杨赵吴徐孙朱郭郑邓冯韩曹彭萧肖蔡潘袁蒋杜魏吕卢崔姜谭廖贾韦邹孟秦邱侯尹薛阎闫郝邵龚姚汪沈宋張劉陳楊趙吳孫鄭鄧馮韓蕭蔣呂盧譚",
+		surname:                "黄周胡高林何马罗梁谢唐许曾田董于余叶程苏丁任钟陆范金石夏付傅方白熊江段雷龙史陶黎贺顾毛万钱严覃武戴莫孔向汤常温康施文牛樊葛邢安齐易乔伍庞颜倪庄聂章鲁岳翟殷詹申欧耿关兰焦俞左柳甘祝包宁尚符舒阮柯纪梅童凌毕单季裴霍涂成苗谷盛曲翁冉骆蓝路游辛靳管柴蒙鲍华喻祁蒲房滕屈饶解牟艾尤阳穆农司卓古吉缪简车项连芦麦褚娄窦戚岑景党宫费卜冷晏席卫米柏宗瞿桂佟臧闵苟邬边卞姬仇栾隋刁沙荣巫寇桑郎甄丛仲虞敖巩佘池查麻苑迟邝黃馬羅謝許葉蘇鍾陸",
+		givenChar:              "伟芳娜敏静丽强磊军洋勇艳杰娟涛明超秀霞平刚桂英华玉萍红玲芬燕彬鹏辉斌宇浩凯健俊帆旭宁龙林欣怡佳婷雪琳晶妍茜倩颖璐瑶慧莹洁梅兰菊凤云莲珍贞莉惠珠翠雅芝芸蓉薇菲蕾岚晓小志建国文德永海春秋冬东庆新亚立忠义兴良仁波贵福生元全胜学祥才发武利清飞富顺信子昌成康星光天达安岩茂进有坚彪博诚先敬震振壮思群豪心邦承乐绍功松善厚裕河哲江亮政谦亨奇之轮翰朗伯宏言若鸣朋梁栋维启克伦翔泽晨辰士家致树炎行时泰盛雄琛钧冠策腾楠榕风航弘轩涵梓萱诗雨彤睿昊然嘉瑞铭锋峰鑫毅阳悦琪琦瑜璇萌丹娇婉淑美爱月香素兵民金玮晴媛馨韵妮沐宸奕一三四五六伟麗強軍傑偉華國慧婷",
+		grammar:                "的了是在和与及或把被给让对从到向于也都就还又很不没要会能可我你他她它们这那哪吗呢吧啊请说问叫住去来想已电手邮身地联今昨为跟找发",
+		numeral:                "一二三四五六七八九十百零〇",
+		roadMark:               "路街道巷弄",
+	} {
+		for _, c := range members {
+			if isHan(c) {
+				table[c-0x4e00] |= r
+			}
+		}
+	}
+	for region := range chineseRegions {
+		table[[]rune(region)[0]-0x4e00] |= regionStart
+	}
+	return table
+}()
+
+var (
+	doubleSurnames = strings.Fields("欧阳 司马 上官 诸葛 司徒 夏侯 皇甫 慕容 令狐 尉迟 公孙 长孙 宇文 端木 歐陽")
+	nameLabels     = strings.Fields("姓名 名字 我叫 他叫 她叫 名叫 叫做 联系人 收件人 收货人 寄件人 发件人 负责人 申请人 持卡人 经办人 法人 户名 户主 患者 作者 签名 署名 聯絡人")
+	nameLeads      = strings.Fields("我是 客户 用户 员工 同事 朋友 同学 学生 老师 经理 医生 律师 房东 老板 儿子 女儿 妻子 丈夫 老公 老婆 联系 通知 告诉 感谢 谢谢 给 找 跟 由 请 叫 和 与 、")
+	nameTitles     = strings.Fields("先生 女士 小姐 老师 经理 医生 同学 教授 律师 主任 师傅 阿姨 博士 總")
+	nameTrails     = strings.Fields("的电话 的手机 的身份证 的邮箱 的地址 的银行卡 的账号 的联系 电话 手机 身份证 ，电话 ，手机 ，身份证 ，男 ，女 （男 （女 住在 家住 表示 说")
+	// notBeforeSurname makes another word of the character after it: 一张, 行李, 国王.
+	notBeforeSurname = strings.Fields("一 两 三 四 五 几 这 那 每 多 主 紧 扩 夸 纸 开 行 国 女 帝 子 杜 白 北 南 唐")
+)
+
+func (s *scanner) hanIs(i int, role hanRole) bool {
+	r, _ := s.rune(i)
+	return isHan(r) && hanRoles[r-0x4e00]&role != 0
+}
+
+func (s *scanner) hanAt(i int) bool {
+	r, _ := s.rune(i)
+	return isHan(r)
+}
+
+// chinese runs the rules that start at the character r at i, and returns the end of a finding or 0.
+func (s *scanner) chinese(i int, r rune) int {
+	if end := s.chineseAddress(i, hanRoles[r-0x4e00]); end > 0 {
+		return end
+	}
+	if given := s.skipAny(i, doubleSurnames...); given > i {
+		return s.chineseName(i, given, true)
+	}
+	if hanRoles[r-0x4e00]&surname != 0 {
+		return s.chineseName(i, i+hanSize, hanRoles[r-0x4e00]&clearSurname != 0)
+	}
+	return 0
+}
+
+// afterLabel reports whether one of the labels stands before i, perhaps with a colon, quotes or 是.
+func (s *scanner) afterLabel(i int, labels []string) bool {
+	for range 6 {
+		if c, size := s.glyphBefore(i); size > 0 && oneOf(c, ` :="'*`) {
+			i -= size
+		} else if s.follows(i, "是", "为", "叫") && !s.follows(i, labels...) {
+			i -= hanSize
+		}
+	}
+	return s.follows(i, labels...) || i == 0 && containsFold(s.key, labels...)
+}
+
+// chineseName judges the surname from start to given and the one or two characters after it.
+func (s *scanner) chineseName(start, given int, clear bool) int {
+	told := s.afterLabel(start, nameLabels) || (start == 0 && containsFold(s.key, "name") || s.follows(start, `name": "`, `name":"`, "name: ")) && s.hanIs(given, givenChar)
+	end, usual := given, true // usual: every character is common in given names
+	for end < given+2*hanSize && s.hanAt(end) && s.skipAny(end, nameTitles...) == end && s.skipAny(end, nameTrails...) == end {
+		if !s.hanIs(end, givenChar) {
+			closed := !s.hanAt(end+hanSize) || s.skipAny(end+hanSize, nameTitles...) > end+hanSize || s.skipAny(end+hanSize, nameTrails...) > end+hanSize
+			if s.hanIs(end, grammar) || end > given && !closed {
+				break
+			}
+			usual = false
+		} else if s.hanIs(end, grammar) && s.hanAt(end+hanSize) {
+			break
+		}
+		end += hanSize
+	}
+	titled := s.skipAny(end, nameTitles...) > end
+	trailed := s.skipAny(end, nameTrails...) > end || s.mobileFollows(end)
+	before, _ := s.runeBefore(start)
+	led := s.follows(start, nameLeads...)
+	open := !isHan(before) || led // nothing runs into the surname
+	var found bool
+	switch {
+	case end == given:
+		found = titled && (clear || open && !s.hanIs(start, grammar))
+	case told:
+		found = true
+	case lexicon.KeyOf(s.text[start:end]).Kind()&lexicon.Famous != 0:
+		return end
+	case !usual:
+		found = clear && open && (titled || trailed)
+	case clear:
+		found = !s.follows(start, notBeforeSurname...) && (titled || trailed || led || end-given > hanSize || !s.hanAt(end) || s.hanIs(end, grammar)) && !s.has(start, "王国") && !s.has(start, "王子")
+	default:
+		found = open && (titled || trailed || led && end-given > hanSize)
+	}
+	if !found {
+		return 0
+	}
+	s.report(start, end, Person, "chinese-name")
+	return end
+}
+
+func (s *scanner) mobileFollows(i int) bool {
+	i = s.skipAny(i, "，", " ", ",", "：", "（")
+	return s.at(i) == '1' && s.run(i, digit, 12) == i+11
+}

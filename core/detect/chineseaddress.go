@@ -1,0 +1,114 @@
+package detect
+
+import "strings"
+
+// maxPlaceName is the most characters in the name of a district, road or estate.
+const maxPlaceName = 8
+
+// chineseRegions holds the first two characters of each province and of the largest cities.
+var chineseRegions = wordSet(`北京 上海 天津 重庆 河北 山西 辽宁 吉林 黑龙 江苏 浙江 安徽 福建 江西 山东 河南 湖北 湖南 广东 海南 四川 贵州
+	云南 陕西 甘肃 青海 台湾 内蒙 广西 西藏 宁夏 新疆 香港 澳门 广州 深圳 杭州 南京 苏州 成都 武汉 西安 长沙 郑州 济南 青岛 沈阳 大连 哈尔
+	长春 合肥 福州 厦门 南昌 昆明 贵阳 南宁 海口 太原 石家 兰州 西宁 银川 乌鲁 呼和 拉萨 宁波 无锡 东莞 佛山 温州 珠海 台北 臺北 新北 台中 高雄`)
+
+var (
+	addressLabels = strings.Fields("地址 住址 住在 家住 寄到 寄往 寄至 送到 送至 发到 位于 搬到")
+	// addressLevels are the marks that end the parts of an address, from the largest part down.
+	addressLevels = [][]string{
+		{"省", "自治区", "特别行政区"},
+		{"市", "自治州", "盟"},
+		{"区", "區", "县", "縣", "旗"},
+		{"街道", "镇", "乡"},
+		{"大道", "大街", "胡同", "路", "街", "巷", "村", "道"},
+		{"小区", "大厦", "花园", "公寓", "广场", "中心", "家园", "新村", "社区", "园", "苑", "里"},
+	}
+	houseMarks = strings.Fields("号楼 号院 单元 号 號 栋 幢 座 楼 樓 层 室 弄 组 段 巷 期 房")
+)
+
+// roadLevel is the first of addressLevels that is finer than a town.
+const roadLevel = 4
+
+// chineseAddress finds the address that starts at i or whose road's mark is at i, and returns its end or 0.
+func (s *scanner) chineseAddress(i int, role hanRole) int {
+	start, end := i, 0
+	told := s.is(i-1, high|space|quote|punctuation) || i == 0
+	told = told && (s.afterLabel(i, addressLabels) || i == 0 && containsFold(s.key, "addr")) && role&grammar == 0
+	if told || role&regionStart != 0 && s.hanAt(i+hanSize) && chineseRegions[s.text[i:i+2*hanSize]] {
+		end = s.chineseParts(i, 0, told)
+	}
+	if end == 0 && role&roadMark != 0 {
+		if house := s.houseEnd(i + hanSize); house > 0 && s.follows(house, "号", "號", "弄", "号院", "号楼") {
+			if start = s.streetNameStart(i); i-start >= 2*hanSize {
+				end = max(house, s.chineseParts(i+hanSize, roadLevel, true))
+			}
+		}
+	}
+	if end > 0 {
+		s.report(start, end, Address, "chinese-address")
+	}
+	return end
+}
+
+// streetNameStart moves back from i over what may be the name of a Chinese road.
+func (s *scanner) streetNameStart(i int) int {
+	for range maxPlaceName {
+		if r, _ := s.runeBefore(i); !isHan(r) || hanRoles[r-0x4e00]&grammar != 0 || s.follows(i, addressLabels...) {
+			break
+		}
+		i -= hanSize
+	}
+	return i
+}
+
+// chineseParts reads the parts of an address from i on. It returns their end if they
+// lead to a house, or if told to a road or estate; else 0.
+func (s *scanner) chineseParts(i, level int, told bool) (end int) {
+	fine := level >= roadLevel // a road or an estate has been named
+	for parts, name := 0, 0; name <= maxPlaceName && parts < maxTailParts; {
+		if house := s.houseEnd(i); house > 0 && (fine || parts > 1) {
+			i, end, name, parts, level = house, house, 0, parts+1, roadLevel
+			continue
+		}
+		if room := s.run(i, digit|dash, 10); i == end && room-i >= 3 && room-i <= 9 && s.is(room-1, digit) {
+			return room
+		}
+		if !s.hanAt(i) || s.follows(i+hanSize, "的", "了", "是", "请", "我", "你", "在", "电", "收", "联") {
+			break
+		}
+		mark := i
+		for l := len(addressLevels) - 1; l >= min(level, roadLevel) && name > 0 && mark == i; l-- {
+			if mark = s.skipAny(i, addressLevels[l]...); mark > i {
+				level, fine = max(l, 1), fine || l >= roadLevel
+			}
+		}
+		if mark == i {
+			i, name = i+hanSize, name+1
+			continue
+		}
+		i, name, parts = mark, 0, parts+1
+		if fine && (told && parts > 1 || end > 0 && level > roadLevel) {
+			end = i
+		}
+	}
+	return end
+}
+
+// houseEnd returns the end of a part such as 88号, 3单元 or A座 at i, or 0.
+func (s *scanner) houseEnd(start int) int {
+	first := s.skipAny(start, " ", "甲", "乙")
+	i := first
+	for i < first+6*hanSize {
+		c, size := s.glyph(i)
+		if classes[c]&(digit|upper|dash) == 0 && !s.hanIs(i, numeral) {
+			break
+		}
+		i += size
+	}
+	if i == first {
+		return 0
+	}
+	i = s.skipAny(i, " ")
+	if end := s.skipAny(i, houseMarks...); end > i && !s.has(end, "线") { // 2号线 is a metro line
+		return end
+	}
+	return 0
+}

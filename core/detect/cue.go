@@ -1,0 +1,86 @@
+package detect
+
+import "strings"
+
+// cue is what the words before a number say that it is.
+type cue uint8
+
+const (
+	noCue     cue = iota
+	fillerCue     // "number", "is": says nothing, and keeps the word before it close
+	otherCue      // "order", "version": nothing personal
+	phoneCue
+	cardCue
+	ssnCue
+	cnIDCue
+	ibanCue
+	ipCue
+)
+
+// cueWindow is how many bytes before a number are searched for a cue.
+const cueWindow = 56
+
+var cues = wordTable(map[cue]string{
+	fillerCue: "number numbers num no nr nbr is was the my your his her their our a of",
+	otherCue: `order invoice id ids uid version ver build release section sections sec rfc chapter clause table figure step
+		ref reference serial sku isbn issn ean upc gtin imei tracking ticket case transaction txn timestamp time date ts seed
+		hash checksum crc oid npi mrn record account acct routing policy license licence part model item product pid port
+		line size length bytes count total amount balance price offset zip code error commit run job ms ns
+		订单 单号 编号 流水号 版本 金额 工号`,
+	phoneCue: `phone phones telephone tel ph mobile mob cell cellphone fax call calls called calling dial ring sms text texts
+		message messages whatsapp signal hotline landline desk reach reached reachable contact answering voicemail msisdn
+		telefon telefono tele handy portable celular movil 电话 手机 座机 传真 致电 拨打 联系 電話 手機 携帯 전화`,
+	cardCue: `card cards cc ccn pan credit debit visa mastercard amex maestro unionpay jcb diners discover creditcard
+		cardnumber paid karte kreditkarte carte tarjeta 卡号 银行卡 信用卡 储蓄卡 借记卡`,
+	ssnCue:  "ssn ssns ss social itin",
+	cnIDCue: "idcard identity 身份证 证件号 身份證",
+	ibanCue: "iban",
+	ipCue:   "ip ips ipv addr address host server client from dns gateway nameserver ping ssh inet http https 地址",
+})
+
+// chineseCues are the cues that need no space around them, in a fixed order.
+var chineseCues = wordsBeyondASCII(cues)
+
+// cueBefore returns the nearest cue before i, in the text or else in its JSON key.
+// Words for things that are not personal count only right before the number.
+func (s *scanner) cueBefore(i int) cue {
+	from := max(0, i-cueWindow)
+	c, adjacent := lastCue(s.text[from:i], true)
+	if c == noCue && from == 0 {
+		c, _ = lastCue(s.key[max(0, len(s.key)-cueWindow):], adjacent)
+	}
+	return c
+}
+
+// lastCue also reports whether only fillers follow the start of text.
+func lastCue(text string, adjacent bool) (cue, bool) {
+	for end := len(text); end > 0; {
+		var found cue
+		switch c := classes[text[end-1]]; {
+		case c&letter != 0:
+			start := lastWord(text[:end])
+			found, end = lookUp(cues, text[start:end]), start
+			if found == cardCue && strings.HasSuffix(lowerASCII(strings.TrimRight(text[:end], " _-")), "id") {
+				found = cnIDCue
+			}
+		case c&high != 0:
+			for _, word := range chineseCues {
+				if strings.HasSuffix(text[:end], word) {
+					found = cues[word]
+				}
+			}
+			if end--; found == noCue {
+				continue
+			}
+		default:
+			adjacent = adjacent && c&digit == 0
+			end--
+			continue
+		}
+		if found > otherCue || found == otherCue && adjacent {
+			return found, adjacent
+		}
+		adjacent = adjacent && found == fillerCue
+	}
+	return noCue, adjacent
+}

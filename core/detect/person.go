@@ -1,0 +1,287 @@
+package detect
+
+import (
+	"strings"
+
+	"tunic/core/detect/internal/lexicon"
+)
+
+// A name is found when what its words say and what its context says add up to sure.
+const (
+	sure    = 4
+	telling = 6 // a title, or "my name is": enough for any word that can be a name
+	never   = -100
+)
+
+const (
+	maxNameWords = 5
+	// nameReach is how far from its start a name may begin a further word. It keeps a stream's lag short.
+	nameReach = 36
+)
+
+const (
+	anyGiven  = lexicon.Given | lexicon.CommonGiven
+	anyFamily = lexicon.Family | lexicon.CommonFamily
+	anyName   = anyGiven | anyFamily
+	common    = lexicon.CommonGiven | lexicon.CommonFamily
+)
+
+// name is words that may be one person's.
+type name struct {
+	words    [maxNameWords]word // without initials and particles
+	count    int
+	initials int
+	joined   bool // its last word follows a hyphen
+	start    int
+	end      int
+	next     word // what follows a space
+}
+
+// person finds the name that starts with w, and returns how far it has read, or 0.
+func (s *scanner) person(w word) int {
+	if w.plays(function|title) && w.casing != initial || s.inCode(w.start) {
+		return 0
+	}
+	if w.casing == lowerCase && !w.is(lexicon.CommonGiven) && !s.mayBeTold(w) || w.is(lexicon.CommonWord) && !w.is(anyName) {
+		return 0
+	}
+	if w.casing == initial && (s.at(w.end) != '.' || s.at(w.start-1) == '.') {
+		return 0
+	}
+	left := s.leftOfName(w)
+	n := s.readName(w, left >= telling)
+	if n.count == 0 {
+		return 0
+	}
+	whole := n.words[0].kind
+	if n.count > 1 || n.initials > 0 {
+		whole = s.phraseKind(n.start, n.end)
+		if whole&(lexicon.Place|lexicon.Proper|lexicon.Product) != 0 && left < telling {
+			return n.end
+		}
+	}
+	if s.isPublicFigure(&n, whole, left) {
+		return n.end
+	}
+	score := s.nameScore(&n)
+	if context := left + s.rightOfName(&n); score >= 2*sure && context > never/2 {
+		score += max(context, -sure)
+	} else {
+		score += context
+	}
+	if score < sure {
+		return 0
+	}
+	if n.next.plays(generation) && n.next.casing != lowerCase {
+		n.end = n.next.end
+	}
+	s.report(n.start, n.end, Person, "name")
+	s.done.person = n.end
+	return n.end
+}
+
+// isPublicFigure exempts a well-known name, unless it is given as somebody's own.
+func (s *scanner) isPublicFigure(n *name, whole lexicon.Kind, left int) bool {
+	if n.count == 1 && n.initials == 0 {
+		return whole&lexicon.Famous != 0 && left < 3 && !s.coordinated(n.start) && !n.next.plays(personVerb) || whole&lexicon.Famous != 0 && whole&anyName == 0 && left < telling
+	}
+	if n.next.casing == capitalised && s.phraseKind(n.start, n.next.end)&lexicon.Famous != 0 { // Martin Luther King
+		n.end, whole = n.next.end, lexicon.Famous
+	}
+	if before := s.wordBefore(n.start - 1); before.casing == capitalised && s.phraseKind(before.start, n.end)&lexicon.Famous != 0 {
+		return true
+	}
+	return whole&lexicon.Famous != 0 && left <= telling
+}
+
+// readName reads as many words from w on as can belong to one name.
+func (s *scanner) readName(w word, told bool) name {
+	n := name{start: w.start}
+	lowered, particles := w.casing == lowerCase, 0
+	for n.count < maxNameWords && w.casing != noWord {
+		end := w.end
+		switch {
+		case w.casing == initial || lowered && w.end-w.start == 1 && n.count > 0 && (s.at(end) == '.' || !w.plays(function)):
+			if s.at(end) == '.' {
+				end++
+			}
+			if particles++; particles > 3 {
+				return n
+			}
+			// "I" and "A" are initials only with a full stop or between two names.
+			if s.is(end, upper) {
+				w = s.word(end)
+			} else {
+				w = s.nextWord(end)
+			}
+			if w.casing == initial || s.canName(w, &n, lowered, told) {
+				n.initials++
+				continue
+			}
+			if n.count == 1 && s.at(end-1) == '.' && n.words[0].is(lexicon.CommonGiven) && !lowered { // Anna K.
+				n.end, n.next = end, w
+			}
+			return n
+		case w.plays(particle) && (n.count > 0 || w.casing == capitalised || told) && particles < 3 && s.leadsName(w, lowered):
+			particles++
+			if w = s.nextWord(end); w.casing == noWord {
+				w = s.word(end + 1)
+			}
+			continue
+		case !s.canName(w, &n, lowered, told):
+			return n
+		}
+		n.words[n.count] = w
+		n.count++
+		n.end, n.joined = end, s.at(w.start-1) == '-'
+		if end-n.start > nameReach {
+			n.next = word{}
+			return n
+		}
+		if s.at(end) == '-' && s.is(end+1, letter|high) {
+			if w = s.word(end + 1); w.casing == lowerCase && !lowered && !w.is(lexicon.Word) && w.end-w.start <= 5 { // Min-jun
+				w.casing = capitalised
+			}
+			n.next = word{}
+		} else {
+			w = s.nextWord(end)
+			n.next = w
+		}
+	}
+	return n
+}
+
+// leadsName reports whether more of a name follows a particle.
+func (s *scanner) leadsName(w word, lowered bool) bool {
+	next := s.nextWord(w.end)
+	if s.at(w.end) == '-' {
+		next = s.word(w.end + 1)
+	}
+	return next.plays(particle) || next.capital() && (!next.is(lexicon.Word) || next.is(anyFamily)) || lowered && next.is(anyFamily) && !next.is(lexicon.Word)
+}
+
+// canName reports whether w can be the next word of n.
+func (s *scanner) canName(w word, n *name, lowered, told bool) bool {
+	afterGiven := n.count > 0 && n.words[n.count-1].is(lexicon.CommonGiven) && !n.words[n.count-1].is(lexicon.Word)
+	switch {
+	case w.plays(function|title|generation) || w.end-w.start < 2 || w.plays(thing|human) && !w.is(common):
+		return false
+	case n.count > 0 && (s.at(w.end) == '@' || s.at(w.end) == ':' && !w.is(anyName) || s.at(w.end) == '=' || s.at(w.end) == '('):
+		return false
+	case lowered:
+		return w.casing == lowerCase && (!w.is(lexicon.Word) || w.is(common) && (n.count == 0 || !w.is(lexicon.CommonWord) || told || afterGiven && isColourOrTrade(s.text[w.start:w.end])))
+	case !w.capital():
+		return false
+	case w.casing == allCaps && (n.count == 0 || n.words[0].casing != allCaps) && (!w.is(anyName) || w.end-w.start <= 3) && !(told && n.count == 0 && w.end-w.start > 3):
+		return false // an abbreviation
+	case w.is(lexicon.Word):
+		return w.is(common) || (told && n.count < 2 || afterGiven && n.count == 1 || n.initials > 0 && n.count == 1 || n.count == 0 && !w.is(lexicon.CommonWord)) && w.is(anyName)
+	}
+	return n.count < 2 || w.is(anyName) || !w.is(lexicon.Place|lexicon.Proper|lexicon.Product)
+}
+
+var coloursAndTrades = wordSet("brown white green gray grey black king hill hall cook bell wood ward fox stone")
+
+func isColourOrTrade(word string) bool { return coloursAndTrades[word] }
+
+// nameEndings are how family names end in languages whose names the lexicon holds few of.
+var nameEndings = strings.Fields(`ov ova ová ev eva ina sky ski ska skaya cki cka wicz czyk enko chuk vich ić ič escu eanu
+	sson ssen sen dóttir dottir nen poulos akis idis dze shvili yan oğlu berg ström qvist gaard stein mann ez ini elli etti ucci
+	moto mura kawa yama shima guchi`)
+
+// looksLikeName reports whether a word's spelling is a name's.
+func (s *scanner) looksLikeName(w word) bool {
+	text := lowerASCII(s.text[w.start:w.end])
+	if w.is(lexicon.Word|lexicon.RareWord|lexicon.Place|lexicon.Proper|lexicon.Product) || len(text) < 5 {
+		return false
+	}
+	for _, ending := range nameEndings {
+		if strings.HasSuffix(text, ending) {
+			return true
+		}
+	}
+	return strings.HasPrefix(text, "mc") || strings.HasPrefix(text, "o'")
+}
+
+// wordScore is how much one word looks like a given name and like a family name.
+func (s *scanner) wordScore(w word) (given, family int) {
+	rank := func(any, widespread lexicon.Kind) int {
+		switch {
+		case w.is(lexicon.Word) && w.is(widespread):
+			return 2
+		case w.is(lexicon.Word):
+			return 0
+		case w.is(widespread):
+			return 4
+		case w.is(any) && w.is(lexicon.RareWord):
+			return 2
+		case w.is(any):
+			return 3
+		case w.is(anyName) && !w.is(lexicon.RareWord):
+			return 2
+		case w.is(lexicon.Place | lexicon.Proper | lexicon.Product | lexicon.RareWord):
+			return 0
+		}
+		return 1
+	}
+	given, family = rank(anyGiven, lexicon.CommonGiven), rank(anyFamily, lexicon.CommonFamily)
+	if family < 4 && s.looksLikeName(w) {
+		family = max(3, family+1)
+	} else if w.accented && w.kind == 0 {
+		given, family = 2, 2
+	}
+	return given, family
+}
+
+// nameScore is how much the words of n look like a name, whatever stands around them.
+func (s *scanner) nameScore(n *name) int {
+	first, last := n.words[0], n.words[n.count-1]
+	given, firstFamily := s.wordScore(first)
+	if n.count == 1 || n.count == 2 && n.joined && !first.is(lexicon.CommonGiven) {
+		return s.loneScore(n, given, firstFamily)
+	}
+	lastGiven, family := s.wordScore(last)
+	for _, middle := range n.words[1 : n.count-1] {
+		_, f := s.wordScore(middle)
+		family = max(family, f)
+	}
+	score := max(given+family, firstFamily+lastGiven-2) + 2*min(n.initials, 1)
+	switch {
+	case first.casing == lowerCase:
+		return score - 3 + min(n.initials, 1)
+	case first.is(lexicon.Product) && !last.is(anyFamily), last.is(lexicon.Product) && !first.is(lexicon.CommonGiven):
+		return score - 4
+	case first.casing == allCaps:
+		return score - 2
+	case first.is(lexicon.Word) && last.is(lexicon.Word) && !first.is(lexicon.CommonGiven), given < 4 && family < 3 && last.is(lexicon.Word):
+		return score - 1
+	}
+	return score
+}
+
+// loneScore is nameScore for a name of one word.
+func (s *scanner) loneScore(n *name, given, family int) int {
+	w := n.words[0]
+	score := max(given, family)
+	if score == 3 && !s.looksLikeName(w) && !w.is(anyGiven) {
+		score-- // long lists of family names hold a little of everything
+	}
+	if n.initials > 0 && w.casing != lowerCase {
+		if score += min(n.initials, 2); w.is(lexicon.Word) {
+			return score - 1
+		}
+		return score + 1
+	}
+	switch {
+	case w.is(lexicon.Product):
+		score -= 5
+	case w.is(lexicon.Place | lexicon.Proper):
+		score -= 2
+	case w.end-w.start == 2:
+		score -= 2
+	}
+	if w.casing != capitalised {
+		score -= 3
+	}
+	return score
+}

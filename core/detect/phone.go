@@ -1,0 +1,206 @@
+package detect
+
+import "bytes"
+
+// maxPhone is the most digits that a phone number has (E.164).
+const maxPhone = 15
+
+// dialStart moves back from a number's first digit over "+", "(" and "(+".
+func (s *scanner) dialStart(i int) int {
+	for _, sign := range []byte("(+(") {
+		if c, size := s.glyphBefore(i); c == sign {
+			i -= size
+		}
+	}
+	return i
+}
+
+// extensionEnd returns the end of the extension at i, such as "x123" or " ext. 4", or i.
+func (s *scanner) extensionEnd(i int) int {
+	j := s.skipAny(i, "x", " x", " ext. ", " ext.", " ext ", ", ext. ", "转")
+	if end := s.run(j, digit, 6); j > i && end > j {
+		return end
+	}
+	return i
+}
+
+// phone reports n, which with its signs and extension runs from start to end, if it
+// is a phone number. It returns the end of the finding or 0.
+func (s *scanner) phone(n *number, start, end int) int {
+	bracketed := n.count > 1 && n.groups[1].join == ')'
+	sign, size := s.glyphBefore(n.start)
+	if !bracketed { // a bracket is the sentence's, not the number's
+		if start = n.start; sign == '+' {
+			start -= size
+		}
+	} else if start == n.start {
+		return 0
+	}
+	first, _ := s.glyph(start)
+	international := (sign == '+' || first == '+') && s.startsWord(start)
+	if sign == '+' && !international {
+		start = n.start
+	}
+	digits := n.digits()
+	if len(digits) > maxPhone || n.cue == otherCue && !international && !isNorthAmerican(n) {
+		return 0
+	}
+	category, rule := Phone, ""
+	switch {
+	case isChineseMobile(n, international):
+		category, rule = CNPhone, "cn-mobile"
+	case international && isInternational(n):
+		if rule = "phone-international"; bytes.HasPrefix(digits, []byte("86")) {
+			category = CNPhone
+		}
+	case isDate(n) || s.isQuantity(n):
+		return 0
+	case isChineseLandline(n) && s.chineseBefore(start):
+		category, rule = CNPhone, "cn-landline"
+	case isNorthAmerican(n), isNational(n, bracketed) && !s.inIdentifier(start):
+		rule = "phone-national"
+	case (n.cue == phoneCue || s.phoneWordAfter(end)) && s.isDialable(n):
+		rule = "phone-context"
+	default:
+		return 0
+	}
+	s.report(start, end, category, rule)
+	return end
+}
+
+func isChineseMobile(n *number, international bool) bool {
+	digits, shape := n.digits(), n.shape()
+	if len(digits) > 11 {
+		if code := string(digits[:len(digits)-11]); code != "86" && code != "0086" && code != "086" {
+			return false
+		}
+		digits = digits[len(digits)-11:]
+	} else if international || shape != 9 && shape != 344 && shape != 38 && shape != 74 && shape != 434 && shape != 443 && shape != 335 {
+		return false
+	}
+	return len(digits) == 11 && digits[0] == '1' && digits[1] >= '3' && (n.joinedBy(" -)") || n.count > 2 && n.joinedBy("."))
+}
+
+func isChineseLandline(n *number) bool {
+	shape := n.shape()
+	return n.buffer[0] == '0' && (shape == 38 || shape == 47 || shape == 48 || shape == 344 || shape == 444 || shape == 9 && n.cue == phoneCue)
+}
+
+func (s *scanner) chineseBefore(i int) bool {
+	for _, r := range s.text[max(0, i-cueWindow):i] {
+		if isHan(r) {
+			return true
+		}
+	}
+	return false
+}
+
+// isInternational judges a number that follows a plus sign, which could also be a
+// signed quantity or an added line in a diff.
+func isInternational(n *number) bool {
+	total := len(n.digits())
+	switch {
+	case n.buffer[0] == '0' || total < 8 || isDate(n):
+		return false
+	case n.cue == phoneCue:
+		return true
+	case n.buffer[0] == '1' && total != 11:
+		return false
+	case n.count == 1:
+		return 10 <= total && total <= 13
+	case n.count == 2 && n.groups[1].join == '.':
+		return n.size(0) <= 3 && n.size(1) >= 9 && n.size(1) <= 10
+	}
+	return n.size(n.count-1) >= 2 && total >= 2*n.count-1 && total >= 9
+}
+
+func isNorthAmerican(n *number) bool {
+	digits := n.digits()
+	switch shape := n.shape(); {
+	case shape == 334:
+	case shape == 1334 && digits[0] == '1', shape == 3334 && decimal(digits[:3]) == 1:
+		digits = digits[len(digits)-10:]
+	case shape == 37 && n.groups[1].join == ')':
+	default:
+		return false
+	}
+	if n.joinedBy(" ") {
+		return !n.crowded && digits[0] >= '2' && n.cue != otherCue
+	}
+	return n.joinedBy(".") || n.joinedBy(" -()") && (n.cue != otherCue || n.groups[1].join == ')')
+}
+
+// isNational knows a number by its trunk prefix 0, its exit code 00 or an area code in brackets.
+func isNational(n *number, bracketed bool) bool {
+	digits := n.digits()
+	if n.count < 2 || n.crowded && n.joinedBy(" ") || n.size(0) < 2 || n.size(0) > 5 || n.size(n.count-1) < 2 {
+		return false
+	}
+	switch {
+	case bracketed:
+		return len(digits) >= 8 && len(digits) <= 12 && n.size(0) <= 5 && !isYear(digits[:n.size(0)]) && (n.count > 2 || digits[0] == '0')
+	case digits[0] != '0' || n.count == 2 && n.groups[1].join == '.':
+		return false
+	case digits[1] == '0':
+		return digits[2] != '0' && len(digits) >= 12 && n.size(0) == 4 && n.count > 2 && n.shape() != 444
+	}
+	return len(digits) >= 9 && len(digits) <= 11 && n.shape() != 54 && (n.joinedBy(" -/") || n.joinedBy("."))
+}
+
+// isDialable judges a number that only its context calls a phone number.
+func (s *scanner) isDialable(n *number) bool {
+	if n.count == 1 {
+		// A bare number in code or a log is seldom one, even near "call" or "message".
+		return len(n.digits()) <= 13 && s.phoneLabelBefore(n.start)
+	}
+	return n.size(n.count-1) >= 2 && len(n.digits()) >= 2*n.count-1 && !s.inIdentifier(n.start)
+}
+
+// phoneLabelBefore reports whether the cue before i can mean nothing but a phone.
+func (s *scanner) phoneLabelBefore(i int) bool {
+	before := s.text[max(0, i-cueWindow):i]
+	if i < cueWindow {
+		before = s.key + " " + before
+	}
+	return classesOf(before)&high != 0 ||
+		containsFold(before, "phone", "tel", "mob", "cell", "fax", "sms", "whatsapp", "msisdn", "desk:", "contact", "handy", "ph:", "ph ") ||
+		s.follows(i, " at ", " on ", " to ", "call ", "dial ", " me ", " is ")
+}
+
+var phoneLabels = wordSet("office fax mobile cell home work phone tel")
+
+// phoneWordAfter reports whether a label follows the number, as in "555 0134 (mobile)".
+func (s *scanner) phoneWordAfter(i int) bool {
+	start := s.skipAny(i, " (", " - ", "-", " ")
+	end := s.run(start, letter, len("mobile")+1)
+	return start > i && lookUp(phoneLabels, s.text[start:end]) && (s.at(end) != ' ' || !s.is(end+1, letter))
+}
+
+// inIdentifier reports whether the number at i is the tail of something like INV-0123-456789.
+func (s *scanner) inIdentifier(i int) bool {
+	return oneOf(s.at(i-1), "-_/.") && s.is(i-2, alnum) && !s.follows(i-1, "tel", "phone", "ph", "no", "fax", "mob")
+}
+
+// isQuantity reports whether n is a sum of money, a decimal fraction or the hour of a time.
+func (s *scanner) isQuantity(n *number) bool {
+	return n.count == 2 && n.groups[1].join == '.' && n.shape() != 34 || s.follows(n.start, "$", "€", "£", "¥") ||
+		s.at(n.end()) == ':' && s.is(n.end()+1, digit) || s.at(n.start-1) == ':' && s.is(n.start-2, digit) && n.size(0) == 2
+}
+
+func isYear(digits []byte) bool {
+	return len(digits) == 4 && 1900 <= decimal(digits) && decimal(digits) < 2100
+}
+
+// isDate reports whether n starts with a date or a range of years.
+func isDate(n *number) bool {
+	digits := n.digits()
+	switch {
+	case n.count == 2:
+		return n.shape() == 44 && isYear(digits[:4]) && isYear(digits[4:])
+	case n.count < 3 || n.size(1) > 2 || n.groups[1].join != n.groups[2].join:
+		return false
+	case n.size(0) <= 2:
+		return isYear(digits[n.groups[1].digits:n.groups[2].digits])
+	}
+	return isYear(digits[:n.size(0)]) && n.size(2) <= 2
+}

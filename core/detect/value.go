@@ -1,0 +1,211 @@
+package detect
+
+import "strings"
+
+// maxValue bounds a key or password, and so what a stream holds for one.
+const maxValue = 64 << 10
+
+// maxPhrase bounds a value with spaces in it, which is prose if it goes on for longer.
+const maxPhrase = 48
+
+// value is the text that a name such as "password" stands for.
+type value struct {
+	span
+	quoted bool
+}
+
+// readValue reads the quoted or bare value at i. A value that is none is empty.
+func (s *scanner) readValue(i int) value {
+	opening := i
+	if oneOf(s.at(i), "bruLN@") && s.is(i+1, quote) { // b"…", r'…', @"…"
+		opening++
+	}
+	start := s.skipAny(opening, `"""`, `"`, `'`, "`", `\"`, `\'`, `\\\"`, "&quot;", "%22", "“", "‘", "「")
+	if start == opening {
+		return value{span: span{i, s.bareEnd(i)}}
+	}
+	closing := s.text[opening:start]
+	if pair, ok := closingQuotes[closing]; ok {
+		closing = pair
+	}
+	spaced := false
+	for end := start; end < start+maxValue; end++ {
+		if s.has(end, closing) {
+			return value{span{start, end}, true}
+		}
+		spaced = spaced || s.is(end, blank)
+		if s.ended(end) || s.is(end, lineBreak) || spaced && end >= start+maxPhrase {
+			break
+		}
+		if s.at(end) == '\\' && len(closing) == 1 {
+			end++
+		}
+	}
+	return value{span: span{start, s.bareEnd(start)}} // cut short, or the quote closed something else
+}
+
+var closingQuotes = map[string]string{"“": "”", "‘": "’", "「": "」"}
+
+// bareEnd returns the end of the unquoted value at start, without the punctuation after it.
+func (s *scanner) bareEnd(start int) int {
+	end := start
+	for end < start+maxValue && !s.ended(end) {
+		c := s.text[end]
+		r, size := s.rune(end)
+		if c <= ' ' || classes[c]&quote != 0 && !(s.is(end+1, alnum) && s.is(end-1, alnum)) || size > 1 && !spacedLetter(r) && r > 0xbf && r != '€' ||
+			r == 0xa0 || c == '\\' && oneOf(s.at(end+1), `nrt"'\`) || s.has(end, "</") || s.has(end, "<br") || s.has(end, "&quot;") {
+			break
+		}
+		if oneOf(c, "&;,") { // the next field of a query or connection string
+			if name := s.run(end+1, urlSafe|blank, 24); name > end+2 && s.at(name) == '=' || s.has(end, "&amp;") {
+				break
+			}
+		}
+		end += size
+	}
+	for trimmed := 0; end > start && trimmed < 8; trimmed++ {
+		c := s.text[end-1]
+		bracket := strings.IndexByte(")]}>", c)
+		if !oneOf(c, ".,;:") && (bracket < 0 || strings.IndexByte(s.text[start:end], "([{<"[bracket]) >= 0) {
+			break
+		}
+		end--
+	}
+	if s.follows(end, "**") && !s.follows(end, "***") && end-start > 2 {
+		end -= len("**")
+	}
+	return end
+}
+
+// emptyWords stand where a secret would, in code, schemas and prose, and are none.
+var emptyWords = wordSet(`null nil none undefined true false yes no on off empty string str text bool boolean int integer
+	number bytes object any optional required varchar char value hidden masked unknown unset default n/a na todo tbd
+	password passwd pass pwd pw passphrase secret token key apikey api_key api-key auto env prompt ask self this same
+	include omit same-origin await new lambda function func not`)
+
+// isPlaceholder reports whether text stands in for a secret: a variable, a template, a mask or a hint.
+func isPlaceholder(text string) bool {
+	if len(text) < 3 || lookUp(emptyWords, text) || isFiller(text) {
+		return true
+	}
+	first, last := text[0], text[len(text)-1]
+	switch {
+	case first == '<' && (last == '>' || classesOf(text)&digit == 0), first == '{' && (last == '}' || text[1] == '{' || classesOf(text)&digit == 0), first == '[' && last == ']':
+		return true
+	case first == '%' && (last == '%' || text[1] == '(' || text[1] == '{' || oneOf(text[1], "sdvqx") && classesOf(text)&digit == 0):
+		return true
+	case first == '$' && (only(text[1:], upper|digit|underscore) || only(text[1:], letter|underscore|dot|dash) || strings.HasPrefix(text, "$env:")):
+		return true
+	}
+	for _, mark := range []string{"${", "$(", "{{", "#{", "***", "...", "…", "•••"} {
+		if strings.Contains(text, mark) {
+			return true
+		}
+	}
+	return classesOf(text)&(alnum|high) == 0
+}
+
+// isFiller reports whether a key is one that documentation made up. AWS's own samples,
+// which end in EXAMPLE, count as keys: people try a redactor with them.
+func isFiller(key string) bool {
+	if len(key) > maxShapedToken {
+		return false
+	}
+	return containsFold(key, "xxxxxx", "your_", "your-", "yourapi", "yourpass", "yourtoken", "yoursecret", "_here", "-here", "placeholder", "redacted") ||
+		key != "" && strings.Count(key, key[:1]) == len(key) && !only(key, digit) && len(key) < 12
+}
+
+// isCode reports whether a bare value reads as an expression: a call, a member or a path.
+func isCode(text string) bool {
+	name := strings.TrimLeft(text, "&*!@$:-[(")
+	i := 0
+	for i < len(name) && classes[name[i]]&(wordByte|dot) != 0 {
+		i++
+	}
+	head, rest := name[:i], name[i:]
+	switch {
+	case isPath(text):
+		return true
+	case head == "" || classes[head[0]]&digit != 0:
+		return strings.HasPrefix(text, "[]") || strings.HasPrefix(text, "(") || strings.HasPrefix(text, "[")
+	case rest == "":
+		_, member, dotted := strings.Cut(head, ".")
+		return (dotted && classesOf(member)&letter != 0 || name != text) && (classesOf(head)&digit == 0 || dotted && wordShare(head) > 0.5 && classes[head[len(head)-1]]&digit == 0)
+	case oneOf(rest[0], "([{<"):
+		return !isRandom(head) || len(head) < 8 && (len(rest) == 1 || oneOf(rest[len(rest)-1], ")]}>") || wordShare(rest) > 0.5) || strings.Contains(head, ".")
+	}
+	return strings.HasPrefix(rest, "->") || strings.HasPrefix(rest, "::") || strings.HasPrefix(rest, "?.") || strings.HasPrefix(rest, "!(")
+}
+
+func isPath(text string) bool {
+	return strings.Contains(text, "://") || strings.HasPrefix(text, "./") || strings.HasPrefix(text, "../") || strings.HasPrefix(text, "~/") ||
+		strings.HasPrefix(text, "/") && wordShare(text) > 0.4 || strings.Contains(text, `:\`) && wordShare(text) > 0.4 || strings.HasPrefix(text, "arn:")
+}
+
+// isRandom reports whether text looks generated rather than written.
+func isRandom(text string) bool {
+	c := classesOf(text)
+	if c&letter == 0 || c&(space|high) != 0 {
+		return false
+	}
+	if c&digit == 0 {
+		return len(text) >= 12 && wordShare(text) < 0.4 && longestRun(text) >= 10
+	}
+	return wordShare(text) < 0.55
+}
+
+// wordShare is the share of text's letters and digits that are in pronounceable words.
+func wordShare(text string) float64 {
+	inWords, total := 0, 0
+	for i := 0; i < len(text); {
+		c := classes[text[i]]
+		if c&letter == 0 {
+			if i++; c&digit != 0 {
+				total++
+			}
+			continue
+		}
+		end, rest := i+1, lower
+		if c&upper != 0 && end < len(text) && classes[text[end]]&upper != 0 {
+			rest = upper
+		}
+		for end < len(text) && classes[text[end]]&rest != 0 {
+			end++
+		}
+		apart := (i == 0 || classes[text[i-1]]&alnum == 0) && (end == len(text) || classes[text[end]]&alnum == 0)
+		if word := text[i:end]; !only(word, hexLetter) && (apart && len(word) <= 4 || len(word) >= 4 && isPronounceable(word)) {
+			inWords += len(word)
+		}
+		total += end - i
+		i = end
+	}
+	return float64(inWords) / float64(max(total, 1))
+}
+
+func isPronounceable(word string) bool {
+	vowels, consonants, rare := 0, 0, 0
+	for i := range len(word) {
+		c := toLower(word[i])
+		if oneOf(c, "jqxz") {
+			rare++
+		}
+		if oneOf(c, "aeiouy") {
+			vowels, consonants = vowels+1, 0
+		} else if consonants++; consonants > 4 {
+			return false
+		}
+	}
+	return vowels*5 >= len(word) && rare*4 < len(word)+1
+}
+
+// longestRun is the length of the longest run of letters and digits.
+func longestRun(text string) (longest int) {
+	n := 0
+	for i := range len(text) {
+		if n++; classes[text[i]]&alnum == 0 {
+			n = 0
+		}
+		longest = max(longest, n)
+	}
+	return longest
+}
