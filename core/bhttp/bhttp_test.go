@@ -74,6 +74,7 @@ var (
 		"\x02" + control + strings.Repeat("\x01a\x00", MaxHead): ErrHeadTooLarge,
 		"\x01\x40\x66\x00":                                      io.ErrUnexpectedEOF,
 		"\x01\x42\x58":                                          ErrMalformed,
+		"\x00" + control + "\x05\x01a\x02 b":                    ErrMalformed,
 		"\x01\x3f":                                              ErrMalformed,
 	}
 )
@@ -83,6 +84,15 @@ func TestReadsBothForms(t *testing.T) {
 		if got, err := decode([]byte(encoded)); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%q: got %+v, %v", encoded, got, err)
 		}
+	}
+}
+
+// The bytes are the last example of RFC 9292, section 5.
+func TestExampleOfTheRFC(t *testing.T) {
+	encoded, _ := hex.DecodeString("0140c8001d5468697320636f6e74656e7420636f6e7461696e732043524c462e0d0a0d07747261696c65720474657874")
+	want := message{Request{Header: none}, 200, "This content contains CRLF.\r\n", http.Header{"Trailer": {"text"}}}
+	if got, err := decode(encoded); err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, %v", got, err)
 	}
 }
 

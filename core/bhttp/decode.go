@@ -5,7 +5,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
-	"strings"
+	"net/textproto"
 
 	"golang.org/x/net/http/httpguts"
 )
@@ -151,9 +151,9 @@ func (d *decoder) field(header http.Header, nameSize int64) error {
 		return err
 	}
 	name := string(rawName)
-	if !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
+	if !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) || value != textproto.TrimString(value) {
 		return ErrMalformed
 	}
-	header.Add(name, strings.Trim(value, " \t"))
+	header.Add(name, value)
 	return nil
 }

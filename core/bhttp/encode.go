@@ -6,6 +6,7 @@ package bhttp
 import (
 	"maps"
 	"net/http"
+	"net/textproto"
 	"slices"
 	"strings"
 )
@@ -63,7 +64,7 @@ func appendFields(dst []byte, header http.Header) []byte {
 	for _, name := range slices.Sorted(maps.Keys(header)) {
 		lower := strings.ToLower(name)
 		for _, value := range header[name] {
-			dst = appendSized(appendSized(dst, lower), value)
+			dst = appendSized(appendSized(dst, lower), textproto.TrimString(value))
 		}
 	}
 	return dst

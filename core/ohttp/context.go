@@ -72,40 +72,11 @@ type exchange struct {
 	secret []byte // exported for the response
 }
 
-// newExchange also returns the request's cipher. circl allocates for every
-// chunk that it seals or opens, so the key and base nonce are taken from the
-// context's documented serialization, and the context itself is dropped.
-func newExchange(form Form, aead hpke.AEAD, enc []byte, context hpke.Context) (exchange, sequence, error) {
-	state, err := context.MarshalBinary()
-	if err != nil {
-		return exchange{}, sequence{}, err
-	}
-	// It ends in key, base nonce and sequence number, each after a length byte.
-	keyLen := int(aead.KeySize())
-	tail := state[len(state)-(1+keyLen+2*(1+nonceLen)):]
-	if int(tail[0]) != keyLen || tail[1+keyLen] != nonceLen {
-		return exchange{}, sequence{}, errors.New("circl serializes HPKE contexts in an unknown way")
-	}
-	request, err := newSequence(aead, tail[1:][:keyLen], tail[2+keyLen:][:nonceLen])
-	secret := context.Export([]byte(form.label("response")), uint(max(keyLen, nonceLen)))
-	return exchange{form, aead, enc, secret}, request, err
-}
-
 // response derives the response's cipher (RFC 9458, section 4.4).
 func (e exchange) response(nonce []byte) (sequence, error) {
-	prk, err := hkdf.Extract(sha256.New, e.secret, slices.Concat(e.enc, nonce))
-	if err != nil {
-		return sequence{}, err
-	}
-	key, err := hkdf.Expand(sha256.New, prk, "key", int(e.aead.KeySize()))
-	if err != nil {
-		return sequence{}, err
-	}
-	base, err := hkdf.Expand(sha256.New, prk, "nonce", nonceLen)
-	if err != nil {
-		return sequence{}, err
-	}
-	return newSequence(e.aead, key, base)
+	prk := derived(hkdf.Extract(sha256.New, e.secret, slices.Concat(e.enc, nonce)))
+	key := derived(hkdf.Expand(sha256.New, prk, "key", int(e.aead.KeySize())))
+	return newSequence(e.aead, key, derived(hkdf.Expand(sha256.New, prk, "nonce", nonceLen)))
 }
 
 // Sender is the client's side of one exchange. It can be made ahead of time.
@@ -117,15 +88,11 @@ type Sender struct {
 
 // NewSender runs the KEM, which is most of the cost of a small request.
 func (k *PublicKey) NewSender() (*Sender, error) {
-	setup, err := k.hpke().NewSender(k.key, k.info(Chunked))
+	enc, shared, err := k.suite.kem().Scheme().Encapsulate(k.key)
 	if err != nil {
 		return nil, err
 	}
-	enc, context, err := setup.Setup(rand.Reader)
-	if err != nil {
-		return nil, err
-	}
-	exchange, request, err := newExchange(Chunked, k.aead, enc, context)
+	exchange, request, err := k.schedule.begin(enc, shared)
 	if err != nil {
 		return nil, err
 	}
@@ -179,19 +146,16 @@ func (r *Receiver) start(form Form, find func(id byte) (*PrivateKey, error)) err
 	if !bytes.Equal(header, key.header()) {
 		return ErrKey
 	}
-	enc, err := r.Request.take(key.suite.kem().Scheme().CiphertextSize())
+	scheme := key.suite.kem().Scheme()
+	enc, err := r.Request.take(scheme.CiphertextSize())
 	if err != nil {
 		return err
 	}
-	setup, err := key.hpke().NewReceiver(key.key, key.info(form))
-	if err != nil {
-		return err
-	}
-	context, err := setup.Setup(enc)
+	shared, err := scheme.Decapsulate(key.key, enc)
 	if err != nil {
 		return ErrKey
 	}
-	if r.exchange, r.Request.sequence, err = newExchange(form, key.aead, bytes.Clone(enc), context); err != nil {
+	if r.exchange, r.Request.sequence, err = key.schedules[form].begin(bytes.Clone(enc), shared); err != nil {
 		return err
 	}
 	if _, err = r.Request.open(nil); errors.Is(err, ErrForged) {

@@ -164,6 +164,23 @@ func TestWireNamesWhoRefused(t *testing.T) {
 	})
 }
 
+func TestWireExitRefusesOddInnerRequests(t *testing.T) {
+	p := (&wirePath{}).start(t)
+	for want, change := range map[int]func(*http.Request){
+		http.StatusBadRequest:                  func(r *http.Request) { r.URL.Opaque = "http://elsewhere.example/v1/models" },
+		http.StatusExpectationFailed:           func(r *http.Request) { r.Header.Set("Expect", "100-continue") },
+		http.StatusRequestHeaderFieldsTooLarge: func(r *http.Request) { r.Header.Set("Long", strings.Repeat("x", 64<<10)) },
+		http.StatusRequestEntityTooLarge:       func(r *http.Request) { r.ContentLength = body.MaxForwarded + 1 },
+	} {
+		request := wireRequest(t.Context(), "x")
+		change(request)
+		if _, err := p.tunnel.RoundTrip(request); fault.From(err, "").Status != want {
+			t.Errorf("got %v, want status %d", err, want)
+		}
+	}
+	p.wantCalls(0)
+}
+
 func TestWireTraceDescribesTheExchange(t *testing.T) {
 	var onWire wireList[[]byte]
 	p := (&wirePath{atRelay: wireOnPost(func(w http.ResponseWriter, r *http.Request, hop http.Handler) {

@@ -92,6 +92,9 @@ func readRequest(plain *ohttp.Reader) (*http.Request, *fault.Error) {
 	if err != nil || !strings.HasPrefix(head.Path, "/") {
 		return nil, fault.New(fault.Exit, http.StatusBadRequest, "bad_request", "the sealed request has no valid path")
 	}
+	if strings.EqualFold(head.Header.Get("Expect"), "100-continue") { // RFC 9458, section 5.1
+		return nil, fault.New(fault.Exit, http.StatusExpectationFailed, "bad_request", "a sealed request cannot expect 100-continue")
+	}
 	target.Scheme, target.Host = "https", wire.Authority
 	head.Header.Del("Host")
 	return &http.Request{
@@ -113,8 +116,7 @@ func unreadable(err error) *fault.Error {
 	case errors.Is(err, bhttp.ErrHeadTooLarge):
 		status, code = http.StatusRequestHeaderFieldsTooLarge, "header_too_large"
 	case errors.Is(err, ohttp.ErrForged), errors.Is(err, ohttp.ErrTruncated):
-		// The user's request was sound, so a tool may try again.
-		status, code = http.StatusBadGateway, "tampered"
+		code = "tampered"
 	}
 	return fault.New(fault.Exit, status, code, "cannot read the sealed request: "+err.Error())
 }
