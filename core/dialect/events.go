@@ -1,6 +1,7 @@
 package dialect
 
 import (
+	"bytes"
 	"strconv"
 	"strings"
 
@@ -16,6 +17,7 @@ type Event struct {
 	// whole at Final, or once every part that was opened is finished.
 	Opened, Finished []string
 	Final            bool
+	Failed           bool // the provider reports an error, which is a true end too
 	// Item, if set, is the channel prefix of an item that the event repeats whole.
 	Item string
 
@@ -35,16 +37,15 @@ func (a *API) Streams() bool { return a.readEvent != nil }
 
 // IsEndMarker reports whether an event's data is OpenAI's closing word.
 func IsEndMarker(data []byte) bool {
-	return strings.TrimSpace(string(data[:min(len(data), 16)])) == "[DONE]"
+	return string(bytes.TrimSpace(data)) == "[DONE]"
 }
 
 // ReadEvent interprets the parsed data of an event.
 func (a *API) ReadEvent(root jsontree.Value) *Event {
 	event := &Event{root: root}
 	a.readEvent(event)
-	// The provider's own report of a failure is a true end too.
-	event.Final = event.Final || root.Get("error").Set() || root.Get("type").Inside() == "error" || root.Get("object").Inside() == "error"
-	if event.Final {
+	event.Failed = root.Get("error").Set() || root.Get("type").Inside() == "error" || root.Get("object").Inside() == "error"
+	if event.Final = event.Final || event.Failed; event.Final {
 		event.Ends = []string{""}
 	}
 	return event

@@ -94,6 +94,9 @@ type Turn struct {
 
 // Where names the turn, as in messages[2].
 func (t Turn) Where() string {
+	if !isFieldName(t.Field) || t.Field == "" {
+		return "*"
+	}
 	if t.Position < 0 {
 		return t.Field
 	}

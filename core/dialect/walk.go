@@ -23,6 +23,7 @@ type step struct {
 	container jsontree.Value
 	name      string // if container is an object
 	position  int    // if it is an array
+	content   bool   // name may be the user's text, and not the API's
 }
 
 type member struct {
@@ -86,8 +87,9 @@ func (w *walker) walk(value, owner jsontree.Value, name string, z zone) {
 		}
 	case jsontree.Object:
 		for _, m := range sortedMembers(value) {
-			w.leaf.path = append(w.leaf.path[:depth], step{container: value, name: m.name})
-			if z == argumentZone || !isFieldName(m.name) {
+			content := z != protocolZone || !isFieldName(m.name)
+			w.leaf.path = append(w.leaf.path[:depth], step{container: value, name: m.name, content: content})
+			if content {
 				w.emit(m.key, "", Key)
 			}
 			switch {
@@ -102,6 +104,15 @@ func (w *walker) walk(value, owner jsontree.Value, name string, z zone) {
 	w.leaf.path = w.leaf.path[:depth]
 }
 
+// Text returns the leaf as it is written, less a string's quotes, and where
+// that starts in the document.
+func (l *Leaf) Text() (raw string, start int) {
+	if l.Form == Number {
+		return l.Value.Raw(), l.Value.Start()
+	}
+	return l.Value.Inside(), l.Value.Start() + 1
+}
+
 // Where names the leaf below the value that is walked, as in .content[0].text.
 // A key that could be content is shown as *.
 func (l *Leaf) Where() string { return l.where(func(i int) int { return l.path[i].position }) }
@@ -112,7 +123,7 @@ func (l *Leaf) where(position func(step int) int) string {
 		switch {
 		case s.container.Kind() == jsontree.Array:
 			where = append(strconv.AppendInt(append(where, '['), int64(position(i)), 10), ']')
-		case isFieldName(s.name):
+		case !s.content:
 			where = append(append(where, '.'), s.name...)
 		default:
 			where = append(where, ".*"...)

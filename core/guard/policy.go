@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"tunic/core/detect"
+	"tunic/core/redact"
 )
 
 // Action is what happens to a finding.
@@ -32,8 +33,8 @@ const (
 
 // Rules are the actions for one direction.
 type Rules struct {
-	Default    Action
-	Categories map[detect.Category]Action // exceptions to Default
+	Default    Action                     `yaml:"default"`
+	Categories map[detect.Category]Action `yaml:"categories,omitempty"` // exceptions to Default
 }
 
 // For returns the action for a category.
@@ -44,24 +45,22 @@ func (r Rules) For(category detect.Category) Action {
 	return r.Default
 }
 
-// uses reports whether some category could get one of the actions.
-func (r Rules) uses(actions ...Action) bool {
-	for _, action := range r.Categories {
-		if slices.Contains(actions, action) {
-			return true
-		}
-	}
-	return slices.Contains(actions, r.Default)
+func (r Rules) hides(category detect.Category) bool {
+	return r.For(category) == Redact || r.For(category) == Block
 }
+
+func (r Rules) watches(category detect.Category) bool { return r.For(category) == Alert }
 
 // Policy says what a Guard looks for and what it does about it.
 type Policy struct {
-	Input, Output Rules
-	Mode          Mode
-	Restore       bool     // put hidden values back into the answer
-	Always, Never []string // terms always hidden; whole values never hidden
-	Patterns      []detect.Pattern
-	MaxHold       int // bytes of a stream held back for Patterns; 0 means 64
+	Input    Rules            `yaml:"input"`
+	Output   Rules            `yaml:"output"`
+	Mode     Mode             `yaml:"mode"`
+	Restore  bool             `yaml:"restore"`          // put hidden values back into the answer
+	Always   []string         `yaml:"always,omitempty"` // terms that are always hidden
+	Never    []string         `yaml:"never,omitempty"`  // whole values that are never hidden
+	Patterns []detect.Pattern `yaml:"patterns,omitempty"`
+	MaxHold  int              `yaml:"max_hold,omitempty"` // bytes of a stream held back for Patterns; 0 means 64
 }
 
 // SidecarPolicy is the default on the user's computer. The user is the
@@ -82,14 +81,9 @@ func OffPolicy() Policy {
 
 // Check reports the first thing wrong with the policy.
 func (p Policy) Check() error {
-	if err := p.checkChoices(); err != nil {
+	if _, err := p.detector(func(detect.Category) bool { return true }, detect.Identity{}); err != nil {
 		return err
 	}
-	_, err := detect.New(p.detectOptions(p.Input, detect.Identity{}))
-	return err
-}
-
-func (p Policy) checkChoices() error {
 	if p.Mode != Label && p.Mode != Mask {
 		return fmt.Errorf("mode %q is not label or mask", p.Mode)
 	}
@@ -132,9 +126,20 @@ func (p Policy) Categories() []detect.Category {
 	return all
 }
 
-func (p Policy) detectOptions(rules Rules, identity detect.Identity) detect.Options {
-	return detect.Options{
-		Off:    slices.DeleteFunc(p.Categories(), func(c detect.Category) bool { return rules.For(c) != Off }),
-		Always: p.Always, Never: p.Never, Patterns: p.Patterns, Identity: identity, MaxHold: p.MaxHold,
+// detector returns a Detector for the wanted categories, or nil if there are none.
+func (p Policy) detector(wanted func(detect.Category) bool, identity detect.Identity) (*detect.Detector, error) {
+	if !slices.ContainsFunc(p.Categories(), wanted) {
+		return nil, nil
 	}
+	return detect.New(detect.Options{
+		Off:    slices.DeleteFunc(p.Categories(), wanted),
+		Always: p.Always, Never: p.Never, Patterns: p.Patterns, Identity: identity, MaxHold: p.MaxHold,
+	})
+}
+
+func (p Policy) detectors(rules Rules, identity detect.Identity) (d redact.Detectors, err error) {
+	if d.Hide, err = p.detector(rules.hides, identity); err == nil {
+		d.Watch, err = p.detector(rules.watches, identity)
+	}
+	return d, err
 }

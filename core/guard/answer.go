@@ -1,0 +1,168 @@
+package guard
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"tunic/core/body"
+	"tunic/core/detect"
+	"tunic/core/dialect"
+	"tunic/core/fault"
+	"tunic/core/jsontree"
+	"tunic/core/redact"
+	"tunic/core/sse"
+)
+
+// maxSecretCalls bounds the tool calls that an Outcome lists.
+const maxSecretCalls = 1000
+
+// receive returns the response that the tool may see, or why there is none.
+func (x *exchange) receive(response *http.Response) (*http.Response, *fault.Error) {
+	encoding := body.Encoding(response.Header)
+	header, removed := dialect.ResponseHeader(response.Header)
+	if x.call.Watcher != nil {
+		x.call.Watcher.Head(response.StatusCode, removed)
+	}
+	plain, err := body.Decode(response.Body, encoding)
+	if err != nil {
+		response.Body.Close()
+		return nil, unreadable("it is not in gzip or zstd, or does not decompress")
+	}
+	out := &http.Response{StatusCode: response.StatusCode, Header: header, ContentLength: -1}
+	failed := response.StatusCode >= http.StatusBadRequest
+	if sse.IsStream(header) && x.request.API.Streams() && !failed {
+		out.Body = newEventStream(x, plain)
+		return out, nil
+	}
+	defer plain.Close()
+	data, err := body.Read(plain, response.ContentLength, body.MaxResponse)
+	if errors.Is(err, body.ErrTooLarge) {
+		return nil, fault.New(fault.Provider, http.StatusBadGateway, "answer_too_large", fmt.Sprintf("the answer is larger than %d MiB", body.MaxResponse>>20))
+	} else if err != nil {
+		return nil, fault.From(err, fault.Provider)
+	}
+	data, refusal := x.rewriteWhole(data, failed)
+	if refusal != nil {
+		return nil, refusal
+	}
+	out.Body, out.ContentLength = body.From(data), int64(len(data))
+	return out, nil
+}
+
+func unreadable(cause string) *fault.Error {
+	return fault.New(fault.Provider, http.StatusBadGateway, "unreadable_answer", "the answer cannot be read: "+cause)
+}
+
+func (x *exchange) rewriteWhole(data []byte, failed bool) ([]byte, *fault.Error) {
+	doc, err := jsontree.Parse(data)
+	if err != nil && failed {
+		// A proxy in front of the provider may refuse in HTML or plain text.
+		page := x.newText(dialect.Channel{Name: "error"}, "")
+		after, refusal := page.write(string(data), true)
+		return []byte(after), refusal
+	} else if err != nil {
+		return nil, unreadable("it is not valid JSON: " + err.Error())
+	}
+	if x.request.API == dialect.Models && !failed {
+		return data, nil
+	}
+	var refusal *fault.Error
+	dialect.WalkAnswer(doc.Root(), func(leaf *dialect.Leaf) {
+		if refusal == nil {
+			refusal = x.rewriteLeaf(leaf, "", !leaf.IsEcho())
+		}
+	})
+	x.note(doc.Root())
+	return doc.Bytes(), refusal
+}
+
+// note takes what an answer or an event says beside its text.
+func (x *exchange) note(root jsontree.Value) {
+	x.usage.Read(root)
+	if x.config.Remember {
+		for _, handle := range x.request.NewHandles(root) {
+			x.answer.Keep(handle)
+		}
+	}
+}
+
+// rewriteLeaf rewrites a text that is whole. One that is not news, since the
+// stream has said it or will, is left out of the reports.
+func (x *exchange) rewriteLeaf(leaf *dialect.Leaf, prefix string, news bool) *fault.Error {
+	if leaf.Form == dialect.Media || leaf.Form == dialect.Thought {
+		return nil
+	}
+	channel := dialect.Channel{Form: leaf.Form, Spoken: leaf.IsSpoken(), Call: leaf.InToolCall()}
+	if news {
+		channel.Name = strings.TrimPrefix(prefix+leaf.Where(), ".")
+	}
+	raw, _ := leaf.Text()
+	before := jsontree.Unescape(raw)
+	after, refusal := x.newText(channel, leaf.Name).write(before, true)
+	if after != before && leaf.Form == dialect.Number {
+		leaf.Value.Replace(`"` + strings.Trim(after, `"`) + `"`)
+	} else if after != before {
+		leaf.Value.Replace(jsontree.Quote(after))
+	}
+	return refusal
+}
+
+// text is one text of the answer on its way to the tool.
+type text struct {
+	*exchange
+	dialect.Channel // with no Name, it is not reported
+
+	wire *redact.Stream
+	// side looks for what is only to be reported. It runs beside wire, so that
+	// waiting for a value's end never delays the tool.
+	side *redact.Stream
+}
+
+func (x *exchange) newText(channel dialect.Channel, key string) *text {
+	reading := redact.Reading{Key: key, Detector: x.output.Hide, JSON: channel.Form == dialect.JSON || channel.Spoken && x.structured}
+	t := &text{exchange: x, Channel: channel, wire: x.answer.Stream(reading)}
+	if x.output.Watch != nil && channel.Name != "" {
+		reading.Detector, reading.Watch = x.output.Watch, true
+		t.side = x.answer.Stream(reading)
+	}
+	return t
+}
+
+// write takes a piece and returns what the tool gets now.
+func (t *text) write(piece string, last bool) (string, *fault.Error) {
+	before, changes := t.wire.Write(piece, last)
+	after := redact.Apply(before, changes)
+	refusal := t.blocked("answer", t.config.Policy.Output, changes)
+	if t.Name == "" {
+		return after, refusal
+	}
+	t.spoken += len(piece)
+	if t.Call && slices.ContainsFunc(changes, restoresSecret) && len(t.outcome.SecretCalls) < maxSecretCalls &&
+		!slices.Contains(t.outcome.SecretCalls, t.Name) {
+		t.outcome.SecretCalls = append(t.outcome.SecretCalls, t.Name)
+	}
+	if t.side != nil {
+		if watched, findings := t.side.Write(piece, last); t.output.Hide == nil {
+			before, changes = watched, findings
+		}
+	}
+	t.report(before, changes)
+	return after, refusal
+}
+
+func restoresSecret(change redact.Change) bool {
+	return change.Effect == redact.Restored && change.Category == detect.Secret
+}
+
+func (t *text) report(before string, changes []redact.Change) {
+	if t.call.Watcher == nil || before == "" || len(changes) == 0 && (t.Form == dialect.Key || t.Form == dialect.Number) {
+		return
+	}
+	// The copy keeps a trace from pinning the whole of an event or a body.
+	passage := newPassage(strings.Clone(before), 0, changes, t.config.Policy.Output, asItIs)
+	passage.Where, passage.Role = t.Name, "assistant"
+	t.call.Watcher.Answer(passage)
+}

@@ -1,0 +1,237 @@
+package guard
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"net/http"
+	"slices"
+	"strings"
+
+	"tunic/core/dialect"
+	"tunic/core/fault"
+	"tunic/core/jsontree"
+	"tunic/core/sse"
+)
+
+const (
+	// maxChannels bounds the texts, and the choices, that a stream has open at once.
+	maxChannels = 1024
+	// batchSize is how much is gathered from events that have already arrived
+	// before it is written.
+	batchSize = 32 << 10
+)
+
+var errCutShort = fault.New(fault.Provider, http.StatusBadGateway, "stream_cut_short", "the stream ended before the answer did")
+
+// eventStream is a streamed answer as the tool gets it. A stream that breaks
+// ends in the API's error event, and never in a clean finish.
+type eventStream struct {
+	*exchange
+	source io.Closer
+	events *sse.Reader
+
+	channels   []*channel
+	streamed   string          // the channel that had the latest piece
+	unfinished map[string]bool // by part of the answer
+	final      bool
+	ended      bool
+	out        []byte
+	sent       int
+}
+
+type channel struct {
+	*text
+	// How to carry what is held, should the channel end without another piece.
+	event, before, after string
+}
+
+func newEventStream(x *exchange, source io.ReadCloser) *eventStream {
+	return &eventStream{exchange: x, source: source, events: sse.NewReader(source), unfinished: map[string]bool{}}
+}
+
+func (s *eventStream) Close() error { return s.source.Close() }
+
+func (s *eventStream) Read(p []byte) (int, error) {
+	if s.sent == len(s.out) && !s.fill() {
+		return 0, io.EOF
+	}
+	n := copy(p, s.out[s.sent:])
+	s.sent += n
+	return n, nil
+}
+
+// WriteTo spares io.Copy a buffer for each stream.
+func (s *eventStream) WriteTo(w io.Writer) (total int64, err error) {
+	for err == nil && (s.sent < len(s.out) || s.fill()) {
+		var n int
+		n, err = w.Write(s.out[s.sent:])
+		s.sent, total = s.sent+n, total+int64(n)
+	}
+	return total, err
+}
+
+// fill waits for something to send, and reports whether there is any.
+func (s *eventStream) fill() bool {
+	if cap(s.out) > 2*batchSize {
+		s.out = nil
+	}
+	s.out, s.sent = s.out[:0], 0
+	for !s.ended && (len(s.out) == 0 || len(s.out) < batchSize && s.events.Buffered()) {
+		whole := len(s.out)
+		if failure := s.next(); failure != nil {
+			// What is held is dropped: it may be the start of a value.
+			s.ended, s.outcome.Fault = true, failure
+			s.out = s.request.API.AppendStreamError(s.out[:whole], failure)
+		}
+	}
+	return len(s.out) > 0
+}
+
+func (s *eventStream) next() *fault.Error {
+	event, err := s.events.Next()
+	switch {
+	case err == nil:
+		return s.rewrite(event)
+	case errors.Is(err, sse.ErrEventTooLarge):
+		return unreadable(err.Error())
+	case len(event.Raw) > 0:
+		// Some servers leave out the blank line after their last event.
+		event.Raw = append(event.Raw, "\n\n"...)
+		if failure := s.rewrite(event); failure != nil {
+			return errCutShort
+		}
+		return nil
+	case err == io.EOF && !s.whole():
+		return errCutShort
+	case err == io.EOF:
+		s.ended = true
+		return s.end([]string{""})
+	}
+	failure := fault.From(err, fault.Provider)
+	if s.final && failure.Status == fault.StatusClientGone {
+		s.ended = true // tools hang up as soon as they have the last event
+		return nil
+	}
+	return failure
+}
+
+func (s *eventStream) whole() bool {
+	for _, open := range s.unfinished {
+		if open {
+			return s.final
+		}
+	}
+	return s.final || len(s.unfinished) > 0
+}
+
+func (s *eventStream) rewrite(event sse.Event) *fault.Error {
+	switch {
+	case event.Foreign:
+		return unreadable("the stream holds a line that is not part of an event")
+	case len(bytes.TrimSpace(event.Data)) == 0:
+		s.out = append(s.out, event.Raw...)
+		return nil
+	case dialect.IsEndMarker(event.Data):
+		s.final = true
+		failure := s.end([]string{""})
+		s.out = append(s.out, event.Raw...)
+		return failure
+	}
+	doc, err := jsontree.Parse(bytes.Clone(event.Data))
+	if err != nil {
+		return unreadable("an event is not valid JSON: " + err.Error())
+	}
+	meaning := s.request.API.ReadEvent(doc.Root())
+	if failure := s.rewriteTexts(doc, meaning, event.Name); failure != nil {
+		return failure
+	}
+	// Held text goes out first: tools drop, or fail on, text after an end.
+	if failure := s.end(meaning.Ends); failure != nil {
+		return failure
+	}
+	s.note(doc.Root())
+	if doc.Changed() {
+		s.out = event.AppendWithData(s.out, doc.Bytes())
+	} else {
+		s.out = append(s.out, event.Raw...)
+	}
+	return s.track(meaning)
+}
+
+func (s *eventStream) rewriteTexts(doc *jsontree.Doc, meaning *dialect.Event, name []byte) (failure *fault.Error) {
+	// An item that was streamed has been reported; its whole copy is not news.
+	newItem := meaning.Item != "" && !strings.HasPrefix(s.streamed, meaning.Item)
+	dialect.WalkAnswer(doc.Root(), func(leaf *dialect.Leaf) {
+		if failure != nil {
+			return
+		}
+		if found, isPiece := meaning.Channel(leaf); isPiece {
+			failure = s.piece(found, leaf, meaning.Ends, name)
+		} else {
+			failure = s.rewriteLeaf(leaf, meaning.Item, newItem || meaning.Failed)
+		}
+	})
+	return failure
+}
+
+func (s *eventStream) piece(of dialect.Channel, leaf *dialect.Leaf, ends []string, event []byte) *fault.Error {
+	if of.Form == dialect.Media {
+		return nil
+	}
+	at := slices.IndexFunc(s.channels, func(c *channel) bool { return c.Name == of.Name })
+	if at < 0 {
+		if at = len(s.channels); at == maxChannels {
+			return unreadable("the stream has too many texts open at once")
+		}
+		s.channels = append(s.channels, &channel{text: s.newText(of, "")})
+	}
+	c, before, last := s.channels[at], leaf.Value.Text(), isEnded(of.Name, ends)
+	s.streamed = of.Name
+	after, failure := c.write(before, last)
+	if after != before {
+		leaf.Value.Replace(jsontree.Quote(after))
+	}
+	if last {
+		s.channels = slices.Delete(s.channels, at, at+1)
+	} else if c.wire.Held() > 0 {
+		c.event = string(event)
+		c.before, c.after = leaf.Frame()
+	}
+	return failure
+}
+
+func isEnded(channel string, ends []string) bool {
+	return slices.ContainsFunc(ends, func(prefix string) bool { return strings.HasPrefix(channel, prefix) })
+}
+
+// end closes channels, and sends what each still holds in an event of its own.
+func (s *eventStream) end(ends []string) (failure *fault.Error) {
+	s.channels = slices.DeleteFunc(s.channels, func(c *channel) bool {
+		if failure != nil || !isEnded(c.Name, ends) {
+			return false
+		}
+		var rest string
+		if rest, failure = c.write("", true); rest != "" {
+			s.out = sse.Append(s.out, c.event, []byte(c.before+jsontree.Quote(rest)+c.after))
+		}
+		return true
+	})
+	return failure
+}
+
+func (s *eventStream) track(meaning *dialect.Event) *fault.Error {
+	s.final = s.final || meaning.Final
+	for _, part := range meaning.Opened {
+		if _, seen := s.unfinished[part]; !seen {
+			s.unfinished[part] = true
+		}
+	}
+	for _, part := range meaning.Finished {
+		s.unfinished[part] = false
+	}
+	if len(s.unfinished) > maxChannels {
+		return unreadable("the stream has too many choices")
+	}
+	return nil
+}

@@ -1,0 +1,174 @@
+// Package guard applies a policy to one exchange with a model: it reads the
+// request, removes identity, redacts, passes it on, and restores or redacts the
+// answer. What it cannot read it refuses.
+package guard
+
+import (
+	"io"
+	"net/http"
+	"strconv"
+
+	"tunic/core/detect"
+	"tunic/core/dialect"
+	"tunic/core/fault"
+	"tunic/core/redact"
+)
+
+// Config describes a Guard.
+type Config struct {
+	Hop      fault.Hop // the part that the Guard is in, for its refusals
+	Policy   Policy
+	Identity detect.Identity
+	// Remember carries restored values from one exchange to the next. It is for
+	// one user's sidecar, never for a server that several share.
+	Remember bool
+	// Ledger, with Remember, is the path of a redact.Ledger, or empty for none.
+	Ledger string
+}
+
+// Guard is safe for concurrent use.
+type Guard struct {
+	config     Config
+	next       http.RoundTripper
+	redactor   *redact.Redactor
+	output     redact.Detectors
+	categories []detect.Category
+}
+
+// New returns a Guard in front of next.
+func New(config Config, next http.RoundTripper) (*Guard, error) {
+	var memory *redact.Memory
+	if config.Remember && config.Ledger != "" {
+		memory = redact.NewMemory(&redact.Ledger{Path: config.Ledger})
+	} else if config.Remember {
+		memory = redact.NewMemory(nil)
+	}
+	return build(config, next, memory)
+}
+
+// With returns a Guard with other settings that remembers what g does.
+// Exchanges under way finish as they began.
+func (g *Guard) With(config Config, next http.RoundTripper) (*Guard, error) {
+	return build(config, next, g.redactor.Memory)
+}
+
+func build(config Config, next http.RoundTripper, memory *redact.Memory) (*Guard, error) {
+	policy := config.Policy
+	if err := policy.Check(); err != nil {
+		return nil, err
+	}
+	input, err := policy.detectors(policy.Input, config.Identity)
+	if err != nil {
+		return nil, err
+	}
+	output, err := policy.detectors(policy.Output, config.Identity)
+	if err != nil {
+		return nil, err
+	}
+	return &Guard{config: config, next: next, output: output, categories: policy.Categories(), redactor: redact.New(redact.Options{
+		Detectors: input, Hides: policy.Input.hides, Never: policy.Never,
+		Mask: policy.Mode == Mask, Restore: policy.Restore, Memory: memory,
+	})}, nil
+}
+
+// exchange is one request and its answer.
+type exchange struct {
+	*Guard
+	call    Call
+	outcome Outcome
+
+	request    *dialect.Request
+	answer     *redact.Answer
+	usage      dialect.Usage
+	structured bool // the model was asked for JSON
+	spoken     int  // bytes of text in the answer, for when there is no usage
+}
+
+// Serve answers r, with the provider's answer or with an error in the shape of
+// r's API.
+func (g *Guard) Serve(w http.ResponseWriter, r *http.Request, call Call) Outcome {
+	x := &exchange{Guard: g, call: call}
+	response, refusal := x.run(r)
+	if refusal != nil {
+		x.outcome.Status, x.outcome.Fault = refusal.Status, refusal
+		dialect.WriteError(w, r, refusal)
+		return x.finish()
+	}
+	defer response.Body.Close()
+	x.outcome.Status = response.StatusCode
+	for name, values := range response.Header {
+		w.Header()[name] = values
+	}
+	var to io.Writer = w
+	if response.ContentLength >= 0 {
+		w.Header().Set("Content-Length", strconv.FormatInt(response.ContentLength, 10))
+		w.WriteHeader(response.StatusCode)
+	} else {
+		w.Header().Set("Cache-Control", "no-cache")
+		w.Header().Set("X-Accel-Buffering", "no") // else nginx gathers the stream
+		w.WriteHeader(response.StatusCode)
+		to = flushing{w}
+		_, _ = to.Write(nil)
+	}
+	if _, err := io.Copy(to, response.Body); err != nil && x.outcome.Fault == nil {
+		x.outcome.Fault = fault.New(g.config.Hop, fault.StatusClientGone, "cancelled", "the tool stopped reading the answer")
+	}
+	return x.finish()
+}
+
+type flushing struct{ w http.ResponseWriter }
+
+func (f flushing) Write(p []byte) (int, error) {
+	n, err := f.w.Write(p)
+	if err == nil {
+		err = http.NewResponseController(f.w).Flush()
+	}
+	return n, err
+}
+
+// RoundTrip is Serve for a Guard in the middle of a path.
+func (g *Guard) RoundTrip(r *http.Request) (*http.Response, error) {
+	if r.Body != nil {
+		defer r.Body.Close()
+	}
+	response, refusal := (&exchange{Guard: g}).run(r)
+	if refusal != nil {
+		return nil, refusal
+	}
+	return response, nil
+}
+
+func (x *exchange) run(r *http.Request) (*http.Response, *fault.Error) {
+	out, refusal := x.prepare(r)
+	if refusal != nil {
+		return nil, refusal
+	}
+	response, err := x.next.RoundTrip(out)
+	if err != nil {
+		return nil, fault.From(err, fault.Provider)
+	}
+	return x.receive(response)
+}
+
+func (x *exchange) finish() Outcome {
+	o := x.outcome
+	if x.answer == nil {
+		return o
+	}
+	o.Output, o.Restored, o.Unrestored = count(x.answer.Found), x.answer.Restored(), x.answer.Unrestored
+	if x.usage.Prompt > 0 {
+		o.PromptTokens = x.usage.Prompt
+	}
+	if o.CompletionTokens = x.usage.Completion; o.CompletionTokens == 0 {
+		o.CompletionTokens = (x.spoken + dialect.BytesPerToken - 1) / dialect.BytesPerToken
+	}
+	return o
+}
+
+func count(found redact.Tally) Counts {
+	counts := make(Counts, len(found))
+	for category, values := range found {
+		counts[category] = len(values)
+	}
+	return counts
+}

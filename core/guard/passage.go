@@ -1,0 +1,91 @@
+package guard
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"tunic/core/dialect"
+	"tunic/core/jsontree"
+	"tunic/core/redact"
+)
+
+// newPassage applies changes to text and marks where each one lands. decode
+// turns a stretch of the text into what a person reads.
+func newPassage(text string, origin int, changes []redact.Change, rules Rules, decode func(string) string) Passage {
+	if len(changes) == 0 {
+		text = decode(text)
+		return Passage{Before: text, After: text}
+	}
+	var before, after strings.Builder
+	add := func(to *strings.Builder, piece string) Span {
+		to.WriteString(piece)
+		return Span{to.Len() - len(piece), to.Len()}
+	}
+	marks, copied := make([]Mark, len(changes)), 0
+	for i, change := range changes {
+		between := decode(text[copied : change.Start-origin])
+		add(&before, between)
+		add(&after, between)
+		copied = change.End - origin
+		was := decode(text[change.Start-origin : copied])
+		mark, now := Mark{Label: change.Label, Category: change.Category, Rule: change.Rule}, decode(change.Text)
+		switch change.Effect {
+		case redact.Watched:
+			mark.Action, now = Alert, was
+		case redact.Restored:
+			mark.Restored = true
+		case redact.Renamed:
+			mark.Action = Redact
+		case redact.Hidden:
+			mark.Action = rules.For(change.Category)
+		}
+		mark.Before, mark.After = add(&before, was), add(&after, now)
+		marks[i] = mark
+	}
+	rest := decode(text[copied:])
+	add(&before, rest)
+	add(&after, rest)
+	return Passage{Before: before.String(), After: after.String(), Marks: marks}
+}
+
+func asItIs(text string) string { return text }
+
+// passages pairs the request's texts with the changes made in them.
+func passages(request *dialect.Request, changes []redact.Change, rules Rules) []Passage {
+	changes = slices.Clone(changes)
+	slices.SortFunc(changes, func(a, b redact.Change) int { return cmp.Compare(a.Start, b.Start) })
+	from := func(offset int) int {
+		i, _ := slices.BinarySearchFunc(changes, offset, func(c redact.Change, offset int) int { return cmp.Compare(c.Start, offset) })
+		return i
+	}
+	var all []Passage
+	number := 0
+	for turn := range request.Turns() {
+		number++
+		where, role := turn.Where(), turn.Role()
+		turn.Walk(func(leaf *dialect.Leaf) {
+			text, start := leaf.Text()
+			within := changes[from(start):from(start+len(text))]
+			if leaf.Form == dialect.Media || len(within) == 0 && (leaf.Form == dialect.Key || leaf.Form == dialect.Number) {
+				return
+			}
+			passage := newPassage(text, start, within, rules, jsontree.Unescape)
+			passage.Where, passage.Role, passage.Turn = where+leaf.Where(), role, number
+			all = append(all, passage)
+		})
+	}
+	return all
+}
+
+// Preview shows what the policy would do to text as the only message of a
+// request. Nothing is sent, and nothing is remembered.
+func (g *Guard) Preview(text string) (Passage, error) {
+	changes, err := g.redactor.Preview(text)
+	if err != nil {
+		return Passage{}, err
+	}
+	passage := newPassage(text, 0, changes, g.config.Policy.Input, asItIs)
+	passage.Role = "user"
+	return passage, nil
+}

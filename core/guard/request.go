@@ -1,0 +1,129 @@
+package guard
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"tunic/core/body"
+	"tunic/core/dialect"
+	"tunic/core/fault"
+	"tunic/core/redact"
+)
+
+// maxModelName bounds the one string of the tool's that goes into records.
+const maxModelName = 128
+
+// prepare returns the request that may leave, or why none may.
+func (x *exchange) prepare(r *http.Request) (*http.Request, *fault.Error) {
+	api, refusal := dialect.Route(r, x.config.Hop)
+	if refusal != nil {
+		return nil, refusal
+	}
+	x.outcome.Path = api.Path
+	if x.request, refusal = api.ReadRequest(r, x.config.Hop, x.requestLimit()); refusal != nil {
+		return nil, refusal
+	}
+	began := time.Now()
+	x.outcome.Model, x.outcome.Stream = x.modelName(), x.request.Stream
+	report := &Request{API: api.Name, Model: x.outcome.Model, Stream: x.request.Stream, Original: x.request.Body}
+	report.RemovedFields = x.request.RemoveIdentity()
+	result, refusal := x.redact()
+	if refusal != nil {
+		return nil, refusal
+	}
+	x.request.NeutralCacheKey()
+	x.answer, x.structured = result.Answer(x.categories), x.request.WantsJSON()
+
+	report.Counts, report.Media, report.PromptTokens = count(result.Found), result.Media, x.request.EstimateTokens()
+	x.outcome.Input, x.outcome.PromptTokens = report.Counts, report.PromptTokens
+	header, removed := api.RequestHeader(r.Header)
+	report.RemovedHeaders = removed
+	if refusal = x.blocked("request", x.config.Policy.Input, result.Changes); refusal == nil {
+		report.Sent = x.request.Doc.Bytes()
+	}
+	if len(report.Sent) > body.MaxForwarded {
+		report.Sent, refusal = nil, fault.New(x.config.Hop, http.StatusRequestEntityTooLarge, "body_too_large",
+			fmt.Sprintf("with its labels the body is larger than %d MiB", body.MaxForwarded>>20))
+	}
+	if api == dialect.Models {
+		report.Original, report.Sent = []byte{}, []byte{}
+	}
+	report.Took = time.Since(began)
+	if x.call.Watcher != nil {
+		report.SentHeaders = slices.Sorted(maps.Keys(header))
+		request, changes, rules := x.request, result.Changes, x.config.Policy.Input
+		report.passages = func() []Passage { return passages(request, changes, rules) }
+		x.call.Watcher.Request(report)
+	}
+	if refusal == nil && x.call.Admit != nil {
+		refusal = x.call.Admit(report)
+	}
+	if refusal != nil {
+		return nil, refusal
+	}
+	return api.Outbound(r, url.URL{Scheme: "https", Host: "provider.invalid", Path: api.Path}, header, report.Sent), nil
+}
+
+// requestLimit allows for the labels that a sidecar has put in before an exit.
+func (x *exchange) requestLimit() int64 {
+	if x.config.Hop == fault.Exit {
+		return body.MaxForwarded
+	}
+	return body.MaxRequest
+}
+
+// modelName is the model for records, which must not become a way to get a
+// prompt into them.
+func (x *exchange) modelName() string {
+	model := x.request.Model
+	if len(model) > maxModelName || strings.ContainsFunc(model, func(r rune) bool { return r <= ' ' || r > '~' }) {
+		return "(unreadable)"
+	}
+	return strings.Clone(model)
+}
+
+func (x *exchange) redact() (*redact.Result, *fault.Error) {
+	input := x.redactor.Detectors
+	switch {
+	case input.Hide != nil && x.request.HasTokenIDs():
+		return nil, x.refuse("token_ids", "the prompt is given as token ids, which cannot be scanned; send it as text")
+	case x.output.Hide != nil && x.request.WantsTokens():
+		return nil, x.refuse("logprobs", "logprobs would spell out what is redacted from the answer; ask without them")
+	case input.Hide == nil && input.Watch == nil && x.output.Hide == nil:
+		return x.redactor.Untouched(), nil
+	}
+	// Even with no input rules, labels in the answer must avoid look-alikes.
+	result, err := x.redactor.Redact(x.request, x.call.Scope)
+	switch {
+	case errors.Is(err, redact.ErrInvalidString):
+		return nil, x.refuse("invalid_json", "the body is not valid JSON: "+err.Error())
+	case err != nil:
+		return nil, x.refuse("too_many_findings", err.Error())
+	}
+	return result, nil
+}
+
+// blocked returns the refusal that the changes call for, if any.
+func (x *exchange) blocked(what string, rules Rules, changes []redact.Change) *fault.Error {
+	var categories []string
+	for _, change := range changes {
+		if change.Effect == redact.Hidden && rules.For(change.Category) == Block && !slices.Contains(categories, string(change.Category)) {
+			categories = append(categories, string(change.Category))
+		}
+	}
+	if categories == nil {
+		return nil
+	}
+	x.outcome.Blocked = true
+	return x.refuse(what+"_blocked", "the "+what+" holds "+strings.Join(categories, " and ")+", which the policy blocks")
+}
+
+func (x *exchange) refuse(code, message string) *fault.Error {
+	return fault.New(x.config.Hop, http.StatusBadRequest, code, message)
+}
