@@ -181,5 +181,5 @@ func (c *Controller) Preview(policy guard.Policy, text string) (guard.Passage, e
 	if err != nil {
 		return guard.Passage{}, err
 	}
-	return g.Preview(text), nil
+	return g.Preview(text)
 }

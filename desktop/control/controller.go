@@ -11,7 +11,6 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
-	"path/filepath"
 	"sync"
 	"time"
 
@@ -84,7 +83,7 @@ func New(options Options) *Controller {
 	c := &Controller{options: options, traces: trace.NewStore(profile.DefaultTraces), controlKey: rand.Text()}
 	c.life, c.end = context.WithCancel(context.Background())
 	if options.Store != nil {
-		c.log = tally.Open(filepath.Join(options.Store.Dir, "log"))
+		c.log = tally.Open(options.Store.LogDir())
 	}
 	c.door = sidecar.NewDoor(sidecar.Config{Traces: c.traces, ControlKey: c.controlKey, Began: c.changes.Notify, Ended: c.ended})
 	c.server = httpd.New(c.door, slog.New(slog.DiscardHandler))

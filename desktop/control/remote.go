@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"tunic/core/detect"
+	"tunic/desktop/doctor"
 	"tunic/desktop/profile"
 	"tunic/desktop/trace"
 )
@@ -82,6 +83,15 @@ func (r *Remote) Learn(ctx context.Context, project detect.Identity) error {
 		return err
 	}
 	return r.act(ctx, http.MethodPost, "learn", body)
+}
+
+// Check is Controller.Check.
+func (r *Remote) Check(ctx context.Context) (checks []doctor.Check, err error) {
+	answer, err := r.call(ctx, http.MethodPost, "check", nil)
+	if err == nil {
+		err = json.Unmarshal(answer, &checks)
+	}
+	return checks, err
 }
 
 // Export is trace.Trace.Export.

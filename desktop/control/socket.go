@@ -29,7 +29,8 @@ type Info struct {
 	Started    time.Time
 	OneTool    bool
 	State      State
-	ControlKey string
+	Using      profile.Profile
+	ControlKey string `json:",omitempty"`
 }
 
 func socketDir(store *profile.Store) string { return filepath.Join(store.Dir, "run") }
@@ -93,7 +94,7 @@ func (c *Controller) socketHandler() http.Handler {
 			}
 			_ = json.NewEncoder(w).Encode(Info{
 				Program: cmp.Or(c.options.Program, filepath.Base(os.Args[0])), PID: os.Getpid(), Started: started,
-				OneTool: c.options.OneTool, State: c.State(), ControlKey: c.controlKey,
+				OneTool: c.options.OneTool, State: c.State(), Using: c.current().profile, ControlKey: c.controlKey,
 			})
 		})
 	}
@@ -110,6 +111,9 @@ func (c *Controller) socketHandler() http.Handler {
 			return err
 		}
 		return c.Learn(c.life, project)
+	})
+	mux.HandleFunc("POST /v1/check", func(w http.ResponseWriter, r *http.Request) {
+		_ = json.NewEncoder(w).Encode(c.Check(r.Context(), nil))
 	})
 	mux.HandleFunc("GET /v1/export/{id}", func(w http.ResponseWriter, r *http.Request) {
 		id, _ := strconv.ParseUint(r.PathValue("id"), 10, 64)

@@ -101,7 +101,7 @@ func (s *Servers) startExit(options Options, identity keyset.Identity) (link inv
 	if err != nil {
 		return link, err
 	}
-	s.closers = append(s.closers, (&http.Client{Transport: router}).CloseIdleConnections)
+	s.closers = append(s.closers, router.Close)
 	link = invite.Link{Kind: invite.ToExit, Token: invite.NewToken()}
 	config := exit.Config{Identity: identity, Relays: only(link.Token), Provider: router}
 	if options.TuneExit != nil {

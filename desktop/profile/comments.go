@@ -4,22 +4,25 @@ import (
 	"bytes"
 
 	"go.yaml.in/yaml/v3"
+
+	"tunic/core/conf"
 )
 
 // marshalOver returns settings as YAML, with the comments of the old text.
 func marshalOver(old []byte, settings Settings) ([]byte, error) {
-	var before, root yaml.Node
-	if err := root.Encode(settings); err != nil {
+	plain, err := conf.Marshal(settings)
+	var before, after yaml.Node
+	if err != nil || yaml.Unmarshal(old, &before) != nil || len(before.Content) != 1 {
+		return plain, err
+	}
+	if err := yaml.Unmarshal(plain, &after); err != nil {
 		return nil, err
 	}
-	after := yaml.Node{Kind: yaml.DocumentNode, Content: []*yaml.Node{&root}}
-	if yaml.Unmarshal(old, &before) == nil && len(before.Content) == 1 {
-		copyComments(&before, &after)
-	}
+	copyComments(&before, &after)
 	var text bytes.Buffer
 	encoder := yaml.NewEncoder(&text)
 	encoder.SetIndent(2)
-	err := encoder.Encode(&after)
+	err = encoder.Encode(&after)
 	return text.Bytes(), err
 }
 
@@ -56,3 +59,6 @@ func nameOf(node *yaml.Node) string {
 	}
 	return node.Value
 }
+
+// YAML returns the settings as a file would hold them.
+func (s Settings) YAML() ([]byte, error) { return marshalOver(nil, s) }

@@ -43,6 +43,9 @@ func At(dir string) *Store {
 // Path returns the settings file.
 func (s *Store) Path() string { return filepath.Join(s.Dir, "settings.yaml") }
 
+// LogDir returns the folder of the metadata log.
+func (s *Store) LogDir() string { return filepath.Join(s.Dir, "log") }
+
 // Load reads the settings. With no file they are the Defaults.
 func (s *Store) Load() (Settings, error) {
 	settings := Defaults()
@@ -99,4 +102,13 @@ func (s *Store) Stamp() Stamp {
 		return Stamp{}
 	}
 	return Stamp{info.Size(), info.ModTime().UnixNano()}
+}
+
+// Create writes the Defaults if there is no settings file, for the user to edit.
+func (s *Store) Create() error {
+	if s.Stamp() != (Stamp{}) {
+		return nil
+	}
+	_, err := s.Update(func(*Settings) error { return nil })
+	return err
 }

@@ -23,8 +23,8 @@ type Route struct {
 	Kind   dialect.Kind   // of the provider, if known
 	Tunnel *tunnel.Tunnel // nil in direct mode
 
-	next http.RoundTripper
-	idle http.RoundTripper // what holds the connections
+	next      http.RoundTripper
+	closeIdle func()
 }
 
 // NewRoute returns the way that a profile describes. It makes no connection.
@@ -42,7 +42,7 @@ func NewRoute(c profile.Connection) (*Route, error) {
 		if err != nil {
 			return nil, err
 		}
-		return &Route{Mode: trace.Direct, Kind: c.Kind, Peer: c.Peer(), next: router, idle: router}, nil
+		return &Route{Mode: trace.Direct, Kind: c.Kind, Peer: c.Peer(), next: router, closeIdle: router.Close}, nil
 	}
 	link, err := c.Link()
 	if err != nil {
@@ -60,13 +60,11 @@ func NewRoute(c profile.Connection) (*Route, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Route{Mode: trace.Private, Peer: c.Peer(), Tunnel: t, next: t, idle: transport}, nil
+	return &Route{Mode: trace.Private, Peer: c.Peer(), Tunnel: t, next: t, closeIdle: transport.CloseIdleConnections}, nil
 }
 
 // CloseIdleConnections lets go of the connections that no request is using.
-func (route *Route) CloseIdleConnections() {
-	(&http.Client{Transport: route.idle}).CloseIdleConnections()
-}
+func (route *Route) CloseIdleConnections() { route.closeIdle() }
 
 // recorderKey finds a request's *trace.Recorder in its context.
 type recorderKey struct{}

@@ -1,0 +1,199 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"tunic/core/dialect"
+	"tunic/core/invite"
+	"tunic/desktop/advice"
+	"tunic/desktop/control"
+	"tunic/desktop/profile"
+	"tunic/desktop/trace"
+)
+
+func joinCommand() *cobra.Command {
+	var name, exitKey string
+	cmd := &cobra.Command{
+		Use: "join INVITE --exit-key KEY", Short: "Store a relay's invite as a profile, and switch to it", Args: takes(1),
+		Long: `Store a relay's invite as a profile, and switch to it. The invite goes to the
+keychain. "-" in its place reads it from standard input, which keeps it out of
+your shell's history.
+
+Get the exit key from the exit's operator, never from whoever sent the invite:
+a relay that could choose the key could read your requests.`,
+		RunE: withStore(func(cmd *cobra.Command, store *profile.Store, args []string) (err error) {
+			link := args[0]
+			switch {
+			case exitKey == "":
+				return advice.With(errors.New("--exit-key is missing"), "Get it from the exit's operator, not from whoever sent the invite.")
+			case link == "-" && exitKey == "-":
+				return errors.New("only one of the invite and the exit key can come from standard input")
+			case link == "-":
+				link, err = readSecret(cmd, "Invite: ")
+			case exitKey == "-":
+				exitKey, err = readSecret(cmd, "Exit key: ")
+			}
+			if err != nil {
+				return err
+			}
+			connection, err := profile.Private(name, link, exitKey)
+			if err != nil {
+				return err
+			}
+			return add(cmd, store, connection)
+		}),
+	}
+	cmd.Flags().StringVar(&exitKey, "exit-key", "", "the exit's public `KEY`, from its operator")
+	cmd.Flags().StringVar(&name, "name", "", "the profile's `NAME` (default: the relay's host)")
+	return cmd
+}
+
+func directCommand() *cobra.Command {
+	var name, kind string
+	var noKey bool
+	cmd := &cobra.Command{
+		Use: "direct URL", Short: "Store a provider and your key for it as a profile, and switch to it", Args: takes(1),
+		Long: `Store a provider's base URL and your key for it as a profile, and switch to it.
+Requests are redacted but take no relay, so the provider knows who you are.
+
+The key is read from standard input, and goes to the keychain.`,
+		Example: "  tunic direct https://api.openai.com/v1\n  tunic direct http://127.0.0.1:11434/v1 --no-key",
+		RunE: withStore(func(cmd *cobra.Command, store *profile.Store, args []string) error {
+			// Find fault with the rest before asking for a key.
+			connection, err := profile.Direct(name, args[0], "", dialect.Kind(strings.ToLower(kind)))
+			if err != nil {
+				return err
+			}
+			if noKey {
+				return add(cmd, store, connection)
+			}
+			key, err := readSecret(cmd, "The provider's API key: ")
+			if err != nil {
+				return err
+			}
+			if key == "" {
+				return advice.With(errors.New("standard input held no key"), "If the provider needs none, add --no-key.")
+			}
+			if connection, err = profile.Direct(name, args[0], key, connection.Kind); err != nil {
+				return err
+			}
+			return add(cmd, store, connection)
+		}),
+	}
+	cmd.Flags().StringVar(&name, "name", "", "the profile's `NAME` (default: the provider's host)")
+	cmd.Flags().StringVar(&kind, "kind", "", "the `KIND` of API that it serves: openai or anthropic (default: both)")
+	cmd.Flags().BoolVar(&noKey, "no-key", false, "the provider needs no key")
+	return cmd
+}
+
+// asText reads past a byte-order mark, and decodes UTF-16 if that is what it marks.
+func asText(r io.Reader) io.Reader { return transform.NewReader(r, unicode.BOMOverride(transform.Nop)) }
+
+func readSecret(cmd *cobra.Command, prompt string) (string, error) {
+	stdin := int(os.Stdin.Fd())
+	if !term.IsTerminal(stdin) {
+		secret, err := io.ReadAll(io.LimitReader(asText(os.Stdin), 2*invite.MaxLink))
+		return strings.TrimSpace(string(secret)), err
+	}
+	// In raw mode Ctrl-C ends the line and not the process, which would leave echo off.
+	before, err := term.MakeRaw(stdin)
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = term.Restore(stdin, before) }()
+	secret, err := term.NewTerminal(struct {
+		io.Reader
+		io.Writer
+	}{os.Stdin, cmd.ErrOrStderr()}, "").ReadPassword(prompt)
+	if errors.Is(err, io.EOF) {
+		return "", exitStatus(130)
+	}
+	return strings.TrimSpace(secret), err
+}
+
+func add(cmd *cobra.Command, store *profile.Store, connection profile.Connection) error {
+	if err := store.Add(cmd.Context(), connection); err != nil {
+		return err
+	}
+	say(cmd, fmt.Sprintf("Profile %q is stored and active. `tunic doctor` tests it.", connection.Name))
+	if connection.IsDirect() {
+		say(cmd, trace.Direct.Caveat())
+	}
+	return tellSidecars(cmd, store)
+}
+
+// tellSidecars has the running sidecars take up a change before the command ends.
+func tellSidecars(cmd *cobra.Command, store *profile.Store) error {
+	if profile.InEnvironment() {
+		say(cmd, "The TUNIC_ variables in this environment win over the active profile.")
+	}
+	var failures []error
+	for _, remote := range control.Running(cmd.Context(), store) {
+		if err := remote.Reload(cmd.Context()); err != nil {
+			failures = append(failures, err)
+		} else {
+			say(cmd, remote.Program+": "+remote.State.Words())
+		}
+	}
+	return errors.Join(failures...)
+}
+
+func profileCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "profile", Aliases: []string{"profiles"}, Short: "List, switch and remove profiles", Args: takes(0), RunE: withStore(listProfiles),
+	}
+	cmd.AddCommand(&cobra.Command{
+		Use: "list", Short: "List the profiles; * marks the active one", Args: takes(0), RunE: withStore(listProfiles),
+	}, &cobra.Command{
+		Use: "use NAME", Short: "Switch to a profile", Args: takes(1),
+		RunE: withStore(func(cmd *cobra.Command, store *profile.Store, args []string) error {
+			if err := store.Use(args[0]); err != nil {
+				return err
+			}
+			say(cmd, fmt.Sprintf("Profile %q is active.", args[0]))
+			return tellSidecars(cmd, store)
+		}),
+	}, &cobra.Command{
+		Use: "remove NAME", Short: "Delete a profile and its secret", Args: takes(1),
+		RunE: withStore(func(cmd *cobra.Command, store *profile.Store, args []string) error {
+			if err := store.Remove(cmd.Context(), args[0]); err != nil {
+				return err
+			}
+			say(cmd, fmt.Sprintf("Profile %q is removed.", args[0]))
+			return tellSidecars(cmd, store)
+		}),
+	})
+	return cmd
+}
+
+func listProfiles(cmd *cobra.Command, store *profile.Store, _ []string) error {
+	settings, err := store.Load()
+	if err != nil {
+		return err
+	}
+	if len(settings.Profiles) == 0 {
+		say(cmd, "There are no profiles. `tunic join` and `tunic direct` make them.")
+	}
+	table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
+	for _, p := range settings.Profiles {
+		mark, mode := " ", trace.Private
+		if p.Name == settings.Active {
+			mark = "*"
+		}
+		if p.IsDirect() {
+			mode = trace.Direct
+		}
+		fmt.Fprintf(table, "%s %s\t%s\t%s\n", mark, p.Name, mode, trace.Line(p.Relay+p.Provider))
+	}
+	return table.Flush()
+}

@@ -1,0 +1,143 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"tunic/core/guard"
+	"tunic/desktop/control"
+	"tunic/desktop/demo"
+	"tunic/desktop/profile"
+	"tunic/desktop/trace"
+)
+
+const listenHelp = "loopback `ADDR` to listen on (default: the settings' port, 127.0.0.1:8788)"
+
+// actionFlag is a flag that takes a guard.Action.
+type actionFlag struct{ *guard.Action }
+
+func (f actionFlag) String() string { return string(*f.Action) }
+func (actionFlag) Type() string     { return "ACTION" }
+
+func (f actionFlag) Set(text string) error {
+	if *f.Action = guard.Action(strings.ToLower(text)); !slices.Contains(guard.Actions(), *f.Action) {
+		return errors.New("it is not redact, block, alert or off")
+	}
+	return nil
+}
+
+func serveCommand() *cobra.Command {
+	options := control.Options{Program: "tunic serve"}
+	cmd := &cobra.Command{
+		Use: "serve", Short: "Run the sidecar", Args: takes(0),
+		Long: `Run the sidecar with the active profile, until it is interrupted.
+
+With no keychain, set TUNIC_INVITE and TUNIC_EXIT_KEY (or, for direct mode,
+TUNIC_PROVIDER_URL and TUNIC_PROVIDER_KEY), and TUNIC_API_KEY for the local key.`,
+		RunE: withStore(func(cmd *cobra.Command, store *profile.Store, _ []string) error {
+			options.Store = store
+			return serve(cmd, options, func(ctx context.Context, c *control.Controller) {
+				say(cmd, "The API key is what `tunic key` prints. `tunic trace` shows each request.")
+				<-ctx.Done()
+			})
+		}),
+	}
+	cmd.Flags().StringVar(&options.Listen, "listen", "", listenHelp)
+	cmd.Flags().Var(actionFlag{&options.Input}, "input", "redact, block, alert or off, for every value in a request")
+	cmd.Flags().Var(actionFlag{&options.Output}, "output", "the same for every value in an answer")
+	return cmd
+}
+
+func demoCommand() *cobra.Command {
+	options := control.Options{Program: "tunic demo", Demo: true}
+	var quiet bool
+	cmd := &cobra.Command{
+		Use: "demo", Short: "Run sidecar, relay, exit and a mock provider, and print each trace", Args: takes(0),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			options.Store, _ = profile.Default() // the demo does without a home folder
+			options.DemoOptions.ProviderKey = strings.TrimSpace(os.Getenv(profile.EnvProviderKey))
+			return serve(cmd, options, func(ctx context.Context, c *control.Controller) {
+				model := demo.Model
+				if options.DemoOptions.ProviderURL != "" {
+					model = "MODEL"
+				}
+				say(cmd, "The API key is "+demo.Key+". Try:", "", fmt.Sprintf(
+					`  curl %s/chat/completions -H "Authorization: Bearer %s" -H "Content-Type: application/json" \
+    -d '{"model":"%s","messages":[{"role":"user","content":"Write to ada@example.org"}]}'`, c.State().BaseURL, demo.Key, model), "")
+				if quiet {
+					<-ctx.Done()
+					return
+				}
+				_ = c.Traces().Follow(ctx, false, func(t trace.Trace) error {
+					if t.State != trace.Running {
+						printTrace(cmd.OutOrStdout(), t.View(trace.NewText), trace.NewText)
+					}
+					return nil
+				})
+			})
+		},
+	}
+	cmd.Flags().StringVar(&options.Listen, "listen", "", listenHelp)
+	cmd.Flags().StringVar(&options.DemoOptions.ProviderURL, "provider", "",
+		"base `URL` of a provider to use in place of the mock; its key is "+profile.EnvProviderKey)
+	cmd.Flags().BoolVar(&quiet, "quiet", false, "print no traces")
+	return cmd
+}
+
+// serve runs a sidecar for as long as during takes.
+func serve(cmd *cobra.Command, options control.Options, during func(context.Context, *control.Controller)) error {
+	ctx, stop := untilInterrupted(cmd)
+	defer stop()
+	c := control.New(options)
+	defer c.Close()
+	if err := start(ctx, cmd, c); err != nil {
+		return err
+	}
+	state := c.State()
+	say(cmd, state.Words(), "Listening on "+state.BaseURL+" (for Anthropic's tools, "+state.Origin+")")
+	sayProblem(cmd, state.Notice)
+	changed, stopWatching := c.Watch()
+	defer stopWatching()
+	go reportChanges(cmd, c, state, changed)
+	during(ctx, c)
+	return nil
+}
+
+// start starts c, and explains the silence if that takes long.
+func start(ctx context.Context, cmd *cobra.Command, c *control.Controller) error {
+	defer time.AfterFunc(3*time.Second, func() { say(cmd, "Waiting for the keychain; it may be asking for its password.") }).Stop()
+	return c.Start(ctx)
+}
+
+func reportChanges(cmd *cobra.Command, c *control.Controller, told control.State, changed <-chan struct{}) {
+	for range changed {
+		time.Sleep(100 * time.Millisecond) // every request is a change
+		state := c.State()
+		if state.Status == control.Busy || state.Status == control.Starting {
+			state.Status, state.Problem, state.Mode, state.Peer = told.Status, told.Problem, told.Mode, told.Peer
+		}
+		if state.Words() != told.Words() {
+			say(cmd, strings.TrimSpace(state.Words()+"\n"+state.Problem.Remedy))
+		}
+		if state.Address != told.Address {
+			say(cmd, "Listening on "+state.BaseURL)
+		}
+		if state.Notice != told.Notice {
+			sayProblem(cmd, state.Notice)
+		}
+		told = state
+	}
+}
+
+func sayProblem(cmd *cobra.Command, problem control.Problem) {
+	if problem.Text != "" {
+		complain(cmd.ErrOrStderr(), problem.Text, problem.Remedy)
+	}
+}
