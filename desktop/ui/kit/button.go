@@ -71,6 +71,9 @@ func (b *Button) Enable() { b.change(&b.disabled, false) }
 // Disable implements fyne.Disableable.
 func (b *Button) Disable() { b.change(&b.disabled, true) }
 
+// SetEnabled enables or disables the button.
+func (b *Button) SetEnabled(enabled bool) { b.change(&b.disabled, !enabled) }
+
 // Disabled implements fyne.Disableable.
 func (b *Button) Disabled() bool { return b.disabled }
 

@@ -1,7 +1,5 @@
 package kit
 
-import "fyne.io/fyne/v2"
-
 // Choice is a set of buttons of which one is chosen: tabs, a side menu or a
 // segmented control.
 type Choice struct {
@@ -63,10 +61,15 @@ func (c *Choice) Choose(index int) {
 }
 
 // NewSwitch returns a control for a setting that is on or off.
-func NewSwitch(on bool, changed func(bool)) fyne.CanvasObject {
-	chosen := 1
+func NewSwitch(changed func(on bool)) *Choice {
+	return NewSegments([]string{"On", "Off"}, -1, func(i int) { changed(i == 0) })
+}
+
+// Turn shows a switch as on or off, without reporting a change.
+func (c *Choice) Turn(on bool) {
 	if on {
-		chosen = 0
+		c.Choose(0)
+	} else {
+		c.Choose(1)
 	}
-	return NewSegments([]string{"On", "Off"}, chosen, func(i int) { changed(i == 0) }).Box
 }

@@ -34,6 +34,17 @@ func (l *pageLayout) MinSize(objects []fyne.CanvasObject) fyne.Size {
 	return fyne.NewSize(0, heightFor(objects[0], l.width()))
 }
 
+// AtLeast gives a window's content a fixed least size. Fyne would otherwise
+// grow the window, for good, whenever a message needed another line.
+func AtLeast(size fyne.Size, content fyne.CanvasObject) fyne.CanvasObject {
+	return container.New(leastLayout(size), content)
+}
+
+type leastLayout fyne.Size
+
+func (leastLayout) Layout(objects []fyne.CanvasObject, size fyne.Size) { objects[0].Resize(size) }
+func (l leastLayout) MinSize([]fyne.CanvasObject) fyne.Size            { return fyne.Size(l) }
+
 // reveal scrolls the page that holds o until o can be seen, so that the
 // keyboard's focus is never off the screen.
 func reveal(o fyne.CanvasObject) {

@@ -38,6 +38,15 @@ func Sentence(text string) string {
 	return string(unicode.ToUpper(first)) + strings.TrimSuffix(text[size:], ".") + "."
 }
 
+// Abridge shows enough of a key to tell it from another, and no more.
+func Abridge(key string) string {
+	const shown, leastHidden = 4, 16
+	if len(key) < shown+leastHidden {
+		return "••••••••"
+	}
+	return "••••••••" + key[len(key)-shown:]
+}
+
 // Rows returns a card of rows with hairlines between them.
 func Rows(rows ...fyne.CanvasObject) *Box {
 	card := Column(0).Card()

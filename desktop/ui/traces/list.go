@@ -131,7 +131,7 @@ func chipsOf(s trace.Summary) (chips []chip) {
 		}
 		chips = append(chips, chip{text, stateColor(s.State)})
 	}
-	if passed := total(s.Passed); passed > 0 && s.State != trace.Refused {
+	if passed := Total(s.Passed); passed > 0 && s.State != trace.Refused {
 		chips = append(chips, chip{fmt.Sprintf("%d not hidden", passed), kit.Warn})
 	}
 	for _, category := range slices.Sorted(maps.Keys(s.Hidden)) {
@@ -140,7 +140,8 @@ func chipsOf(s trace.Summary) (chips []chip) {
 	return chips
 }
 
-func total(counts guard.Counts) (sum int) {
+// Total adds up the counts of all categories.
+func Total(counts guard.Counts) (sum int) {
 	for _, count := range counts {
 		sum += count
 	}

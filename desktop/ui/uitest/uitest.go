@@ -12,13 +12,14 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/test"
 	"fyne.io/fyne/v2/theme"
 
 	"tunic/desktop/ui/kit"
 )
 
-const patience = 60 * time.Second
+const patience = 6 * time.Second
 
 // Desk is a test app. The test's goroutine is its UI goroutine.
 type Desk struct {
@@ -104,14 +105,45 @@ func (d *Desk) Press(label string) {
 	test.Tap(d.Buttons(label)[0])
 }
 
-// Buttons returns the enabled buttons that have a label.
+// Buttons returns the enabled buttons that have a label, or that go on from
+// one that ends in "(".
 func (d *Desk) Buttons(label string) (found []*kit.Button) {
 	for _, button := range All[*kit.Button](d) {
-		if button.Label == label && !button.Disabled() {
+		matches := button.Label == label || strings.HasSuffix(label, "(") && strings.HasPrefix(button.Label, label)
+		if matches && !button.Disabled() {
 			found = append(found, button)
 		}
 	}
 	return found
+}
+
+// Tap clicks on the first line of text that is exactly this.
+func (d *Desk) Tap(line string) {
+	d.t.Helper()
+	for _, text := range All[*canvas.Text](d) {
+		if text.Text == line {
+			test.TapCanvas(d.Window.Canvas(), d.App.Driver().AbsolutePositionForObject(text).AddXY(2, 2))
+			return
+		}
+	}
+	d.t.Fatalf("there is no line %q; the screen says:\n%s", line, d.Words())
+}
+
+// Key presses a key.
+func (d *Desk) Key(name fyne.KeyName) {
+	d.Window.Canvas().Focused().TypedKey(&fyne.KeyEvent{Name: name})
+}
+
+// Type types text.
+func (d *Desk) Type(text string) { test.Type(d.Window.Canvas().Focused(), text) }
+
+// Shortcut presses a key with Ctrl, which goes where the real driver sends it.
+func (d *Desk) Shortcut(name fyne.KeyName) {
+	target, ok := d.Window.Canvas().Focused().(fyne.Shortcutable)
+	if !ok {
+		target = d.Window.Canvas().(fyne.Shortcutable)
+	}
+	target.TypedShortcut(&desktop.CustomShortcut{KeyName: name, Modifier: fyne.KeyModifierShortcutDefault})
 }
 
 // Field returns the text field whose placeholder starts with a phrase.

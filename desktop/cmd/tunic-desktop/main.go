@@ -1,0 +1,119 @@
+// Command tunic-desktop is the tray app: the sidecar, with a window that shows
+// what happened to each request.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"time"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/app"
+
+	"tunic/assets"
+	"tunic/core/version"
+	"tunic/desktop/advice"
+	"tunic/desktop/control"
+	"tunic/desktop/demo"
+	"tunic/desktop/profile"
+	"tunic/desktop/ui"
+	"tunic/desktop/ui/host"
+	"tunic/desktop/ui/kit"
+)
+
+const usage = `Usage: tunic-desktop [--demo] [--hidden] [--version]
+
+Runs the Tunic sidecar with a tray icon and a window.
+
+  --demo     run a stand-in model, an exit and a relay here too; gives no privacy
+  --hidden   start in the tray, with no window
+  --version  print the version
+`
+
+// panelPatience is how long a start at login waits for the panel to come up.
+const panelPatience = 10 * time.Second
+
+func main() {
+	flag.Usage = func() { fmt.Fprint(os.Stderr, usage) }
+	inDemo, hidden, showVersion := flag.Bool("demo", false, ""), flag.Bool("hidden", false, ""), flag.Bool("version", false, "")
+	flag.Parse()
+	switch {
+	case flag.NArg() > 0:
+		flag.Usage()
+		os.Exit(2)
+	case *showVersion:
+		fmt.Println("tunic-desktop", version.Number)
+		return
+	}
+	if err := run(*inDemo, *hidden); err != nil {
+		fmt.Fprintln(os.Stderr, "tunic-desktop:", err)
+		if remedy := advice.For(err); remedy != "" {
+			fmt.Fprintln(os.Stderr, remedy)
+		}
+		os.Exit(1)
+	}
+}
+
+func run(inDemo, hidden bool) error {
+	store, err := profile.Default()
+	if err != nil {
+		return err
+	}
+	instance, err := host.Claim(store.Dir)
+	if errors.Is(err, host.ErrRunning) {
+		fmt.Fprintln(os.Stderr, "Tunic is already running.")
+		if hidden {
+			return nil
+		}
+		return host.Knock(store.Dir)
+	} else if err != nil {
+		return err
+	}
+	defer instance.Close()
+	if err := checkDisplay(); err != nil {
+		return advice.With(err, "Run `tunic serve` for the same sidecar without a window, or `tunic demo` for the demo.")
+	}
+
+	var demoOptions demo.Options
+	demoOptions.Mock.Pace = demo.Pace
+	controller := control.New(control.Options{Store: store, Program: "tray app", Demo: inDemo, DemoOptions: demoOptions})
+	defer controller.Close()
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	go func() { _ = controller.Start(ctx) }() // the window shows what went wrong
+
+	app.SetMetadata(fyne.AppMetadata{ID: host.AppID, Name: "Tunic", Version: version.Number, Icon: fyne.NewStaticResource("tunic.png", assets.AppIcon)})
+	desktop := app.NewWithID(host.AppID)
+	desktop.Settings().SetTheme(kit.Theme{})
+	options := ui.Options{Fyne: desktop, Control: controller, Loop: fyne.Do, TrayShown: host.TrayShown}
+	if tray, ok := desktop.(ui.Tray); ok && host.TrayPossible() {
+		options.Tray = tray
+	}
+	tunic := ui.New(options)
+	show := func() { fyne.Do(tunic.Show) }
+	onTrayClick(show)
+	desktop.Lifecycle().SetOnStarted(func() {
+		host.LeaveDock()
+		go tunic.Watch(ctx)
+		go instance.Answer(ctx, show)
+		go func() {
+			if !hidden || !trayAppears() {
+				show()
+			}
+		}()
+	})
+	desktop.Run()
+	return nil
+}
+
+func trayAppears() bool {
+	for deadline := time.Now().Add(panelPatience); !host.TrayShown(); time.Sleep(250 * time.Millisecond) {
+		if !host.TrayPossible() || time.Now().After(deadline) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,108 @@
+package settings
+
+import (
+	"cmp"
+	"slices"
+
+	"fyne.io/fyne/v2"
+
+	"tunic/core/detect"
+	"tunic/core/guard"
+	"tunic/desktop/profile"
+	"tunic/desktop/ui/kit"
+	"tunic/desktop/ui/traces"
+)
+
+var categoryNames = map[detect.Category]string{
+	detect.Email: "Email addresses", detect.Phone: "Phone numbers", detect.CNPhone: "Chinese mobile numbers",
+	detect.CNID: "Chinese ID numbers", detect.USSSN: "US social security numbers", detect.CreditCard: "Payment cards",
+	detect.IBAN: "Bank accounts", detect.IPAddress: "IP addresses", detect.Secret: "Keys and passwords",
+	detect.Person: "People's names", detect.Address: "Postal addresses", detect.User: "Login names",
+	detect.Host: "Computer names", detect.Term: "Your own terms",
+}
+
+func categoryLabel(category detect.Category) *kit.Box {
+	name := cmp.Or(categoryNames[category], string(category))
+	return kit.Row(9, kit.Column(0).Pad(4, 4).On(traces.CategoryColor(category), 4), kit.Grow(kit.Body(name).Cut()))
+}
+
+const actionsWidth = 228
+
+func (s *Screen) policyPage() *kit.Box {
+	table := kit.Column(0)
+	var categories []detect.Category
+	var binders []func(guard.Policy)
+	s.bind(func(now snapshot) {
+		if !slices.Equal(categories, now.Policy.Categories()) {
+			categories, binders = now.Policy.Categories(), nil
+			table.Set(s.policyTable(categories, &binders))
+		}
+		for _, bind := range binders {
+			bind(now.Policy)
+		}
+	})
+
+	modes := []guard.Mode{guard.Label, guard.Mask}
+	mode := kit.NewSegments([]string{"Label", "Mask"}, 0, func(i int) {
+		s.edit(func(settings *profile.Settings) { settings.Policy.Mode = modes[i] }, nil)
+	})
+	restore := kit.NewSwitch(func(on bool) {
+		s.edit(func(settings *profile.Settings) { settings.Policy.Restore = on }, nil)
+	})
+	s.bind(func(now snapshot) {
+		mode.Choose(slices.Index(modes, now.Policy.Mode))
+		restore.Turn(now.Policy.Restore)
+	})
+	return kit.Column(14,
+		kit.Rows(
+			kit.Setting("Replace values with", "A label such as [EMAIL_1] can be restored. A mask such as 138****5678 cannot.", mode.Box),
+			kit.Setting("Restore values in answers", "Your tool gets the real value wherever the model wrote its label.", restore.Box),
+		),
+		kit.Note("Redact replaces a value. Block refuses the request, or ends the answer. Alert lets the value pass and marks it in the trace. Off does not look."),
+		table,
+	)
+}
+
+func (s *Screen) policyTable(categories []detect.Category, binders *[]func(guard.Policy)) fyne.CanvasObject {
+	directions := []func(*guard.Policy) *guard.Rules{
+		func(p *guard.Policy) *guard.Rules { return &p.Input },
+		func(p *guard.Policy) *guard.Rules { return &p.Output },
+	}
+	// The empty category stands for the default.
+	row := func(name fyne.CanvasObject, category detect.Category) fyne.CanvasObject {
+		row := kit.Row(12, kit.Column(0, name).Grow(1))
+		for _, rules := range directions {
+			choice := kit.NewSegments([]string{"Redact", "Block", "Alert", "Off"}, 0, func(i int) {
+				s.edit(func(settings *profile.Settings) { setAction(rules(&settings.Policy), category, guard.Actions()[i]) }, nil)
+			})
+			*binders = append(*binders, func(policy guard.Policy) {
+				choice.Choose(slices.Index(guard.Actions(), rules(&policy).For(category)))
+			})
+			row.Add(kit.Row(0, choice.Box).Width(actionsWidth))
+		}
+		return row
+	}
+	heading := func(text string) *kit.Box { return kit.Column(0, kit.Small(text).Bold()).Width(actionsWidth) }
+	rows := []fyne.CanvasObject{
+		kit.Row(12, kit.Spring(), heading("In prompts"), heading("In answers")),
+		row(kit.Body("Default").Bold(), ""),
+	}
+	for _, category := range categories {
+		rows = append(rows, row(categoryLabel(category), category))
+	}
+	return kit.Rows(rows...)
+}
+
+// setAction keeps only real exceptions, so that the rest follow the default.
+func setAction(rules *guard.Rules, category detect.Category, action guard.Action) {
+	switch {
+	case category == "":
+		rules.Default = action
+	case action == rules.Default:
+		delete(rules.Categories, category)
+	case rules.Categories == nil:
+		rules.Categories = map[detect.Category]guard.Action{category: action}
+	default:
+		rules.Categories[category] = action
+	}
+}

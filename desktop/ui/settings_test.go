@@ -1,0 +1,123 @@
+package ui
+
+import (
+	"net"
+	"os"
+	"strings"
+	"testing"
+
+	"tunic/core/detect"
+	"tunic/core/guard"
+	"tunic/core/testenv"
+	"tunic/desktop/control"
+	"tunic/desktop/profile"
+)
+
+func TestPolicyAppliesAtOnceAndFollowsTheFile(t *testing.T) {
+	var store *profile.Store
+	r := start(t, func(o *control.Options) { store = o.Store })
+	r.Press("Settings")
+	r.See("Email addresses")
+	r.Shoot("settings-policy")
+	r.Buttons("Block")[2].Tapped(nil) // after the two defaults: email, in prompts
+	r.Press("Mask")
+	r.awaitSettings("both changes", func(s profile.Settings) bool { return s.Policy.Mode == guard.Mask })
+	if status, _ := r.say("ada@example.org"); status < 400 {
+		t.Errorf("a blocked address gave status %d", status)
+	}
+	r.Buttons("Redact")[2].Tapped(nil)
+	r.awaitSettings("the exception to go", func(s profile.Settings) bool { return len(s.Policy.Input.Categories) == 0 })
+
+	if _, err := store.Update(func(s *profile.Settings) error {
+		s.Policy.Patterns = []detect.Pattern{{Name: "order", Regex: `O-\d+`, Category: "ORDER"}}
+		return nil
+	}); err != nil {
+		t.Fatal(err)
+	}
+	r.See("ORDER")
+
+	if err := os.WriteFile(store.Path(), []byte("version: 1\nprot: 1\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	r.See("The earlier settings stay in force")
+}
+
+func TestTermsAndPatternsWithTryOut(t *testing.T) {
+	r := start(t)
+	r.Press("Settings")
+	r.Press("Terms and patterns")
+	r.See("Write to [EMAIL_1]")
+	r.Field("Type or paste").SetText("蓝鸟项目 is late; see ACME-20417.")
+	r.Field("A name or a code word").SetText("蓝鸟项目")
+	r.Press("Add")
+	r.See("[TERM_1] is late")
+
+	r.Field("Name, such as").SetText("ticket no.")
+	r.Field("Pattern, such as").SetText(`ACME-(\d+`)
+	r.See("missing closing )")
+	r.Field("Pattern, such as").SetText(`ACME-\d+`)
+	r.See("see [TICKET_NO_1].")
+	r.Press("Add pattern")
+	r.awaitSettings("the pattern", func(s profile.Settings) bool { return len(s.Policy.Patterns) == 1 })
+	r.Await("its row", func() bool { return len(r.Buttons("Remove")) == 2 })
+	r.Shoot("settings-terms")
+
+	r.edit(func(s *profile.Settings) {
+		s.Policy.Input.Categories = map[detect.Category]guard.Action{"TICKET_NO": guard.Block}
+	})
+	r.Buttons("Remove")[1].Tapped(nil)
+	r.awaitSettings("the pattern and its rule to go", func(s profile.Settings) bool {
+		return len(s.Policy.Patterns)+len(s.Policy.Input.Categories) == 0
+	})
+}
+
+func TestPortAndTraceCount(t *testing.T) {
+	taken, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer taken.Close()
+	port := func(address string) string { return address[strings.LastIndex(address, ":")+1:] }
+	r := start(t, func(o *control.Options) {
+		_, err = o.Store.Update(func(s *profile.Settings) error { s.Port = taken.Addr().(*net.TCPAddr).Port; return nil })
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	r.See("Not working", port(taken.Addr().String()))
+	r.Press("Settings")
+	r.Press("General")
+	r.Field("Port").SetText("eighty")
+	r.Press("Apply")
+	r.See("is not a whole number")
+	r.Shoot("settings-port-taken")
+	free := testenv.FreeAddr(t)
+	r.Field("Port").SetText(port(free))
+	r.Press("Apply")
+	r.See("Demo: no privacy")
+	if status, _ := r.say("hello"); status != 200 || r.control.State().Address != free {
+		t.Errorf("status %d at %s", status, r.control.State().Address)
+	}
+
+	r.wantHidden("is not a whole number")
+	r.Await("the port to be saved", func() bool { return len(r.Buttons("Apply")) == 0 })
+	r.Field("Traces to keep").SetText("0")
+	r.Press("Apply")
+	r.See("is not between 1 and")
+	r.Field("Traces to keep").SetText("50")
+	r.Press("Apply")
+	r.awaitSettings("the count", func(s profile.Settings) bool { return s.Traces == 50 })
+	r.wantHidden("is not between 1 and")
+	r.Shoot("settings-general")
+}
+
+func TestToday(t *testing.T) {
+	r := start(t)
+	r.Press("Settings")
+	r.Press("Today")
+	r.See("No value has been found today")
+	r.say("ada@example.org, bob@example.org, 13800138000")
+	r.say("eve@example.org " + secret)
+	r.See("2 Requests", "5 Values hidden", "Email addresses 3")
+	r.Shoot("settings-today")
+}
