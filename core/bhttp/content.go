@@ -2,6 +2,7 @@ package bhttp
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"net/http"
 )
@@ -35,7 +36,7 @@ func (c *Content) advance() (err error) {
 		if c.left > 0 {
 			return nil
 		}
-		if err != nil && (!first || err != io.EOF) {
+		if err != nil && (!first || !errors.Is(err, io.EOF)) {
 			return midway(err)
 		}
 	}
@@ -56,7 +57,7 @@ func (c *Content) Read(p []byte) (int, error) {
 	}
 	n, err := c.source.Read(p[:min(int64(len(p)), left)])
 	c.left -= int64(n)
-	if err != nil && (err != io.EOF || c.left > 0) {
+	if err != nil && (!errors.Is(err, io.EOF) || c.left > 0) {
 		c.err = midway(err)
 	}
 	return n, c.err

@@ -109,7 +109,7 @@ func (d *decoder) sized() (string, error) {
 func (d *decoder) fields() (http.Header, error) {
 	header := http.Header{}
 	size, err := ReadVarint(d.source)
-	if err == io.EOF || err == nil && size == 0 {
+	if errors.Is(err, io.EOF) || err == nil && size == 0 {
 		return header, nil
 	}
 	if err != nil {
@@ -131,7 +131,7 @@ func (d *decoder) fields() (http.Header, error) {
 			size, err = ReadVarint(lines.source)
 		}
 		switch {
-		case d.known && err == io.EOF, !d.known && err == nil && size == 0:
+		case d.known && errors.Is(err, io.EOF), !d.known && err == nil && size == 0:
 			return header, nil
 		case d.known && err != nil:
 			return nil, ErrMalformed

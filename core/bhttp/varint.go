@@ -2,6 +2,7 @@ package bhttp
 
 import (
 	"encoding/binary"
+	"errors"
 	"io"
 )
 
@@ -44,7 +45,7 @@ func ReadVarint(r io.ByteReader) (int64, error) {
 
 // midway converts the end of input at a place where a message cannot end.
 func midway(err error) error {
-	if err == io.EOF {
+	if errors.Is(err, io.EOF) {
 		return io.ErrUnexpectedEOF
 	}
 	return err

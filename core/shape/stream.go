@@ -23,14 +23,14 @@ type Stream struct {
 	// Events is read and closed by Run. A blocked Read must return once the
 	// caller has seen Run return and cancelled its request.
 	Events io.ReadCloser
-	// Trailer describes a failure of Events.
+	// Trailer describes a failure of Events, or the end of the context.
 	Trailer func(error) http.Header
 	// Send writes whole cells, which it must not keep.
 	Send func(cells []byte, last bool) error
 }
 
 // Run sends the head at once, cells on every tick, and the end at once. It
-// returns an error only if ctx ends or Send fails.
+// returns an error only if Send fails.
 func (s Stream) Run(ctx context.Context) error {
 	q := &queue{ended: make(chan struct{})}
 	q.room.L = &q.mu
@@ -56,7 +56,7 @@ func (s Stream) Run(ctx context.Context) error {
 		out = discard(out, size)
 		select {
 		case <-ctx.Done():
-			return ctx.Err()
+			return s.finish(out, ctx.Err())
 		case <-q.ended:
 			return s.finish(q.drain(out), q.err)
 		case <-q.arrived:

@@ -10,6 +10,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"sync/atomic"
 	"time"
 
 	"tunic/core/body"
@@ -20,6 +21,9 @@ import (
 // Heartbeat is the longest that an exit stays silent during an exchange. Every
 // time-out on the path, and a proxy's usual 60 s, is well above it.
 const Heartbeat = 15 * time.Second
+
+// maxUnusedSeconds is how long idle connections are trusted to be alive.
+const maxUnusedSeconds = 60
 
 // Timeouts bounds each wait for a peer. Nothing bounds an exchange as a whole,
 // and the time to connect is the Transport's to bound.
@@ -41,6 +45,7 @@ type Client struct {
 	authorization []string
 	transport     http.RoundTripper
 	timeouts      Timeouts
+	lastUsed      atomic.Int64 // Unix seconds
 }
 
 // NewClient returns a Client of the peer at base. hops is the peer, then those
@@ -55,8 +60,8 @@ func NewClient(base, token string, transport http.RoundTripper, timeouts Timeout
 	}
 	parsed.Path = cmp.Or(parsed.Path, "/")
 	return &Client{
-		hops, parsed.JoinPath(RequestPath), parsed.JoinPath(KeysPath),
-		[]string{"Bearer " + token}, transport, timeouts,
+		hops: hops, post: parsed.JoinPath(RequestPath), keys: parsed.JoinPath(KeysPath),
+		authorization: []string{"Bearer " + token}, transport: transport, timeouts: timeouts,
 	}, nil
 }
 
@@ -86,6 +91,7 @@ func (c *Client) FetchKeys(ctx context.Context) ([]byte, error) {
 }
 
 func (c *Client) do(ctx context.Context, request *http.Request, content io.Reader, want string) (*http.Response, error) {
+	c.dropSleptConnections()
 	call := &call{client: c, caller: ctx}
 	ctx, call.dog.interrupt = context.WithCancel(ctx)
 	request.Header["Authorization"] = c.authorization
@@ -109,6 +115,17 @@ func (c *Client) do(ctx context.Context, request *http.Request, content io.Reade
 		return nil, ReadRefusal(response, c.hops...)
 	}
 	return response, nil
+}
+
+// dropSleptConnections goes by the wall clock. The transport's own timers stand
+// still while a laptop sleeps, so it would spend the first request, which may
+// not be repeated, on a connection that the peer has long forgotten.
+func (c *Client) dropSleptConnections() {
+	now := time.Now().Unix()
+	last := c.lastUsed.Swap(now)
+	if pool, ok := c.transport.(interface{ CloseIdleConnections() }); ok && last != 0 && now-last > maxUnusedSeconds {
+		pool.CloseIdleConnections()
+	}
 }
 
 var identity = []string{"identity"}
@@ -143,6 +160,9 @@ func (c *call) failure(err error, expired bool) *fault.Error {
 	}
 	if expired {
 		err = context.DeadlineExceeded
+	}
+	if cause, ok := errors.AsType[*fault.Error](context.Cause(c.caller)); ok {
+		return cause
 	}
 	return fault.From(cmp.Or(c.caller.Err(), err), peer)
 }

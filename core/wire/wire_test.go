@@ -59,6 +59,27 @@ func TestSlowUploadHasNoDeadlineWhileItMoves(t *testing.T) {
 	})
 }
 
+type pool struct {
+	http.RoundTripper
+	emptied int
+}
+
+func (p *pool) CloseIdleConnections() { p.emptied++ }
+
+func TestConnectionsAreNotReusedAfterASleep(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		client := newClient(t, SignedKeys, func(*http.Request) error { return nil })
+		connections := &pool{RoundTripper: client.transport}
+		client.transport = connections
+		for i, pause := range []time.Duration{0, 50 * time.Second, 50 * time.Second, time.Hour, time.Second} {
+			time.Sleep(pause)
+			if _, err := client.FetchKeys(t.Context()); err != nil || connections.emptied != i/3 {
+				t.Fatalf("request %d: emptied %d times, %v", i, connections.emptied, err)
+			}
+		}
+	})
+}
+
 func TestKeyCacheFetchesOnceForAllAndAtMostEverySecond(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var fetches atomic.Int32

@@ -147,8 +147,10 @@ func TestWireFalseStaleKeyDoesNotRunARequestTwice(t *testing.T) {
 
 func TestWireIsNeverResentByNetHTTP(t *testing.T) {
 	tricks := map[string]func(http.ResponseWriter, *http.Request){
-		"hang up":  func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) },
-		"redirect": func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, r.URL.Path, 307) },
+		"hang up": func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) },
+		"redirect": func(w http.ResponseWriter, r *http.Request) {
+			http.Redirect(w, r, r.URL.Path, http.StatusTemporaryRedirect)
+		},
 	}
 	wireOnSockets(t, func(t *testing.T, network wireNetwork) {
 		for name, trick := range tricks {

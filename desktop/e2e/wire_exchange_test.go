@@ -49,7 +49,7 @@ func TestWirePassesTheProvidersResponseUnchanged(t *testing.T) {
 	wireMust(t, err)
 	defer response.Body.Close()
 	answer, err := io.ReadAll(response.Body)
-	if err != nil || string(answer) != "slow" || response.StatusCode != 429 || response.ContentLength != 4 || !reflect.DeepEqual(response.Header, sent) {
+	if err != nil || string(answer) != "slow" || response.StatusCode != http.StatusTooManyRequests || response.ContentLength != 4 || !reflect.DeepEqual(response.Header, sent) {
 		t.Fatalf("got %+v, %q, %v", response, answer, err)
 	}
 }

@@ -236,6 +236,21 @@ func TestWireNamesAHopThatDies(t *testing.T) {
 	})
 }
 
+func TestWireNamesAHopThatStopsARequest(t *testing.T) {
+	stop := wireOnPost(func(w http.ResponseWriter, r *http.Request, hop http.Handler) {
+		ctx, cancel := context.WithCancel(r.Context())
+		time.AfterFunc(time.Second, cancel)
+		hop.ServeHTTP(w, r.WithContext(ctx))
+	})
+	synctest.Test(t, func(t *testing.T) {
+		_, err := (&wirePath{network: wirePipes, provider: wireStream(wireEndless), atExit: stop}).start(t).ask("x")
+		wireWantFault(t, err, fault.Exit, "stopped")
+		_, err = (&wirePath{network: wirePipes, provider: wireStream(wireEndless), atRelay: stop}).start(t).ask("x")
+		wireWantFault(t, err, fault.Relay, "truncated")
+		time.Sleep(time.Second) // for the provider to notice
+	})
+}
+
 func TestWireCancellationReachesTheProvider(t *testing.T) {
 	wireOnSockets(t, func(t *testing.T, network wireNetwork) {
 		for _, when := range []string{"before the head", "in the stream", "by Close"} {

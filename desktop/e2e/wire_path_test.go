@@ -287,13 +287,13 @@ func wireMust(t testing.TB, err error) {
 	}
 }
 
-func wireWantFault(t testing.TB, err error, hop fault.Hop, code string) *fault.Error {
+func wireWantFault(t testing.TB, err error, hop fault.Hop, code string) fault.Error {
 	t.Helper()
 	f, ok := errors.AsType[*fault.Error](err)
 	if !ok || f.Hop != hop || f.Code != code {
 		t.Fatalf("got %#v, want the fault %s of the %s", err, code, hop)
 	}
-	return f
+	return *f
 }
 
 type wireList[T any] struct {

@@ -85,7 +85,7 @@ func (a *answer) Read(p []byte) (int, error) {
 	if a.left > 0 && err == nil {
 		// A caller that stops at the declared length must not miss a bad end.
 		if a.left -= int64(n); a.left == 0 {
-			if _, err = a.content.Next(); err != nil && err != io.EOF {
+			if _, err = a.content.Next(); err != nil && !errors.Is(err, io.EOF) {
 				n = 0
 			}
 		}
@@ -94,7 +94,7 @@ func (a *answer) Read(p []byte) (int, error) {
 		return n, nil
 	}
 	a.endCell()
-	if a.err = io.EOF; err != io.EOF {
+	if a.err = io.EOF; !errors.Is(err, io.EOF) {
 		a.err = a.failure(err)
 	} else if failed := a.content.Trailer.Get(wire.FaultField); failed != "" {
 		a.err = sealedFault(failed)

@@ -123,6 +123,9 @@ func (e *Exit) serve(w http.ResponseWriter, r *http.Request, record *audit.Recor
 		return refusal
 	}
 	if failure := e.answer(r.Context(), opened, record); failure != nil {
+		if failure == errStopped {
+			failure = errRelayGone // the usual reason: the user cancelled
+		}
 		record.Status, record.Reason = failure.Status, failure.Code
 	}
 	return nil
@@ -141,7 +144,7 @@ func (e *Exit) answer(ctx context.Context, opened opened, record *audit.Record) 
 	}
 	response, err := e.config.Provider.RoundTrip(opened.request.WithContext(ctx))
 	if err != nil {
-		return reply.refuse(fault.From(err, fault.Provider))
+		return reply.refuse(providerFault(ctx, err))
 	}
 	if response.StatusCode < http.StatusOK || response.StatusCode > 599 {
 		response.Body.Close()
@@ -155,7 +158,7 @@ func (e *Exit) answer(ctx context.Context, opened opened, record *audit.Record) 
 	if record.Stream && opened.form == ohttp.Chunked {
 		return reply.stream(ctx, response, e.config.Cells)
 	}
-	return reply.buffered(response)
+	return reply.buffered(ctx, response)
 }
 
 // storeFault logs the first of a run of failures, and keeps their text, which

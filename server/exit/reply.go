@@ -127,15 +127,11 @@ func (r *reply) refuse(f *fault.Error) *fault.Error {
 }
 
 // buffered reads all of a response and sends it.
-func (r *reply) buffered(response *http.Response) *fault.Error {
+func (r *reply) buffered(ctx context.Context, response *http.Response) *fault.Error {
 	content, err := body.Read(response.Body, response.ContentLength, body.MaxResponse)
 	response.Body.Close()
-	if errors.Is(err, body.ErrTooLarge) {
-		return r.refuse(fault.New(fault.Provider, http.StatusBadGateway, "response_too_large",
-			"the answer is larger than "+strconv.Itoa(body.MaxResponse>>20)+" MiB"))
-	}
 	if err != nil {
-		return r.refuse(fault.From(err, fault.Provider))
+		return r.refuse(providerFault(ctx, err))
 	}
 	if err := r.whole(response.StatusCode, response.Header, content); err != nil {
 		return errRelayGone
@@ -152,7 +148,7 @@ func (r *reply) stream(ctx context.Context, response *http.Response, cells shape
 		Head:   r.head(response.StatusCode, response.Header),
 		Events: response.Body,
 		Trailer: func(err error) http.Header {
-			failure = streamFault(err)
+			failure = providerFault(ctx, err)
 			return http.Header{wire.FaultField: {wire.EncodeFault(failure)}}
 		},
 		Send: func(plain []byte, last bool) error { return r.sendChunks(plain, cells.Size, last) },
@@ -163,11 +159,23 @@ func (r *reply) stream(ctx context.Context, response *http.Response, cells shape
 	return failure
 }
 
-func streamFault(err error) *fault.Error {
-	if errors.Is(err, sse.ErrEventTooLarge) {
+// providerFault describes an error of the call to the provider, which is not
+// to blame if the exit gave up.
+func providerFault(ctx context.Context, err error) *fault.Error {
+	switch {
+	case ctx.Err() != nil:
+		return errStopped
+	case errors.Is(err, body.ErrTooLarge):
+		return fault.New(fault.Provider, http.StatusBadGateway, "response_too_large",
+			"the answer is larger than "+strconv.Itoa(body.MaxResponse>>20)+" MiB")
+	case errors.Is(err, sse.ErrEventTooLarge):
 		return fault.New(fault.Provider, http.StatusBadGateway, "event_too_large", err.Error())
 	}
 	return fault.From(err, fault.Provider)
 }
 
-var errRelayGone = fault.From(context.Canceled, fault.Relay)
+var (
+	// errStopped reaches a user only if the relay is still there to carry it.
+	errStopped   = fault.New(fault.Exit, http.StatusServiceUnavailable, "stopped", "the exit stopped the request: it is shutting down, or has revoked the relay")
+	errRelayGone = fault.From(context.Canceled, fault.Relay)
+)

@@ -111,7 +111,7 @@ func (x *exchange) serve() (refusal *fault.Error) {
 	if x.record.Path == wire.KeysPath {
 		keys, err := x.keys.Get(x.r.Context())
 		if err != nil {
-			return exitFault(err)
+			return x.exitFault(err)
 		}
 		wire.ServeKeys(x.w, x.r, keys.Set, keys.Signed)
 		return nil
@@ -147,7 +147,7 @@ func (x *exchange) forward() *fault.Error {
 	}
 	response, err := x.exit.Post(x.r.Context(), header, request.reader(), request.size)
 	if err != nil {
-		failure := exitFault(err)
+		failure := x.exitFault(err)
 		if failure.Code == wire.CodeStaleKey {
 			keys.Doubt()
 			// The request itself stays charged: garbage costs the exit a KEM run.
@@ -188,7 +188,7 @@ func (x *exchange) receive() (*spool, *wire.Keys, *fault.Error) {
 	}
 	keys, err := x.keys.Get(x.r.Context())
 	if err != nil {
-		return nil, nil, exitFault(err)
+		return nil, nil, x.exitFault(err)
 	}
 	if !slices.ContainsFunc(keys.Keys, isUsed) {
 		return nil, nil, wire.StaleKey(fault.Relay)
@@ -197,10 +197,13 @@ func (x *exchange) receive() (*spool, *wire.Keys, *fault.Error) {
 }
 
 // exitFault keeps a refusal of the relay from looking like one of the tenant.
-func exitFault(err error) *fault.Error {
+// If the relay itself gave up, the exit is not to blame.
+func (x *exchange) exitFault(err error) *fault.Error {
+	if ctx := x.r.Context(); ctx.Err() != nil {
+		return fault.From(context.Cause(ctx), fault.Relay)
+	}
 	f := *fault.From(err, fault.Exit)
-	passes := f.Code == wire.CodeStaleKey || f.Status > http.StatusInternalServerError || f.Status == fault.StatusClientGone
-	if !passes {
+	if f.Code != wire.CodeStaleKey && f.Status < http.StatusBadGateway {
 		f.Status = http.StatusBadGateway
 	}
 	return &f

@@ -23,11 +23,12 @@ func (x *exchange) copyResponse(response *http.Response) *fault.Error {
 	for began, size := time.Now(), int64(0); ; {
 		n, err := readAtLeast(response.Body, buffer.Bytes, least)
 		if err != nil && err != io.EOF {
-			if x.begun {
+			failure := x.exitFault(err)
+			if x.begun && failure.Hop == fault.Exit {
 				// The tenant sees the missing sealed end. This says whose fault it is.
 				x.w.Header().Set(http.TrailerPrefix+wire.ExitLost, "?1")
 			}
-			return exitFault(err)
+			return failure
 		}
 		if !x.begun {
 			x.begun, x.record.Status = true, http.StatusOK
