@@ -55,7 +55,7 @@ func (s *scanner) readStreetName(w word, from int) (name streetName) {
 		case w.plays(function) && w.casing != initial && (named || w.casing == lowerCase), w.casing == lowerCase && !lowered && !prefixed:
 			return name
 		default:
-			name.proper = name.proper || !w.is(lexicon.Word|lexicon.Product) && w.casing != initial && w.end-w.start > 2 && (w.casing != allCaps || w.is(anyName))
+			name.proper = name.proper || (!w.is(lexicon.Word|lexicon.Product) || w.accented) && w.casing != initial && w.end-w.start > 2 && (w.casing != allCaps || w.is(anyName))
 			name.european = name.european || prefixed && name.proper
 		}
 		if s.at(end) == '.' && (end-w.start <= 4 && w.plays(streetPrefix|streetWord|direction|placePrefix|title) && !w.plays(street&^streetPrefix) || w.casing == initial ||
@@ -82,7 +82,7 @@ func (s *scanner) hasStreetEnding(w word) bool {
 	text := strings.ToLower(s.text[w.start:w.end])
 	for _, ending := range streetEndings {
 		if strings.HasSuffix(text, ending) && len(text) > len(ending)+2 {
-			return !strings.HasSuffix(text, "string") && (w.casing != lowerCase || len(ending) > 4 || ending == "weg" || ending == "vej" || ending == "katu")
+			return !strings.HasSuffix(text, "string") && (w.casing != lowerCase || !oneOf(ending[0], "sr") || len(ending) > 4)
 		}
 	}
 	return false
@@ -143,7 +143,7 @@ func (s *scanner) addressFromNumber(start int) int {
 	}
 	numbered := s.numberAfter(name.end)
 	switch {
-	case name.european && (numbered > 0 || w.plays(streetPrefix) && !s.follows(w.end, "via", "place", "route", " al", " os", "str")):
+	case name.european && (numbered > 0 || w.plays(streetPrefix) && (!s.follows(w.end, "via", "place", "route", " al", " os", "str") || w.casing == capitalised && name.words > 2)):
 		return s.address(start, max(name.end, numbered), "street")
 	case name.typedEnd > 0:
 		end := name.typedEnd
@@ -155,7 +155,7 @@ func (s *scanner) addressFromNumber(start int) int {
 			s.addressCueBefore(start) || s.hasFirmTail(end) {
 			return s.address(start, end, "street")
 		}
-	case numbered > 0 && name.proper && (w.casing != lowerCase && s.addressCueBefore(start) || s.hasFirmTail(numbered)):
+	case numbered > 0 && name.proper && (s.addressCueBefore(start) || s.hasFirmTail(numbered) || w.casing == capitalised && s.startsLine(start) && s.is(numbered, lineBreak) && s.hasTail(numbered)):
 		return s.address(start, numbered, "street-context")
 	case w.capital() && (s.hasFirmTail(name.end) || (name.proper || w.plays(vagueStreet)) && s.addressCueBefore(start)):
 		return s.address(start, name.end, "street-context")
@@ -174,6 +174,12 @@ func (s *scanner) numberAfter(i int) int {
 
 // addressFromWord finds the address that starts with w, and returns its end or 0.
 func (s *scanner) addressFromWord(w word) int {
+	if s.has(w.start, "C/ ") || s.has(w.start, "C/") && s.is(w.start+2, upper) { // calle
+		name := s.readStreetName(s.word(s.skipAny(w.end+1, " ")), w.start)
+		if numbered := s.numberAfter(name.end); name.proper && numbered > 0 {
+			return s.address(w.start, numbered, "street")
+		}
+	}
 	if w.casing == noWord || !oneOf(s.at(w.end), " .,-") || w.plays(function) && !w.plays(opensAddress) {
 		return 0
 	}
@@ -197,7 +203,7 @@ func (s *scanner) addressFromWord(w word) int {
 	case w.casing == lowerCase:
 	case numbered > 0 && name.typedEnd == name.end && !name.vague && name.proper && s.at(name.end) == ' ':
 		return s.address(w.start, numbered, "street")
-	case numbered > 0 && name.proper && s.at(name.end) == ' ' && (s.hasFirmTail(numbered) || s.addressCueBefore(w.start) && !w.is(lexicon.Word)):
+	case numbered > 0 && name.proper && s.at(name.end) == ' ' && (s.hasFirmTail(numbered) || (s.addressCueBefore(w.start) || s.nextWord(numbered).plays(street)) && !w.is(lexicon.Word)):
 		return s.address(w.start, numbered, "street-context")
 	case name.typedEnd > 0 && !name.vague && s.addressCueBefore(w.start):
 		return s.address(w.start, name.typedEnd, "street-context")
@@ -219,6 +225,11 @@ func (s *scanner) address(start, end int, rule string) int {
 	return end
 }
 
+func (s *scanner) hasTail(i int) bool {
+	end, _ := s.addressTail(i)
+	return end > i && s.is(end-1, digit)
+}
+
 func (s *scanner) hasFirmTail(i int) bool {
 	_, firm := s.addressTail(i)
 	return firm
@@ -230,7 +241,7 @@ func (s *scanner) addressCueBefore(i int) bool {
 	if end == 0 {
 		return containsFold(s.key, "address", "street", "addr")
 	}
-	if s.follows(end, " is at", " off at", " me at", " you at", " us at") {
+	if s.follows(end, " is at", " off at", " me at", " you at", " us at", "return to") {
 		return true
 	}
 	for range 3 {

@@ -78,7 +78,7 @@ func (s *scanner) partStart(i int) int {
 			if lines++; lines > 1 {
 				return start
 			}
-		} else if next = s.skipAny(i, ",", " "); next == i {
+		} else if next = s.skipAny(i, ",", " ", "> "); next == i {
 			break
 		}
 		i = next

@@ -14,13 +14,13 @@ const (
 )
 
 // secretWords are the triggers. Each is a part of some word in secretNames.
-var secretWords = []string{"pass", "pwd", "pswd", "pw:", "pw=", "_pw", "secret", "token", "key", "auth", "cred", "psk", "pin ", "pin:", "pin=", "_pin", "cookie", "session", "sig=", "signature", "salt"}
+var secretWords = []string{"pass", "pwd", "pswd", "pw:", "pw=", "_pw", "secret", "token", "key", "auth", "cred", "psk", "pin ", "pin:", "pin=", "_pin", "cookie", "session", "sig=", "signature", "_api", "bearer"}
 
 var secretNames = wordTable(map[secrecy]string{
-	passwordName: "password passwords passwd passphrase passcode pass pwd pswd pw psk pin passwort requirepass masterauth",
+	passwordName: "password passwords passwd passphrase passcode pass pwd pswd pw psk pin passwort requirepass masterauth userpwd",
 	secretName:   "secret secrets secretkey",
 	tokenName:    "token tokens apikey apikeys accesskey authkey appkey privatekey authtoken accesstoken apitoken credential credentials creds cred authorization",
-	maybeSecret:  "key keys auth authentication oauth cookie session sessionid sig signature salt",
+	maybeSecret:  "key keys auth authentication oauth cookie session sessionid sig signature api bearer",
 })
 
 var (
@@ -122,6 +122,7 @@ func (s *scanner) namedSecret(start, _ int) {
 	name := s.text[start:end]
 	switch {
 	case kind == notSecret:
+	case how == looseLink && strings.EqualFold(name, "pass") && !s.has(i, "is "):
 	case how == looseLink && (s.text[start] == '-' && s.at(i) != '-' || s.follows(start, "env ", "setenv ") && only(name, upper|underscore) || s.follows(end, "requirepass")):
 		s.secretValue(kind, literalLink, name, i)
 	case how == looseLink:
@@ -148,6 +149,8 @@ func (s *scanner) link(end int) (link, int) {
 	switch c, size := s.glyph(j); {
 	case s.has(j, "=="), s.has(j, "!="):
 		return argumentLink, after(s.skipAny(j+2, "="))
+	case s.has(j, "|| "), s.has(j, "?? "):
+		return argumentLink, j + len("|| ")
 	case s.has(j, ":="), s.has(j, "=>"), s.has(j, "?="), s.has(j, "<-"):
 		return spacedLink, after(j + 2)
 	case c == '=' && j == i && !s.is(j+size, blank):
@@ -162,7 +165,9 @@ func (s *scanner) link(end int) (link, int) {
 		return colonLink, k
 	case c == '>' && j == i:
 		return literalLink, j + 1
-	case c == ',' && closed:
+	case c == ')' && closed && s.skipAny(j, ") or ", ") || ", ") ?? ") > j:
+		return argumentLink, s.run(j+len(") or"), blank, 4)
+	case c == ',' && (closed || s.is(i-1, upper) && s.is(after(j+1), quote)):
 		if k := s.skipAny(after(j+1), `"value": `, `"value":`); s.follows(k, ":", ": ") {
 			return colonLink, k
 		}
@@ -171,7 +176,7 @@ func (s *scanner) link(end int) (link, int) {
 		return argumentLink, j + 1
 	case j > i && s.hasFold(j, "string = "):
 		return spacedLink, j + len("string = ")
-	case j > i || c == ',':
+	case j > i || c == ',' && s.at(i-1) == 's':
 		return looseLink, j
 	}
 	return noLink, j
@@ -248,6 +253,8 @@ func (s *scanner) isSecret(kind secrecy, how link, name string, v value) bool {
 			}
 		}
 		return kind == passwordName && !short && how > proseLink && classes[text[0]]&(lower|digit) != 0 && !containsFold(text, "passw", "%s") && !strings.ContainsAny(text, ",+(")
+	case kind < passwordName && only(text, wordByte) && wordShare(text) > 0.25 && containsFold(text, "key", "token", "signature", "param") && (!v.quoted || c&letter == letter) && how != literalLink:
+		return false // newMLKEMPublicKey768
 	case kind == maybeSecret:
 		return len(text) >= 16 && isRandom(text) && longestRun(text) >= 12 && !strings.ContainsAny(text, ",;(<{\\") && (how != looseLink || !only(text, hex))
 	case how == looseLink && !v.quoted:

@@ -1,7 +1,6 @@
 package detect
 
 import (
-	"strings"
 	"unicode"
 	"unicode/utf8"
 )
@@ -56,7 +55,14 @@ func toLower(b byte) byte {
 	return b
 }
 
-func oneOf(b byte, set string) bool { return strings.IndexByte(set, b) >= 0 }
+func oneOf(b byte, set string) bool {
+	for i := range len(set) { // sets are short, so a loop beats a call
+		if set[i] == b {
+			return true
+		}
+	}
+	return false
+}
 
 // classesOf is the union of the classes of the bytes of text.
 func classesOf(text string) (c class) {

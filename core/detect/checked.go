@@ -36,10 +36,11 @@ func isCard(n *number) bool {
 		return true
 	}
 	prefix := decimal(digits[:4])
+	likelyLength := len(digits) <= 16 || n.count > 1 || prefix/100 == 62 // bare 64-bit numbers have 18 or 19 digits too
 	for _, w := range networks {
 		if w.from <= prefix && prefix <= w.to && w.shortest <= len(digits) && len(digits) <= w.longest {
 			// A card number with a slip in it still gives most of the card away.
-			return n.cue == cardCue && len(digits) >= 15 || luhn(digits) && (printed || n.cue != otherCue && n.shape() != 88)
+			return n.cue == cardCue && len(digits) >= 15 || luhn(digits) && (printed || n.cue != otherCue && n.shape() != 88 && likelyLength)
 		}
 	}
 	return n.cue == cardCue && printed
@@ -63,13 +64,12 @@ func isSSN(n *number) bool {
 		return false
 	}
 	area, shape := decimal(digits[:3]), n.shape()
-	if area == 0 || decimal(digits[3:5]) == 0 || decimal(digits[5:]) == 0 {
-		return false
-	}
 	if n.cue == ssnCue {
-		return shape == 9 || shape == 324 || shape == 333
+		return decimal(digits) > 0 && (shape == 9 || shape == 324 || shape == 333)
 	}
-	if shape != 324 || area == 666 || area >= 900 {
+	// Numbers from 900 on are taxpayer numbers (ITIN), whose middle part is 50 or more.
+	middle := decimal(digits[3:5])
+	if shape != 324 || area == 0 || area == 666 || middle == 0 || area >= 900 && middle < 50 || decimal(digits[5:]) == 0 {
 		return false
 	}
 	return n.joinedBy("-") || n.cue == noCue && (n.joinedBy(".") || n.joinedBy(" ") && !n.crowded)

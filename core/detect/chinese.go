@@ -1,7 +1,9 @@
 package detect
 
 import (
+	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"tunic/core/detect/internal/lexicon"
 )
@@ -10,7 +12,7 @@ import (
 const hanSize = 3
 
 // hanRole is a set of parts that a Chinese character can play.
-type hanRole uint8
+type hanRole uint16
 
 const (
 	surname      hanRole = 1 << iota
@@ -18,8 +20,12 @@ const (
 	givenChar            // common in given names
 	grammar              // in no name
 	numeral
+	anyHan
 	roadMark
 	regionStart // starts the name of a province or large city
+	doubleStart // starts a surname of two characters
+	leadEnd     // ends one of nameLeads
+	labelEnd    // ends a label, or links one to its value
 )
 
 var hanRoles = func() (table [0xa000 - 0x4e00]hanRole) {
@@ -40,12 +46,25 @@ var hanRoles = func() (table [0xa000 - 0x4e00]hanRole) {
 	for region := range chineseRegions {
 		table[[]rune(region)[0]-0x4e00] |= regionStart
 	}
+	for _, double := range doubleSurnames {
+		table[[]rune(double)[0]-0x4e00] |= doubleStart
+	}
+	for _, label := range slices.Concat(nameLabels, addressLabels, labelLinks) {
+		last, _ := utf8.DecodeLastRuneInString(label)
+		table[last-0x4e00] |= labelEnd
+	}
+	for _, lead := range nameLeads {
+		if last, _ := utf8.DecodeLastRuneInString(lead); isHan(last) {
+			table[last-0x4e00] |= leadEnd
+		}
+	}
 	return table
 }()
 
 var (
 	doubleSurnames = strings.Fields("欧阳 司马 上官 诸葛 司徒 夏侯 皇甫 慕容 令狐 尉迟 公孙 长孙 宇文 端木 歐陽")
 	nameLabels     = strings.Fields("姓名 名字 我叫 他叫 她叫 名叫 叫做 联系人 收件人 收货人 寄件人 发件人 负责人 申请人 持卡人 经办人 法人 户名 户主 患者 作者 签名 署名 聯絡人")
+	labelLinks     = strings.Fields("是 为 叫")
 	nameLeads      = strings.Fields("我是 客户 用户 员工 同事 朋友 同学 学生 老师 经理 医生 律师 房东 老板 儿子 女儿 妻子 丈夫 老公 老婆 联系 通知 告诉 感谢 谢谢 给 找 跟 由 请 叫 和 与 、")
 	nameTitles     = strings.Fields("先生 女士 小姐 老师 经理 医生 同学 教授 律师 主任 师傅 阿姨 博士 總")
 	nameTrails     = strings.Fields("的电话 的手机 的身份证 的邮箱 的地址 的银行卡 的账号 的联系 电话 手机 身份证 ，电话 ，手机 ，身份证 ，男 ，女 （男 （女 住在 家住 表示 说")
@@ -53,26 +72,39 @@ var (
 	notBeforeSurname = strings.Fields("一 两 三 四 五 几 这 那 每 多 主 紧 扩 夸 纸 开 行 国 女 帝 子 杜 白 北 南 唐")
 )
 
-func (s *scanner) hanIs(i int, role hanRole) bool {
-	r, _ := s.rune(i)
-	return isHan(r) && hanRoles[r-0x4e00]&role != 0
+// hanRoleAt returns the roles of the Chinese character at i of text, which are never none, or 0.
+func hanRoleAt(text string, i int) hanRole {
+	if i < 0 || i+hanSize > len(text) || text[i]&0xf0 != 0xe0 || text[i+1]&0xc0 != 0x80 || text[i+2]&0xc0 != 0x80 {
+		return 0
+	}
+	if r := rune(text[i]&0x0f)<<12 | rune(text[i+1]&0x3f)<<6 | rune(text[i+2]&0x3f); isHan(r) {
+		return hanRoles[r-0x4e00] | anyHan
+	}
+	return 0
 }
 
-func (s *scanner) hanAt(i int) bool {
-	r, _ := s.rune(i)
-	return isHan(r)
+func (s *scanner) hanIs(i int, role hanRole) bool {
+	return !s.ended(i) && hanRoleAt(s.text, i)&role != 0
+}
+func (s *scanner) hanAt(i int) bool { return s.hanIs(i, anyHan) }
+
+// plainHan reports whether the character at i is a Chinese one that starts no name or address.
+func plainHan(text string, i int) bool {
+	role, before := hanRoleAt(text, i), hanRoleAt(text, i-hanSize)
+	return role != 0 && role&(surname|doubleStart|regionStart|roadMark) == 0 && before != 0 && before&labelEnd == 0
 }
 
 // chinese runs the rules that start at the character r at i, and returns the end of a finding or 0.
 func (s *scanner) chinese(i int, r rune) int {
-	if end := s.chineseAddress(i, hanRoles[r-0x4e00]); end > 0 {
+	role := hanRoles[r-0x4e00]
+	if end := s.chineseAddress(i, role); end > 0 {
 		return end
 	}
-	if given := s.skipAny(i, doubleSurnames...); given > i {
-		return s.chineseName(i, given, true)
+	if role&doubleStart != 0 && s.skipAny(i, doubleSurnames...) > i {
+		return s.chineseName(i, i+2*hanSize, true)
 	}
-	if hanRoles[r-0x4e00]&surname != 0 {
-		return s.chineseName(i, i+hanSize, hanRoles[r-0x4e00]&clearSurname != 0)
+	if role&surname != 0 {
+		return s.chineseName(i, i+hanSize, role&clearSurname != 0)
 	}
 	return 0
 }
@@ -80,10 +112,15 @@ func (s *scanner) chinese(i int, r rune) int {
 // afterLabel reports whether one of the labels stands before i, perhaps with a colon, quotes or 是.
 func (s *scanner) afterLabel(i int, labels []string) bool {
 	for range 6 {
+		if i >= hanSize && s.hanAt(i-hanSize) && !s.hanIs(i-hanSize, labelEnd) {
+			return false
+		}
 		if c, size := s.glyphBefore(i); size > 0 && oneOf(c, ` :="'*`) {
 			i -= size
-		} else if s.follows(i, "是", "为", "叫") && !s.follows(i, labels...) {
+		} else if s.follows(i, labelLinks...) && !s.follows(i, labels...) {
 			i -= hanSize
+		} else {
+			break
 		}
 	}
 	return s.follows(i, labels...) || i == 0 && containsFold(s.key, labels...)
@@ -91,6 +128,9 @@ func (s *scanner) afterLabel(i int, labels []string) bool {
 
 // chineseName judges the surname from start to given and the one or two characters after it.
 func (s *scanner) chineseName(start, given int, clear bool) int {
+	if !clear && s.hanIs(start-hanSize, anyHan) && !s.hanIs(start-hanSize, labelEnd|leadEnd) {
+		return 0
+	}
 	told := s.afterLabel(start, nameLabels) || (start == 0 && containsFold(s.key, "name") || s.follows(start, `name": "`, `name":"`, "name: ")) && s.hanIs(given, givenChar)
 	end, usual := given, true // usual: every character is common in given names
 	for end < given+2*hanSize && s.hanAt(end) && s.skipAny(end, nameTitles...) == end && s.skipAny(end, nameTrails...) == end {

@@ -2,8 +2,12 @@ package detect
 
 import "strings"
 
-// maxPlaceName is the most characters in the name of a district, road or estate.
-const maxPlaceName = 8
+const (
+	// maxPlaceName is the most characters in the name of a district, road or estate.
+	maxPlaceName = 8
+	// districtReach is how far an address may go before it names a road. It keeps a stream's lag short.
+	districtReach = 18 * hanSize
+)
 
 // chineseRegions holds the first two characters of each province and of the largest cities.
 var chineseRegions = wordSet(`北京 上海 天津 重庆 河北 山西 辽宁 吉林 黑龙 江苏 浙江 安徽 福建 江西 山东 河南 湖北 湖南 广东 海南 四川 贵州
@@ -48,6 +52,16 @@ func (s *scanner) chineseAddress(i int, role hanRole) int {
 	return end
 }
 
+// roadReach returns the earliest start of an address whose road's mark is at or after i.
+func (s *scanner) roadReach(i int) int {
+	for k := i; k < i+maxPlaceName*hanSize; k += hanSize {
+		if s.ended(k) || s.hanIs(k, roadMark) {
+			return min(i, s.streetNameStart(min(k, len(s.text))))
+		}
+	}
+	return i
+}
+
 // streetNameStart moves back from i over what may be the name of a Chinese road.
 func (s *scanner) streetNameStart(i int) int {
 	for range maxPlaceName {
@@ -63,7 +77,8 @@ func (s *scanner) streetNameStart(i int) int {
 // lead to a house, or if told to a road or estate; else 0.
 func (s *scanner) chineseParts(i, level int, told bool) (end int) {
 	fine := level >= roadLevel // a road or an estate has been named
-	for parts, name := 0, 0; name <= maxPlaceName && parts < maxTailParts; {
+	start := i
+	for parts, name := 0, 0; name <= maxPlaceName && parts < maxTailParts && (end > 0 || i-start <= districtReach || s.houseEnd(i) > 0 || s.hanIs(i, roadMark)); {
 		if house := s.houseEnd(i); house > 0 && (fine || parts > 1) {
 			i, end, name, parts, level = house, house, 0, parts+1, roadLevel
 			continue

@@ -25,7 +25,7 @@ var cues = wordTable(map[cue]string{
 	otherCue: `order invoice id ids uid version ver build release section sections sec rfc chapter clause table figure step
 		ref reference serial sku isbn issn ean upc gtin imei tracking ticket case transaction txn timestamp time date ts seed
 		hash checksum crc oid npi mrn record account acct routing policy license licence part model item product pid port
-		line size length bytes count total amount balance price offset zip code error commit run job ms ns
+		size length bytes count total amount balance price offset zip code error commit run job ms ns
 		订单 单号 编号 流水号 版本 金额 工号`,
 	phoneCue: `phone phones telephone tel ph mobile mob cell cellphone fax call calls called calling dial ring sms text texts
 		message messages whatsapp signal hotline landline desk reach reached reachable contact answering voicemail msisdn
@@ -35,7 +35,7 @@ var cues = wordTable(map[cue]string{
 	ssnCue:  "ssn ssns ss social itin",
 	cnIDCue: "idcard identity 身份证 证件号 身份證",
 	ibanCue: "iban",
-	ipCue:   "ip ips ipv addr address host server client from dns gateway nameserver ping ssh inet http https 地址",
+	ipCue:   "ip ips ipv addr address host server client dns gateway nameserver ping ssh inet 地址",
 })
 
 // chineseCues are the cues that need no space around them, in a fixed order.

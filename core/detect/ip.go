@@ -51,7 +51,7 @@ func (s *scanner) ipv4(n *number) bool {
 		s.follows(n.start, "==", ">=", "~=") || s.is(n.start-2, letter) && oneOf(s.at(n.start-1), "/-_") && octets[1] == 0 ||
 		n.count > 4 && n.groups[4].join == '.'
 	c := s.cueBefore(n.start)
-	if c == ipCue || !versionLike && (c != otherCue || octets[0] > 30 && octets[1] > 0) {
+	if c == ipCue || s.follows(n.start, "://") || !versionLike && (c != otherCue || octets[0] > 30 && octets[1] > 0) {
 		s.report(n.start, end, IPAddress, "ipv4")
 		s.done.number = end
 	}

@@ -68,11 +68,11 @@ func (s *scanner) digits(i int) int {
 	if i < s.done.number {
 		return min(end, s.done.number)
 	}
-	if s.is(end, urlSafe|dot) || s.is(i-1, urlSafe) || s.at(end) == ':' {
-		s.shapedToken(i)
-	}
-	if end-i == 1 && s.at(end) == 'x' && s.text[i] == '0' {
+	if end-i == 1 && s.at(end) == 'x' && s.text[i] == '0' && !s.is(i-1, urlSafe) {
 		return s.run(end+1, hex, 2*maxNumber)
+	}
+	if s.is(end, urlSafe) || s.is(i-1, urlSafe) || s.at(end) == ':' {
+		s.shapedToken(i)
 	}
 	if s.is(i-1, letter) && s.is(i-2, letter) && end-i >= 2 && s.startsWord(i-2) {
 		s.iban(i - 2)
@@ -81,6 +81,9 @@ func (s *scanner) digits(i int) int {
 		return end
 	}
 	if !s.startsWord(i) {
+		if end-i < 3 {
+			return end
+		}
 		for k := 1; k <= 4; k++ {
 			if s.has(i-k-1, `\u`) {
 				return min(end, i-k+5)

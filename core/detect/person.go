@@ -1,6 +1,7 @@
 package detect
 
 import (
+	"slices"
 	"strings"
 
 	"tunic/core/detect/internal/lexicon"
@@ -64,12 +65,15 @@ func (s *scanner) person(w word) int {
 		return n.end
 	}
 	score := s.nameScore(&n)
+	if n.count == 1 && w.casing == capitalised && slices.Contains(s.named[:], n.words[0].key) {
+		score = max(score, sure+1)
+	}
 	if context := left + s.rightOfName(&n); score >= 2*sure && context > never/2 {
 		score += max(context, -sure)
 	} else {
 		score += context
 	}
-	if score < sure {
+	if score < sure && (left < telling || !n.words[0].is(anyName) || w.casing != capitalised) {
 		return 0
 	}
 	if n.next.plays(generation) && n.next.casing != lowerCase {
@@ -77,7 +81,20 @@ func (s *scanner) person(w word) int {
 	}
 	s.report(n.start, n.end, Person, "name")
 	s.done.person = n.end
+	if n.count > 1 && (s.final || !s.starved) {
+		s.remember(&n)
+	}
 	return n.end
+}
+
+// remember keeps the words of a full name, so that each is known when it comes alone.
+func (s *scanner) remember(n *name) {
+	for _, w := range n.words[:n.count] {
+		if !w.is(lexicon.CommonWord|lexicon.Product) && !slices.Contains(s.named[:], w.key) {
+			copy(s.named[1:], s.named[:])
+			s.named[0] = w.key
+		}
+	}
 }
 
 // isPublicFigure exempts a well-known name, unless it is given as somebody's own.
@@ -91,7 +108,9 @@ func (s *scanner) isPublicFigure(n *name, whole lexicon.Kind, left int) bool {
 	if before := s.wordBefore(n.start - 1); before.casing == capitalised && s.phraseKind(before.start, n.end)&lexicon.Famous != 0 {
 		return true
 	}
-	return whole&lexicon.Famous != 0 && left <= telling
+	// Many people share a name with somebody famous: "Patient: Jennifer Lopez".
+	shared := n.count == 2 && n.words[1].is(lexicon.CommonFamily) && n.words[0].is(lexicon.CommonGiven)
+	return whole&lexicon.Famous != 0 && left <= telling && (!shared || left < sure)
 }
 
 // readName reads as many words from w on as can belong to one name.
@@ -227,8 +246,11 @@ func (s *scanner) wordScore(w word) (given, family int) {
 	given, family = rank(anyGiven, lexicon.CommonGiven), rank(anyFamily, lexicon.CommonFamily)
 	if family < 4 && s.looksLikeName(w) {
 		family = max(3, family+1)
+		if w.end-w.start >= 8 && w.kind&^anyName == 0 {
+			family = 4
+		}
 	} else if w.accented && w.kind == 0 {
-		given, family = 2, 2
+		given, family = 2, 3
 	}
 	return given, family
 }
@@ -251,6 +273,8 @@ func (s *scanner) nameScore(n *name) int {
 		return score - 3 + min(n.initials, 1)
 	case first.is(lexicon.Product) && !last.is(anyFamily), last.is(lexicon.Product) && !first.is(lexicon.CommonGiven):
 		return score - 4
+	case first.kind|last.kind == 0 && first.casing == capitalised && last.casing == capitalised:
+		return max(score, 3) // two words that no dictionary knows
 	case first.casing == allCaps:
 		return score - 2
 	case first.is(lexicon.Word) && last.is(lexicon.Word) && !first.is(lexicon.CommonGiven), given < 4 && family < 3 && last.is(lexicon.Word):
@@ -265,6 +289,14 @@ func (s *scanner) loneScore(n *name, given, family int) int {
 	score := max(given, family)
 	if score == 3 && !s.looksLikeName(w) && !w.is(anyGiven) {
 		score-- // long lists of family names hold a little of everything
+	}
+	if score == 3 && w.kind&^anyName == 0 && w.is(anyGiven) && w.end-w.start >= 6 {
+		score++
+	}
+	if w.is(lexicon.Word) && !w.is(lexicon.CommonGiven) {
+		if score -= 2; w.is(anyName) && (n.initials > 0 || !w.is(lexicon.CommonWord)) {
+			score++
+		}
 	}
 	if n.initials > 0 && w.casing != lowerCase {
 		if score += min(n.initials, 2); w.is(lexicon.Word) {

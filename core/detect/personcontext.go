@@ -23,7 +23,7 @@ func (s *scanner) mayBeTold(w word) bool {
 		return false
 	}
 	return w.is(anyGiven) && s.at(w.end) == ' ' || w.start == 0 || s.at(w.start-1) == ' ' &&
-		(s.at(w.start-2) == '.' || s.follows(w.start-1, "name is", "name's", "name:", "name?", " me", "mr", "mrs", "dr") || s.is(w.end+1, lower) && s.at(w.end+2) == '.')
+		(s.at(w.start-2) == '.' || s.follows(w.start-1, "name is", "name's", "name:", "name?", " me", "mr", "mrs", "dr"))
 }
 
 // coordinated reports whether the word at i goes on a list of names.
@@ -96,8 +96,11 @@ func (s *scanner) phraseScore(before, w word) int {
 			return telling + 1
 		}
 		return 2
-	case s.follows(i, "call me", "calls me", "called me", "appelle", "me llamo", "ich heiße", "mi chiamo", "known as", "goes by"):
-		return 3 + min(3, 3*int(w.casing-lowerCase))
+	case s.follows(i, "call me", "calls me", "called me", "appelle", "me llamo", "ich heiße", "mi chiamo", "known as", "goes by", "named him", "named her"):
+		if w.casing == lowerCase {
+			return 3
+		}
+		return telling
 	case s.follows(i, "i'm", "i’m", "i am", " im"), before.plays(human):
 		return 3
 	case before.plays(toPerson), s.follows(i, "this is", "it's", "talk to", "talked to", "speak to", "spoke to", "belongs to", "assigned to", "according to"):
@@ -128,7 +131,7 @@ func (s *scanner) labelScore(label string, w word) int {
 		return 0
 	}
 	_, owner := popWord(rest)
-	role, ownerRole := roles()[lexicon.KeyOf(last)], roles()[lexicon.KeyOf(owner)]
+	role, ownerRole := roles().of(lexicon.KeyOf(last)), roles().of(lexicon.KeyOf(owner))
 	lowered := w.casing == lowerCase
 	switch last = lowerASCII(last); {
 	case last == "name" && ownerRole&(nameOwner|human) != 0, role&human != 0 && containsFold(last, "name"):
@@ -137,11 +140,19 @@ func (s *scanner) labelScore(label string, w word) int {
 		}
 		return telling + 1
 	case last == "name" && owner == "" && !lowered:
-		return 2 + min(1, int(classes[label[len(rest)]]&upper))
+		if label[len(rest)] == 'N' { // a form's label, not a key in code
+			return 3
+		}
+		return 2
 	case lowered && !w.is(lexicon.CommonGiven):
 		return 0
-	case role&human != 0 && !containsFold(last, "assistant", "client", "driver"), last == "by":
+	case last == "by" || last == "author":
 		return 3
+	case role&human != 0 && !containsFold(last, "assistant", "client", "driver"):
+		if w.is(lexicon.Word | lexicon.Product) {
+			return 3
+		}
+		return sure
 	case last == "from" || last == "to" || last == "cc" || last == "owner" || last == "user":
 		return 1
 	case containsFold(last, "city", "state", "country", "town", "company", "organi", "location", "brand", "product", "font", "model"), last == "name" && ownerRole&thing != 0:
@@ -156,7 +167,9 @@ func (s *scanner) rightOfName(n *name) int {
 	switch c := s.at(end); {
 	case c == '@' || c == '(' && lone || oneOf(c, "[{=_") || c == '.' && s.is(end+1, letter) && (lone || s.is(end+1, lower)) || c == '/' && lone && !s.is(end+1, upper):
 		return never
-	case lone && (c == '-' && s.is(end+1, alnum) || s.has(end, "::") || s.has(end, " = ") || s.has(end, " := ") || s.has(end, "  ") && s.at(n.start-1) == '\t'):
+	case lone && s.isMonth(n.words[0]):
+		return never
+	case lone && (c == '-' && s.is(end+1, alnum) || s.has(end, "::") || s.has(end, " = ") || s.has(end, " := ") || s.has(end, " {") || s.at(n.start-1) == '\t' && s.is(n.start-2, space) && oneOf(c, " :") && !n.next.plays(personVerb|auxiliary)):
 		return -sure
 	case s.skipAny(end, "'s ", "’s ") > end:
 		if s.word(s.skipAny(end, "'s ", "’s ")).plays(thing) {
@@ -181,12 +194,19 @@ func (s *scanner) rightOfName(n *name) int {
 		return never
 	case n.next.plays(personVerb) && n.next.casing == lowerCase:
 		return 2
-	case n.next.plays(auxiliary) && n.next.casing == lowerCase:
+	case n.next.plays(auxiliary) && n.next.casing == lowerCase && (!lone || n.words[0].is(anyName)):
 		return 1
 	case n.next.casing == capitalised && !n.next.plays(function|generation) && n.next.is(lexicon.Word):
 		return -2 // the start of a title, or of a firm's name
 	}
 	return 0
+}
+
+var months = wordSet("jan jun june april may august")
+
+// isMonth reports whether a name that is also a month's stands next to a number.
+func (s *scanner) isMonth(w word) bool {
+	return lookUp(months, s.text[w.start:w.end]) && (s.is(s.run(w.end, blank|punctuation, 3), digit) || s.is(w.start-2, digit) || s.follows(w.start, "th ", "st ", "nd ", "rd ", " of ", " in "))
 }
 
 func (s *scanner) startsLine(i int) bool { return i == 0 || s.is(i-1, lineBreak) || s.follows(i, `\n`) }

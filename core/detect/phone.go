@@ -178,7 +178,7 @@ func (s *scanner) phoneWordAfter(i int) bool {
 
 // inIdentifier reports whether the number at i is the tail of something like INV-0123-456789.
 func (s *scanner) inIdentifier(i int) bool {
-	return oneOf(s.at(i-1), "-_/.") && s.is(i-2, alnum) && !s.follows(i-1, "tel", "phone", "ph", "no", "fax", "mob")
+	return (oneOf(s.at(i-1), "-_/.") || s.at(i-1) == ':' && s.runBack(i-1, hex, 3) == i-3) && s.is(i-2, alnum) && !s.follows(i-1, "tel", "phone", "ph", "no", "fax", "mob")
 }
 
 // isQuantity reports whether n is a sum of money, a decimal fraction or the hour of a time.

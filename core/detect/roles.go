@@ -1,5 +1,12 @@
 package detect
 
+import (
+	"strings"
+	"sync"
+
+	"tunic/core/detect/internal/lexicon"
+)
+
 // role is a set of parts that a word can play around a name or an address.
 type role uint32
 
@@ -29,6 +36,34 @@ const (
 
 	opensAddress = streetPrefix | unit | postBox
 )
+
+// roleTable is a hash table with linear probing, since every word of a text is looked up in it.
+type roleTable [1 << 12]struct {
+	key  lexicon.Key
+	role role
+}
+
+func (t *roleTable) slot(key lexicon.Key) uint64 {
+	i := uint64(key) * 0x9e3779b97f4a7c15 >> 52
+	for t[i].key != key && t[i].role != 0 {
+		i = (i + 1) % uint64(len(t))
+	}
+	return i
+}
+
+func (t *roleTable) of(key lexicon.Key) role { return t[t.slot(key)].role }
+
+var roles = sync.OnceValue(func() *roleTable {
+	t := new(roleTable)
+	for r, list := range roleLists {
+		for word := range strings.FieldsSeq(list) {
+			key := lexicon.KeyOf(word)
+			entry := &t[t.slot(key)]
+			entry.key, entry.role = key, entry.role|r
+		}
+	}
+	return t
+})
 
 var roleLists = map[role]string{
 	function: `a an the and or but nor if then else when while where which who whom whose what why how that this these those

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"sync"
 	"unicode/utf8"
+
+	"tunic/core/detect/internal/lexicon"
 )
 
 // lookBehind is more than any rule looks back from where it starts.
@@ -22,6 +24,7 @@ type scanner struct {
 	found       []candidate
 	exempt      []span // never-hide values
 	exemptUntil int
+	named       [16]lexicon.Key // the words of the latest full names
 }
 
 // progress says how far each family of rules has read, so that none reads a value twice.
@@ -138,8 +141,9 @@ func (s *scanner) hasFold(i int, word string) bool {
 
 // skipAny returns the end of the first of the lower-case words that stands at i, or i.
 func (s *scanner) skipAny(i int, words ...string) int {
+	first := toLower(s.at(i))
 	for _, word := range words {
-		if s.hasFold(i, word) {
+		if word[0] == first && s.hasFold(i, word) {
 			return i + len(word)
 		}
 	}
@@ -148,8 +152,9 @@ func (s *scanner) skipAny(i int, words ...string) int {
 
 // follows reports whether one of the lower-case words ends at i.
 func (s *scanner) follows(i int, words ...string) bool {
+	last := toLower(s.at(i - 1))
 	for _, word := range words {
-		if s.hasFold(i-len(word), word) {
+		if word[len(word)-1] == last && s.hasFold(i-len(word), word) {
 			return true
 		}
 	}

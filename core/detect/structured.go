@@ -8,15 +8,33 @@ type trigger struct {
 	rule func(s *scanner, start, end int)
 }
 
-var triggers = sync.OnceValue(func() *index[trigger] {
-	x := new(index[trigger])
-	for _, b := range []byte("0123456789@%:\xef") { // 0xef starts every full-width character
-		x.single[b] = 1
-	}
+// triggerIndex says where the structured rules may start, and which.
+type triggerIndex struct {
+	filter
+	words [1 << 10][]trigger // by bucket
+}
+
+// bucket hashes three bytes without regard to ASCII case.
+func bucket(text string) uint32 {
+	return (uint32(text[0]) | uint32(text[1])<<8 | uint32(text[2])<<16 | 0x202020) * 0x9e3779b1 >> 22
+}
+
+var triggers = sync.OnceValue(func() *triggerIndex {
+	x := new(triggerIndex)
+	digits, joiners := bytesOf(digit), " -./()%+"+bytesOf(high)
+	x.addShape(digits, bytesOf(alnum), bytesOf(urlSafe)+joiners)
+	x.addShape(digits, joiners, digits+" -(%+"+bytesOf(high))
+	x.addShape(":%", bytesOf(hex)+":", bytesOf(hex)+":")
+	x.addShape("\xef", "\xbc", "\x90\x91\x92\x93\x94\x95\x96\x97\x98\x99\xa0") // full-width digits and @
+	x.addByte('@')
 	add := func(rule func(s *scanner, start, end int), words ...string) {
 		for _, word := range words {
-			x.add(word, trigger{word, rule})
+			x.addWord(word)
+			x.words[bucket(word)] = append(x.words[bucket(word)], trigger{word, rule})
 		}
+	}
+	for _, v := range vendors() {
+		add(v.find, lowerASCII(v.prefix))
 	}
 	add((*scanner).spelledEmail, "[at]", "(at)")
 	add((*scanner).privateKey, "-----begin ")
@@ -28,9 +46,6 @@ var triggers = sync.OnceValue(func() *index[trigger] {
 	add((*scanner).commandPassword, passwordCommands...)
 	add((*scanner).namedSecret, secretWords...)
 	add((*scanner).foreignSecret, foreignPasswordWords...)
-	for _, v := range vendors() {
-		add(v.find, lowerASCII(v.prefix))
-	}
 	return x
 })
 
@@ -44,15 +59,17 @@ func scanStructured(s *scanner, from int) (resume, hold int) {
 	}
 	x := triggers()
 	i := x.next(s.text, from)
-	for i < len(s.text) {
+	for i+2 < len(s.text) { // nothing can start in the last two bytes
 		before := s.begin()
-		for _, t := range x.at(s, i) {
+		for _, t := range x.words[bucket(s.text[i:i+3])] {
 			if s.hasFold(i, t.word) {
 				t.rule(s, i, i+len(t.word))
 			}
 		}
 		next := i + 1
-		if x.single[s.text[i]] != 0 {
+		if c := s.text[i]; classes[c]&digit != 0 {
+			next = s.digits(i)
+		} else if c == '@' || c == '%' || c == ':' || c == 0xef {
 			next = s.sign(i)
 		}
 		if s.undone(before) {
@@ -66,7 +83,7 @@ func scanStructured(s *scanner, from int) (resume, hold int) {
 	return i, s.reach(i)
 }
 
-// sign runs the rules that start at a digit or a sign, and returns where to go on.
+// sign runs the rules that start at a sign, and returns where to go on.
 func (s *scanner) sign(i int) int {
 	switch c, size := s.glyph(i); {
 	case c == '@':
@@ -75,7 +92,7 @@ func (s *scanner) sign(i int) int {
 		return i + size
 	case c == ':' && size == 1:
 		s.ipv6(i)
-	case classes[c]&digit != 0:
+	case classes[c]&digit != 0: // a full-width one
 		return s.digits(i)
 	default:
 		return i + size
@@ -86,6 +103,7 @@ func (s *scanner) sign(i int) int {
 // reach returns the earliest start of a finding whose trigger is at or after i.
 // Only e-mail addresses, tokens and the like begin before their trigger.
 func (s *scanner) reach(i int) int {
+	i = runeStart(s.text, i)
 	start := min(s.localStart(i), s.runBack(i, urlSafe, maxLocalPart), s.dialStart(i), s.wordStart(i))
 	if s.at(i-1) == ' ' {
 		start = min(start, s.localStart(i-1))

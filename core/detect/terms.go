@@ -16,7 +16,7 @@ type termRule func(s *scanner, start, end int)
 
 // terms finds fixed strings in any letter case. Spaces, dashes and underscores stand for each other.
 type terms struct {
-	starts index[struct{}]
+	starts filter
 	edges  map[edge]int // a trie; node 0 is its root
 	rules  map[int][]termRule
 }
@@ -97,9 +97,9 @@ func (t *terms) addStarts(head, rest string) {
 	r, size := utf8.DecodeRuneInString(rest)
 	switch {
 	case len(head) >= 3:
-		t.starts.add(head, struct{}{})
+		t.starts.addWord(head)
 	case rest == "" || classes[rest[0]]&(space|dash|underscore) != 0 || strings.HasPrefix(rest, "%20") || r == 0xa0:
-		t.starts.single[(head + rest)[0]] = 1
+		t.starts.addByte((head + rest)[0])
 	default:
 		for other := unicode.SimpleFold(r); ; other = unicode.SimpleFold(other) {
 			if t.addStarts(head+string(other), rest[size:]); other == r {

@@ -39,7 +39,13 @@ func (s *scanner) shapedToken(i int) {
 		}
 	case next == '.' && s.has(end, ".atlasv1."):
 		end, rule = s.run(end+len(".atlasv1."), urlSafe, maxShapedToken), "terraform"
+	case next == '!' && strings.HasPrefix(token, "00D") && len(token) == 15:
+		if stop := s.run(end+1, wordByte|dot, maxShapedToken); stop-end > 60 {
+			end, rule = stop, "salesforce"
+		}
 	case len(token) < 23:
+	case len(token) == 40 && strings.HasSuffix(token, "NRAL"):
+		rule = "new-relic"
 	case next == '.' && len(token) <= 28 && oneOf(token[0], "MNO") && s.run(end+1, urlSafe, 8) == end+7 && s.at(end+7) == '.':
 		if stop := s.run(end+8, urlSafe, 48); stop-end >= 8+27 {
 			end, rule = stop, "discord"
@@ -62,7 +68,7 @@ func (s *scanner) shapedToken(i int) {
 // isPrefixedKey knows the form that most new keys take: a short name, an underscore and much randomness.
 func isPrefixedKey(token string) bool {
 	prefix, body, _ := strings.Cut(token, "_")
-	return len(prefix) >= 2 && len(prefix) <= 8 && only(prefix, lower) && !objectPrefixes[prefix] && longestRun(body) >= 32 &&
+	return len(prefix) >= 2 && len(prefix) <= 8 && only(prefix, lower) && !objectPrefixes[prefix] && !containsFold(body, "example") && longestRun(body) >= 32 &&
 		classesOf(body)&alnum == alnum && wordShare(body) < 0.35
 }
 

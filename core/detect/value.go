@@ -20,8 +20,11 @@ func (s *scanner) readValue(i int) value {
 	if oneOf(s.at(i), "bruLN@") && s.is(i+1, quote) { // b"…", r'…', @"…"
 		opening++
 	}
-	start := s.skipAny(opening, `"""`, `"`, `'`, "`", `\"`, `\'`, `\\\"`, "&quot;", "%22", "“", "‘", "「")
+	start := s.skipAny(opening, `"""`, `'''`, `"`, `'`, "`", `\"`, `\'`, `\\\"`, "&quot;", "%22", "“", "‘", "「")
 	if start == opening {
+		if end := s.run(i+1, urlSafe, maxShapedToken); s.at(i) == '(' && s.at(end) == ')' && s.endsPart(end+1) {
+			return value{span: span{i + 1, end}}
+		}
 		return value{span: span{i, s.bareEnd(i)}}
 	}
 	closing := s.text[opening:start]
@@ -41,7 +44,10 @@ func (s *scanner) readValue(i int) value {
 			end++
 		}
 	}
-	return value{span: span{start, s.bareEnd(start)}} // cut short, or the quote closed something else
+	if oneOf(s.at(start), "+,.);]}%") { // the quote closed something else: "PWD="+dir
+		return value{span: span{start, start}}
+	}
+	return value{span: span{start, s.bareEnd(start)}}
 }
 
 var closingQuotes = map[string]string{"“": "”", "‘": "’", "「": "」"}
@@ -53,7 +59,7 @@ func (s *scanner) bareEnd(start int) int {
 		c := s.text[end]
 		r, size := s.rune(end)
 		if c <= ' ' || classes[c]&quote != 0 && !(s.is(end+1, alnum) && s.is(end-1, alnum)) || size > 1 && !spacedLetter(r) && r > 0xbf && r != '€' ||
-			r == 0xa0 || c == '\\' && oneOf(s.at(end+1), `nrt"'\`) || s.has(end, "</") || s.has(end, "<br") || s.has(end, "&quot;") {
+			r == 0xa0 || c == '\\' && oneOf(s.at(end+1), `nrt"'\`) || s.has(end, "</") || s.has(end, "<br") || c == '&' && s.skipAny(end, "&quot;", "&lt;", "&gt;", "&nbsp;") > end {
 			break
 		}
 		if oneOf(c, "&;,") { // the next field of a query or connection string
@@ -97,7 +103,7 @@ func isPlaceholder(text string) bool {
 	case first == '$' && (only(text[1:], upper|digit|underscore) || only(text[1:], letter|underscore|dot|dash) || strings.HasPrefix(text, "$env:")):
 		return true
 	}
-	for _, mark := range []string{"${", "$(", "{{", "#{", "***", "...", "…", "•••"} {
+	for _, mark := range []string{`\x0`, `\u`, "()", "${", "$(", "{{", "#{", "***", "...", "…", "•••"} {
 		if strings.Contains(text, mark) {
 			return true
 		}
@@ -115,6 +121,8 @@ func isFiller(key string) bool {
 		key != "" && strings.Count(key, key[:1]) == len(key) && !only(key, digit) && len(key) < 12
 }
 
+var typeNames = wordSet("int uint u i f float byte vec")
+
 // isCode reports whether a bare value reads as an expression: a call, a member or a path.
 func isCode(text string) bool {
 	name := strings.TrimLeft(text, "&*!@$:-[(")
@@ -124,13 +132,13 @@ func isCode(text string) bool {
 	}
 	head, rest := name[:i], name[i:]
 	switch {
-	case isPath(text):
+	case isPath(text), strings.HasPrefix(name, "0x") && len(name) <= len("0x")+16, typeNames[strings.TrimRight(name, "0123456789")]:
 		return true
 	case head == "" || classes[head[0]]&digit != 0:
 		return strings.HasPrefix(text, "[]") || strings.HasPrefix(text, "(") || strings.HasPrefix(text, "[")
 	case rest == "":
 		_, member, dotted := strings.Cut(head, ".")
-		return (dotted && classesOf(member)&letter != 0 || name != text) && (classesOf(head)&digit == 0 || dotted && wordShare(head) > 0.5 && classes[head[len(head)-1]]&digit == 0)
+		return (dotted && classesOf(member)&letter != 0 || name != text) && (classesOf(head)&digit == 0 || dotted && wordShare(member) > 0.5 && classes[head[len(head)-1]]&digit == 0)
 	case oneOf(rest[0], "([{<"):
 		return !isRandom(head) || len(head) < 8 && (len(rest) == 1 || oneOf(rest[len(rest)-1], ")]}>") || wordShare(rest) > 0.5) || strings.Contains(head, ".")
 	}

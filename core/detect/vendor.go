@@ -37,7 +37,7 @@ pypi 50 pypi-AgE
 nuget 43! oy2
 rubygems 48 rubygems_
 clojars 60 CLOJARS_
-docker 24 dckr_pat_ dckr_oat_
+docker 24 dckr_pat_ dckr_oat_ SWMTKN-1- SWMKEY-1-
 jfrog 40 AKCp cmVmdGtu
 hugging-face 30 hf_ api_org_
 model-provider 30 gsk_ xai- pplx- r8_ nvapi- csk- tvly- pcsk_ lsv2_pt_ lsv2_sk_ jina_ tgp_v1_ wandb_v1_
@@ -141,6 +141,8 @@ func (v vendor) find(s *scanner, start, body int) {
 		return
 	}
 	switch {
+	case v.rule != "aws" && s.follows(end, "example"), len(key) > 20 && only(key, digit):
+		return
 	case v.rule == "aws" && v.exact:
 		if !only(key, upper|digit) {
 			return
@@ -157,6 +159,26 @@ func (v vendor) find(s *scanner, start, body int) {
 	}
 	s.report(start, end, Secret, v.rule)
 	s.done.token = end
+	if length := pairedSecrets[v.prefix]; length > 0 {
+		s.pairedSecret(end, length)
+	}
+}
+
+// pairedSecrets gives the length of the secret, itself without a prefix, that goes with a kind of key id.
+var pairedSecrets = map[string]int{"AKIA": 40, "ASIA": 40, "LTAI": 30, "AKID": 32}
+
+// pairedSecret finds a random word of the given length soon after i, as in a credentials.csv.
+func (s *scanner) pairedSecret(i, length int) {
+	for stop := i + maxName; i < stop && !s.ended(i); i++ {
+		start := i
+		for s.is(i, base64Std) && s.at(i) != '=' && i-start <= length {
+			i++
+		}
+		if key := s.text[start:i]; len(key) == length && classesOf(key)&letter == letter && isRandom(key) {
+			s.report(start, i, Secret, "paired-secret")
+			return
+		}
+	}
 }
 
 // insideBlob reports whether i is in the middle of base64 text, where any short prefix turns up by chance.

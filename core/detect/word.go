@@ -2,7 +2,6 @@ package detect
 
 import (
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -70,7 +69,7 @@ func (s *scanner) word(i int) word {
 	switch {
 	case letters == 0:
 		return w
-	case s.is(i, wordByte) && (s.at(i) != '_' || s.is(i+1, alnum)):
+	case s.is(i, wordByte) && (s.at(i) != '_' || s.is(i+1, alnum)), s.at(i-1) == 'n' && s.skipAny(i, "'t", "’t") > i:
 		w.casing = identifier
 	case capitals == 0:
 		w.casing = lowerCase
@@ -84,7 +83,10 @@ func (s *scanner) word(i int) word {
 		w.casing = identifier
 	}
 	if w.casing != identifier {
-		w.kind, w.role = w.key.Kind(), roles()[w.key]
+		w.kind, w.role = w.key.Kind(), roles().of(w.key)
+	}
+	if w.accented && w.is(lexicon.Word) { // Bašić is not "basic"
+		w.kind = w.kind&^(lexicon.Word|lexicon.CommonWord) | lexicon.RareWord
 	}
 	return w
 }
@@ -122,72 +124,4 @@ func (s *scanner) nextWord(i int) word {
 // phraseKind looks up the words between start and end as one phrase, without its full stops.
 func (s *scanner) phraseKind(start, end int) lexicon.Kind {
 	return lexicon.KeyOf(strings.ReplaceAll(s.text[start:end], ".", "")).Kind()
-}
-
-// roles maps a word to the parts that it can play around a name or an address.
-var roles = sync.OnceValue(func() map[lexicon.Key]role {
-	table := make(map[lexicon.Key]role)
-	for r, list := range roleLists {
-		for word := range strings.FieldsSeq(list) {
-			table[lexicon.KeyOf(word)] |= r
-		}
-	}
-	return table
-})
-
-// scanWords is the pass for names and addresses.
-func scanWords(s *scanner, from int) (resume, hold int) {
-	i := from
-	for i < len(s.text) {
-		c := classes[s.text[i]]
-		if c&(alnum|high) == 0 {
-			i++
-			continue
-		}
-		before := s.begin()
-		next := s.nameOrAddress(i, c)
-		if s.undone(before) {
-			break
-		}
-		i = next
-	}
-	return i, s.streetNameStart(i)
-}
-
-// nameOrAddress runs the rules that start at i, whose byte is of class c, and returns where to go on.
-func (s *scanner) nameOrAddress(i int, c class) int {
-	if c&high != 0 {
-		if r, size := s.rune(i); isHan(r) {
-			return max(i+size, s.chinese(i, r))
-		} else if !spacedLetter(r) {
-			return i + size
-		}
-	}
-	if !s.startsWord(i) || s.at(i-1) == '_' && s.is(i-2, wordByte) {
-		if c&high != 0 {
-			_, size := s.rune(i)
-			return i + size
-		}
-		return s.run(i, wordByte, maxWord)
-	}
-	if s.at(i-1) == '\\' && oneOf(s.text[i], "nrt") {
-		return i + 1
-	}
-	if c&digit != 0 {
-		if end := s.addressFromNumber(i); end > 0 {
-			return end
-		}
-		if s.at(i-1) == '[' || s.at(i-1) == ';' { // a terminal's colour code ends in m
-			return s.skipAny(s.run(i, digit, maxWord), "m")
-		}
-		return s.run(i, wordByte, maxWord)
-	}
-	w := s.word(i)
-	if w.casing == identifier || w.casing == lowerCase && w.is(lexicon.CommonWord) && !w.is(lexicon.CommonGiven) && !w.plays(opensAddress) {
-		return w.end
-	}
-	if end := s.addressFromWord(w); end > 0 {
-		return end
-	}
-	return max(w.end, s.person(w))
 }

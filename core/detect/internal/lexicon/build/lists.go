@@ -19,9 +19,10 @@ func (b *builder) addOwnLists() error {
 		add, remove lexicon.Kind
 	}{
 		{"given.txt", lexicon.Given | lexicon.CommonGiven, words | lexicon.Place | lexicon.Proper | lexicon.Famous},
-		{"given-and-word.txt", lexicon.Given | lexicon.CommonGiven, 0},
 		{"family.txt", lexicon.Family | lexicon.CommonFamily, words | lexicon.Place | lexicon.Proper},
 		{"jargon.txt", words, names},
+		{"given-and-word.txt", lexicon.Given | lexicon.CommonGiven, lexicon.Place | lexicon.Proper | lexicon.Famous},
+		{"peoples.txt", lexicon.Proper, lexicon.CommonGiven | lexicon.CommonFamily | lexicon.Given},
 		{"products.txt", lexicon.Product, 0},
 		{"famous.txt", lexicon.Famous, 0},
 	} {

@@ -1,0 +1,128 @@
+package detect
+
+import (
+	"fmt"
+	"strings"
+	"sync"
+	"testing"
+)
+
+func mustNew(tb testing.TB, o Options) *Detector {
+	tb.Helper()
+	d, err := New(o)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return d
+}
+
+func check(t *testing.T, d *Detector, key, want string) {
+	t.Helper()
+	text := unmarked(want)
+	if got := marked(text, d.Find(key, text)); got != want {
+		t.Errorf("\n got %q\nwant %q", got, want)
+	}
+}
+
+func TestFind(t *testing.T) {
+	d := mustNew(t, Options{})
+	for name, texts := range cases {
+		t.Run(name, func(t *testing.T) {
+			for _, want := range texts {
+				check(t, d, "", want)
+			}
+		})
+	}
+}
+
+func TestOptions(t *testing.T) {
+	for _, c := range configured {
+		for _, want := range c.texts {
+			check(t, mustNew(t, c.options), "", want)
+		}
+	}
+}
+
+func TestKeyIsContext(t *testing.T) {
+	d := mustNew(t, Options{Identity: ordinaryIdentity})
+	for _, c := range [][2]string{
+		{"password", "«SECRET swordfish»"}, {"apiKey", "«SECRET " + noise + "»"}, {"Authorization", "Bearer «SECRET " + noise + "»"},
+		{"phone_number", "«PHONE 4155550134»"}, {"ssn", "«US_SSN 536221847»"}, {"last_name", "«PERSON Quillfeather»"}, {"user_identity", "«USER dev»"},
+		{"password", "The password to log in with."}, {"password", "[SECRET_1]"}, {"name", "Read"}, {"name", "Bash"}, {"key", "Enter"},
+		{"id", "4155550134"}, {"role", "dev"}, {"prompt_cache_key", noise}, {"next_page_token", noise},
+	} {
+		check(t, d, c[0], c[1])
+	}
+}
+
+func TestRedactedTextIsClean(t *testing.T) {
+	d := mustNew(t, Options{})
+	for _, texts := range cases {
+		for _, text := range texts {
+			n := 0
+			redacted := mark.ReplaceAllStringFunc(text, func(m string) string {
+				n++
+				return fmt.Sprintf("[%s_%d]", strings.TrimPrefix(strings.Fields(m)[0], "«"), n)
+			})
+			check(t, d, "", redacted)
+		}
+	}
+}
+
+func TestBadOptionsAreNamed(t *testing.T) {
+	for want, o := range map[string]Options{
+		`pattern "a": error parsing regexp: missing closing )`: {Patterns: []Pattern{{"a", "(x", "A"}}},
+		`pattern "a": it matches empty text`:                   {Patterns: []Pattern{{"a", `\bx*`, "A"}}},
+		`pattern "a": category "a b"`:                          {Patterns: []Pattern{{"a", "x", "a b"}}},
+		`pattern "a": two patterns`:                            {Patterns: []Pattern{{"a", "x", "A"}, {"a", "y", "A"}}},
+		`pattern "a": it compiles to more`:                     {Patterns: []Pattern{{"a", "(?:abcdefg){1000}", "A"}}},
+		"pattern 1 has no name":                                {Patterns: []Pattern{{"", "x", "A"}}},
+		`unknown category "MAIL"`:                              {Off: []Category{"MAIL"}},
+		"always-hide term 2 is empty":                          {Always: []string{"a", " "}},
+		"never-hide value 1 is also":                           {Always: []string{"Acme"}, Never: []string{"acme"}},
+		"max_hold is -1":                                       {MaxHold: -1},
+	} {
+		if _, err := New(o); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
+
+func TestOrdinary(t *testing.T) {
+	for want, values := range map[bool]string{
+		true:  "admin root dev ubuntu postgres Mark Bob 123456 王 swordfish",
+		false: "zcanary alice john hunter2 张伟 13812345678 a@example.org",
+	} {
+		for value := range strings.FieldsSeq(values) {
+			if Ordinary(value) != want {
+				t.Errorf("Ordinary(%q) is not %v", value, want)
+			}
+		}
+	}
+}
+
+func TestEachVendorPrefixFindsAKey(t *testing.T) {
+	d := mustNew(t, Options{})
+	for _, v := range vendors() {
+		body := strings.Repeat(noise, 4)[:v.length]
+		switch v.rule {
+		case "aws":
+			body = strings.ToUpper(body)
+		case "airtable":
+			body = noise[:14] + "." + strings.Repeat("9f", 32)
+		}
+		text := "x " + v.prefix + body + " y"
+		if found := d.Find("", text); v.length == 0 || len(found) != 1 || found[0].End != len(text)-2 {
+			t.Errorf("%s %s: %v", v.rule, v.prefix, found)
+		}
+	}
+}
+
+func TestConcurrentUse(t *testing.T) {
+	d := mustNew(t, Options{})
+	var group sync.WaitGroup
+	for _, texts := range cases {
+		group.Go(func() { check(t, d, "", texts[0]) })
+	}
+	group.Wait()
+}
