@@ -10,16 +10,12 @@ import (
 // totalsLine has no time of a request, and no model: nothing that would pick
 // one request out of its minute.
 type totalsLine struct {
-	Version          int            `json:"v"`
-	Time             string         `json:"ts"`
-	Key              string         `json:"key"`
-	Requests         int            `json:"requests"`
-	Statuses         map[int]int    `json:"statuses"`
-	Reasons          map[string]int `json:"reasons"`
-	PromptTokens     int            `json:"prompt_tokens_est"`
-	CompletionTokens int            `json:"completion_tokens_est"`
-	Input            Counts         `json:"pii_input"`
-	Output           Counts         `json:"pii_output"`
+	Version  int            `json:"v"`
+	Time     string         `json:"ts"`
+	Key      string         `json:"key"`
+	Requests int            `json:"requests"`
+	Statuses map[int]int    `json:"statuses"`
+	Reasons  map[string]int `json:"reasons"`
 }
 
 // Totals sums an exit's requests, and writes one line for each relay that was
@@ -39,31 +35,26 @@ func NewTotals(log *Log) *Totals { return &Totals{log: log, byKey: map[string]*t
 func (t *Totals) Add(r Record) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	line := t.byKey[r.Key]
-	if line == nil {
-		minute := time.Now().UTC().Truncate(time.Minute)
-		if len(t.byKey) == 0 {
-			t.timer = time.AfterFunc(time.Until(minute.Add(time.Minute)), t.Flush)
-		}
-		line = &totalsLine{
-			Version: Version, Time: minute.Format(timeLayout), Key: r.Key,
-			Statuses: map[int]int{}, Reasons: map[string]int{}, Input: Counts{}, Output: Counts{},
-		}
-		t.byKey[r.Key] = line
-	}
+	line := t.line(r.Key)
 	line.Requests++
 	line.Statuses[r.Status]++
 	if r.Reason != "" {
 		line.Reasons[r.Reason]++
 	}
-	line.PromptTokens += r.PromptTokens
-	line.CompletionTokens += r.CompletionTokens
-	for category, n := range r.Input {
-		line.Input[category] += n
+}
+
+func (t *Totals) line(key string) *totalsLine {
+	if t.byKey[key] == nil {
+		minute := time.Now().UTC().Truncate(time.Minute)
+		if len(t.byKey) == 0 {
+			t.timer = time.AfterFunc(time.Until(minute.Add(time.Minute)), t.Flush)
+		}
+		t.byKey[key] = &totalsLine{
+			Version: Version, Time: minute.Format(timeLayout), Key: key,
+			Statuses: map[int]int{}, Reasons: map[string]int{},
+		}
 	}
-	for category, n := range r.Output {
-		line.Output[category] += n
-	}
+	return t.byKey[key]
 }
 
 // Flush writes the totals so far. Call it before closing the Log.

@@ -103,7 +103,7 @@ func Read(path string) ([]byte, error) {
 
 // Parse is Load for the text of the file called name. With a nil lookup it
 // serves a reader that needs only part of the file: values that use a variable
-// keep their defaults, and Check is not called.
+// are empty or keep their defaults, and Check is not called.
 func Parse[T any](name string, text []byte, into *T, lookup Lookup) error {
 	document, err := parseDocument(name, text)
 	if err != nil {

@@ -1,6 +1,7 @@
 package conf
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 	"regexp"
@@ -51,10 +52,9 @@ func Append[T any](text []byte, key string, item T) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	items := append(slices.Clone(l.value.Content), &node)
 	if l.inBrackets() {
-		l.value.Kind, l.value.Tag, l.value.Value = yaml.SequenceNode, "", ""
-		l.value.Content = append(l.value.Content, &node)
-		return encode(l.document)
+		return l.rewritten(items)
 	}
 	margin := strings.Repeat(" ", max(l.root.Column-1, 0))
 	added := margin + "  - " + string(encoded)
@@ -71,7 +71,7 @@ func Append[T any](text []byte, key string, item T) ([]byte, error) {
 	if strings.Contains(string(text), "\r\n") {
 		added = strings.ReplaceAll(added, "\n", "\r\n")
 	}
-	return []byte(strings.Join(slices.Insert(l.lines, end, added), "")), nil
+	return l.checked([]byte(strings.Join(slices.Insert(l.lines, end, added), "")), items)
 }
 
 // Remove deletes an item of the top-level list called key, as Append adds one.
@@ -84,9 +84,9 @@ func Remove(text []byte, key string, index int) ([]byte, error) {
 	if index >= len(l.value.Content) {
 		return nil, fmt.Errorf("%s has no item %d", key, index)
 	}
+	items := slices.Delete(slices.Clone(l.value.Content), index, index+1)
 	if l.inBrackets() {
-		l.value.Content = slices.Delete(l.value.Content, index, index+1)
-		return encode(l.document)
+		return l.rewritten(items)
 	}
 	end := l.end
 	if index+1 < len(l.value.Content) {
@@ -97,7 +97,7 @@ func Remove(text []byte, key string, index int) ([]byte, error) {
 			l.lines[i] = ""
 		}
 	}
-	return []byte(strings.Join(l.lines, "")), nil
+	return l.checked([]byte(strings.Join(l.lines, "")), items)
 }
 
 var (
@@ -145,10 +145,41 @@ func (l *placedList) inBrackets() bool {
 	return (l.root.Style|l.value.Style)&yaml.FlowStyle != 0 || l.value.Value != ""
 }
 
+func (l *placedList) hold(items []*yaml.Node) {
+	l.value.Kind, l.value.Tag, l.value.Value, l.value.Content = yaml.SequenceNode, "", "", items
+}
+
+func (l *placedList) rewritten(items []*yaml.Node) ([]byte, error) {
+	l.hold(items)
+	text, err := encode(l.document)
+	if err != nil {
+		return nil, err
+	}
+	return l.checked(text, items)
+}
+
+// checked returns text if it means the old file with these items in the list.
+// YAML has rare forms, such as an alias of a removed item, for which it does not.
+func (l *placedList) checked(text []byte, items []*yaml.Node) ([]byte, error) {
+	l.hold(items)
+	if edited, err := parseDocument("", text); err != nil || !same(l.root, edited.Content[0]) {
+		return nil, errors.New("the file is unchanged: the list is written in a form that must be edited by hand")
+	}
+	return text, nil
+}
+
+func same(a, b *yaml.Node) bool {
+	if isNull(a) || isNull(b) {
+		empty := func(n *yaml.Node) bool { return isNull(n) || n.Kind == yaml.SequenceNode && len(n.Content) == 0 }
+		return empty(a) && empty(b)
+	}
+	return a.Kind == b.Kind && a.Value == b.Value && a.Anchor == b.Anchor && slices.EqualFunc(a.Content, b.Content, same)
+}
+
 // start returns the line of an item's dash.
 func (l *placedList) start(index int) int {
 	line := l.value.Content[index].Line - 1
-	for line > 0 && !strings.HasPrefix(strings.TrimSpace(l.lines[line]), "-") {
+	for line = min(line, len(l.lines)-1); line > 0 && !strings.HasPrefix(strings.TrimSpace(l.lines[line]), "-"); {
 		line--
 	}
 	return line

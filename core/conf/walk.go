@@ -156,7 +156,11 @@ func fieldsOf(t reflect.Type) map[string]reflect.Type {
 func (w *walker) scalar(node *yaml.Node, t reflect.Type, key string) error {
 	if node.Kind == yaml.ScalarNode && strings.Contains(node.Value, "${") {
 		if w.lookup == nil {
+			// An empty string keeps its place in a list, where a null would not.
 			node.Value, node.Tag, node.Style = "", "!!null", 0
+			if t.Kind() == reflect.String {
+				node.Tag = "!!str"
+			}
 			return nil
 		}
 		expanded, err := w.expand(node.Value)

@@ -48,7 +48,9 @@ func (b bucket) wait(amount, perMinute int) time.Duration {
 	if amount == 0 || perMinute == 0 {
 		return 0
 	}
-	return time.Duration(max(float64(b)+float64(amount-perMinute), 0) / float64(perMinute) * float64(time.Minute))
+	minutes := max(float64(b)+float64(amount-perMinute), 0) / float64(perMinute)
+	// Cut to microseconds, so that rounding cannot refuse a caller who has waited.
+	return time.Duration(minutes * float64(time.Minute)).Truncate(time.Microsecond)
 }
 
 // lock returns the ticket's account, locked and brought up to now.

@@ -34,6 +34,9 @@ func HashOf(token string) Hash { return sha256.Sum256([]byte(token)) }
 
 func (h Hash) String() string { return hashPrefix + hex.EncodeToString(h[:]) }
 
+// MarshalText is String.
+func (h Hash) MarshalText() ([]byte, error) { return []byte(h.String()), nil }
+
 // UnmarshalText reads what String wrote.
 func (h *Hash) UnmarshalText(text []byte) error {
 	digits, ok := strings.CutPrefix(string(text), hashPrefix)
@@ -103,4 +106,12 @@ func (s *Set) Replace(tenants []Tenant) {
 			t.revoke()
 		}
 	}
+}
+
+// All returns the tenants, in no order.
+func (s *Set) All() (tenants []Tenant) {
+	for _, t := range *s.byHash.Load() {
+		tenants = append(tenants, *t)
+	}
+	return tenants
 }

@@ -1,0 +1,98 @@
+package main
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"tunic/core/fault"
+	"tunic/server/config"
+	"tunic/server/tenant"
+)
+
+func oneArgument(name string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) != 1 {
+			return fmt.Errorf("`%s` takes one %s", cmd.CommandPath(), name)
+		}
+		return nil
+	}
+}
+
+var afterInvite = map[fault.Hop]string{
+	fault.Exit:    "Send this link privately to the relay's operator, for `tunicd relay init --exit LINK`. Give users `tunicd exit key` yourself, not through the relay.",
+	fault.Relay:   "Send this invite privately to the user, for `tunic join INVITE --exit-key KEY`. They get KEY from the exit's operator.",
+	fault.Gateway: "Applications use this as their API key.",
+}
+
+func (s *server) inviteCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "invite NAME", Short: "Let in one more " + s.caller + ", and print its secret", Args: oneArgument("NAME")}
+	var given tenant.Limits
+	if defaults := tenant.DefaultLimits(); s.hop != fault.Exit {
+		cmd.Flags().IntVar(&given.RPM, "rpm", defaults.RPM, "requests a minute; 0 means no limit")
+		cmd.Flags().IntVar(&given.TPM, "tpm", defaults.TPM, "tokens a minute; 0 means no limit")
+		cmd.Flags().IntVar(&given.Concurrency, "concurrency", defaults.Concurrency, "requests at once; 0 means no limit")
+	}
+	ifGiven := func(flag string, value *int) *int {
+		if cmd.Flags().Changed(flag) {
+			return value
+		}
+		return nil
+	}
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		limits := config.Limits{RPM: ifGiven("rpm", &given.RPM), TPM: ifGiven("tpm", &given.TPM), Concurrency: ifGiven("concurrency", &given.Concurrency)}
+		secret, err := config.Invite(s.hop, s.path, args[0], limits)
+		if err != nil {
+			return err
+		}
+		if _, err := fmt.Fprintln(cmd.OutOrStdout(), secret); err != nil {
+			return err
+		}
+		advise(cmd, "%s\nIt is shown only once.", afterInvite[s.hop])
+		return nil
+	}
+	return cmd
+}
+
+func (s *server) revokeCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "revoke NAME", Short: "Shut a " + s.caller + " out, and end its running requests", Args: oneArgument("NAME"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			err := config.Revoke(s.hop, s.path, args[0])
+			if err == nil {
+				advise(cmd, "Revoked %s. A running %s follows within a second.", args[0], s.hop)
+			}
+			return err
+		},
+	}
+}
+
+func (s *server) listCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "list", Short: "List the " + s.caller + "s", Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			file, err := config.Inspect(s.hop, s.path)
+			if err != nil {
+				return err
+			}
+			rows := [][]string{{"NAME", "RPM", "TPM", "CONCURRENCY"}}
+			for _, caller := range file.Callers() {
+				rows = append(rows, []string{caller.Name, limit(caller.Limits.RPM), limit(caller.Limits.TPM), limit(caller.Limits.Concurrency)})
+			}
+			if s.hop == fault.Exit { // relays have no limits
+				for i := range rows {
+					rows[i] = rows[i][:1]
+				}
+			}
+			return writeTable(cmd.OutOrStdout(), rows)
+		},
+	}
+}
+
+func limit(n int) string {
+	if n == 0 {
+		return "unlimited"
+	}
+	return strconv.Itoa(n)
+}

@@ -1,0 +1,51 @@
+// Tunicd runs and administers Tunic's servers: relay, exit, gateway and a mock provider.
+package main
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"tunic/core/fault"
+	"tunic/core/version"
+)
+
+func main() {
+	if err := rootCommand().Execute(); err != nil {
+		fmt.Fprintln(os.Stderr, "tunicd:", err)
+		os.Exit(1)
+	}
+}
+
+func rootCommand() *cobra.Command {
+	cobra.EnableCommandSorting = false
+	root := &cobra.Command{
+		Use:   "tunicd",
+		Short: "Run and administer Tunic's servers",
+		Long: `Run and administer Tunic's servers.
+
+A relay knows who is asking and cannot read the request. An exit reads it and is
+not told who is asking; have a different operator run each. A gateway is one
+server that puts keys, limits and redaction in front of a team's own model.
+
+Links and keys are printed alone on standard output, advice on standard error.`,
+		Version: version.Number, SilenceErrors: true, SilenceUsage: true,
+	}
+	root.SetVersionTemplate("tunicd {{.Version}}\n")
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
+	})
+	root.AddCommand(
+		server{hop: fault.Exit, caller: "relay"}.command("The server that opens requests and calls the provider"),
+		server{hop: fault.Relay, caller: "user"}.command("The server that admits users and forwards what they sealed"),
+		server{hop: fault.Gateway, caller: "key"}.command("Keys, limits, redaction and audit in front of a model server"),
+		usageCommand(), mockCommand(),
+	)
+	return root
+}
+
+// advise writes to standard error, which keeps standard output fit for a pipe.
+func advise(cmd *cobra.Command, format string, args ...any) {
+	fmt.Fprintf(cmd.ErrOrStderr(), format+"\n", args...)
+}

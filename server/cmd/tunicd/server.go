@@ -1,0 +1,75 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"tunic/core/fault"
+	"tunic/server/config"
+	"tunic/server/daemon"
+)
+
+// server is the commands of one kind of server.
+type server struct {
+	hop    fault.Hop
+	caller string // what its callers are called
+	path   string
+}
+
+func (s server) command(short string) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: string(s.hop), Short: short,
+		// Without these, a mistyped command would print help and succeed.
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	cmd.PersistentFlags().StringVarP(&s.path, "config", "c", string(s.hop)+".yaml", "the configuration `file`")
+	cmd.AddCommand(s.initCommand(), s.runCommand(), s.checkCommand(), s.inviteCommand(), s.listCommand(), s.revokeCommand())
+	switch s.hop {
+	case fault.Exit:
+		cmd.AddCommand(s.keyCommand(), s.addDialCommand())
+	case fault.Relay:
+		cmd.AddCommand(s.dialLinkCommand())
+	}
+	return cmd
+}
+
+// spell writes one of this server's commands for the operator to run.
+func (s *server) spell(verb string) string {
+	return fmt.Sprintf("tunicd %s %s --config %s", s.hop, verb, s.path)
+}
+
+func (s *server) runCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "run", Short: "Serve until a signal, following changes to the configuration", Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			stops, reloads := make(chan os.Signal, 2), make(chan os.Signal, 1)
+			signal.Notify(stops, os.Interrupt, syscall.SIGTERM)
+			signal.Notify(reloads, syscall.SIGHUP)
+			running, err := daemon.Start(s.hop, s.path, cmd.ErrOrStderr())
+			if err != nil {
+				return err
+			}
+			go running.PaceCollector()
+			return running.Wait(stops, reloads)
+		},
+	}
+}
+
+func (s *server) checkCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "check", Short: "Validate the configuration, contacting nobody", Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			file, err := config.Load(s.hop, s.path)
+			if err != nil {
+				return err
+			}
+			_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s is valid: listen %s, %d invited\n", s.path, file.Common().Listen, len(file.Callers()))
+			return err
+		},
+	}
+}

@@ -1,0 +1,110 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+
+	"tunic/core/conf"
+	"tunic/core/invite"
+	"tunic/server/tenant"
+)
+
+const (
+	// MaxName bounds the characters of a caller's name.
+	MaxName = 64
+	// maxLimit keeps a bucket's arithmetic exact.
+	maxLimit = 1_000_000_000_000
+)
+
+// Limits are a caller's allowances. One that is left out has its default, and 0
+// means no limit.
+type Limits struct {
+	RPM         *int `yaml:"rpm,omitempty"`
+	TPM         *int `yaml:"tpm,omitempty"`
+	Concurrency *int `yaml:"concurrency,omitempty"`
+}
+
+func (l Limits) over(base tenant.Limits) tenant.Limits {
+	return tenant.Limits{RPM: or(l.RPM, base.RPM), TPM: or(l.TPM, base.TPM), Concurrency: or(l.Concurrency, base.Concurrency)}
+}
+
+func (l Limits) check() error {
+	check := func(key string, limit *int) error {
+		if n := int64(or(limit, 0)); n < 0 || n > maxLimit {
+			return conf.Atf(key, "must be from 1 to %d, or 0 for no limit", int64(maxLimit))
+		}
+		return nil
+	}
+	return firstError(check("rpm", l.RPM), check("tpm", l.TPM), check("concurrency", l.Concurrency))
+}
+
+// Holder is the owner of a token.
+type Holder struct {
+	Name string      `yaml:"name"`
+	Hash tenant.Hash `yaml:"hash"`
+}
+
+// Tenant is a user of a relay.
+type Tenant struct {
+	Holder `yaml:",inline"`
+	Limits `yaml:",inline"`
+}
+
+// Key is a virtual key of a gateway: hashed, or as the operator chose it.
+type Key struct {
+	Tenant `yaml:",inline"`
+	Key    string `yaml:"key"`
+}
+
+func (t Tenant) resolve(byDefault Limits) tenant.Tenant {
+	return tenant.Tenant{Name: t.Name, Hash: t.Hash, Limits: t.over(byDefault.over(tenant.DefaultLimits()))}
+}
+
+func (k Key) check() error {
+	switch hashed := k.Hash != (tenant.Hash{}); {
+	case hashed == (k.Key != ""):
+		return errors.New("needs either a key or a hash")
+	case !hashed && !invite.FitsHeader(k.Key):
+		return conf.Atf("key", "must be ASCII with no spaces")
+	}
+	return k.Limits.check()
+}
+
+// foldName makes names that look the same compare the same.
+func foldName(name string) string { return strings.ToLower(norm.NFC.String(name)) }
+
+// checkName keeps out what would garble a terminal, a table or a log.
+func checkName(name string) error {
+	switch {
+	case name == "":
+		return errors.New("a name is needed")
+	case utf8.RuneCountInString(name) > MaxName:
+		return fmt.Errorf("a name has at most %d characters", MaxName)
+	case !utf8.ValidString(name), name != strings.TrimSpace(name), strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsGraphic(r) }):
+		return errors.New("a name is printable text, with no space at either end")
+	}
+	return nil
+}
+
+func checkCallers(list string, callers []tenant.Tenant) error {
+	names, hashes := map[string]bool{}, map[tenant.Hash]string{}
+	for i, caller := range callers {
+		switch key, err := item(list, i), checkName(caller.Name); {
+		case err != nil:
+			return conf.At(key+".name", err)
+		case names[foldName(caller.Name)]:
+			return conf.Atf(key+".name", "%q is used twice", caller.Name)
+		case caller.Hash == tenant.Hash{}:
+			return conf.Atf(key, "needs a hash; `invite` writes one")
+		case hashes[caller.Hash] != "":
+			return conf.Atf(key, "has the same key as %q", hashes[caller.Hash])
+		}
+		names[foldName(caller.Name)], hashes[caller.Hash] = true, caller.Name
+	}
+	return nil
+}

@@ -1,0 +1,108 @@
+// Package config is the configuration files of relay, exit and gateway: what they
+// may hold, how they are checked, and how `init`, `invite` and `revoke` write them.
+package config
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+
+	"tunic/core/conf"
+	"tunic/core/fault"
+	"tunic/server/tenant"
+)
+
+// Version is the format of the files. A file that names none has version 1.
+const Version = 1
+
+// File is an *Exit, a *Relay or a *Gateway.
+type File interface {
+	// Common returns the settings that every server has.
+	Common() *Server
+	// Callers returns who may call the server.
+	Callers() []tenant.Tenant
+	// Check reports the first thing wrong, tied to its key.
+	Check() error
+}
+
+// Load reads and checks the file of a server of hop's kind.
+func Load(hop fault.Hop, path string) (File, error) { return load(hop, path, os.LookupEnv) }
+
+// Peek reads the file without its variables and checks its form only. It serves
+// commands that run in a shell that need not hold the provider's key.
+func Peek(hop fault.Hop, path string) (File, error) { return load(hop, path, nil) }
+
+func load(hop fault.Hop, path string, lookup conf.Lookup) (File, error) {
+	text, err := conf.Read(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%s does not exist; `tunicd %s init` writes it", path, hop)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return parse(hop, path, text, lookup)
+}
+
+func parse(hop fault.Hop, path string, text []byte, lookup conf.Lookup) (File, error) {
+	common := defaults(hop, path)
+	switch hop {
+	case fault.Exit:
+		file := &Exit{Server: common}
+		return file, conf.Parse(path, text, file, lookup)
+	case fault.Relay:
+		file := &Relay{Server: common}
+		return file, conf.Parse(path, text, file, lookup)
+	default:
+		file := &Gateway{Server: common}
+		return file, conf.Parse(path, text, file, lookup)
+	}
+}
+
+// DefaultListen returns the address that a server of hop's kind has by default.
+func DefaultListen(hop fault.Hop) string {
+	return map[fault.Hop]string{
+		fault.Provider: "127.0.0.1:8785", fault.Exit: "127.0.0.1:8786", fault.Relay: "127.0.0.1:8787", fault.Gateway: "127.0.0.1:8080",
+	}[hop]
+}
+
+func firstError(errs ...error) error {
+	for _, err := range errs {
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func item(list string, index int) string { return fmt.Sprintf("%s[%d]", list, index) }
+
+// or returns a setting, or its default if the file leaves it out.
+func or[T any](setting *T, byDefault T) T {
+	if setting == nil {
+		return byDefault
+	}
+	return *setting
+}
+
+// AuditFile returns the place of the audit log of a server of any kind.
+func AuditFile(path string) (string, error) {
+	text, err := conf.Read(path)
+	if err != nil {
+		return "", err
+	}
+	var closest *conf.Error // the kind that understood most of the file
+	for _, hop := range []fault.Hop{fault.Gateway, fault.Relay, fault.Exit} {
+		file, err := parseAsFarAsSet(hop, path, text)
+		if err == nil && !file.Common().Audit.Enabled {
+			return "", fmt.Errorf("%s keeps no audit log", path)
+		}
+		if err == nil {
+			return file.Common().Resolve(file.Common().Audit.File), nil
+		}
+		if located, _ := errors.AsType[*conf.Error](err); closest == nil || located.Line > closest.Line {
+			closest = located
+		}
+	}
+	return "", closest
+}

@@ -1,0 +1,108 @@
+package config
+
+import (
+	"slices"
+	"time"
+
+	"tunic/core/conf"
+	"tunic/core/guard"
+	"tunic/core/invite"
+	"tunic/core/keyset"
+	"tunic/core/ohttp"
+	"tunic/core/provider"
+	"tunic/core/shape"
+	"tunic/server/exit"
+	"tunic/server/link"
+	"tunic/server/tenant"
+)
+
+// Exit is an exit's file.
+type Exit struct {
+	Server     `yaml:",inline"`
+	Forwarding `yaml:",inline"`
+	URL        string          `yaml:"url"`
+	Identity   keyset.Identity `yaml:"identity"`
+	Providers  []Provider      `yaml:"providers"`
+	Rotation   time.Duration   `yaml:"rotation"`
+	Suite      string          `yaml:"suite"`
+	Cells      Cells           `yaml:"cells"`
+	PII        *PII            `yaml:"pii"`
+	Relays     []Holder        `yaml:"relays"`
+	Dial       []string        `yaml:"dial"`
+}
+
+// Cells is the cadence of a stream.
+type Cells struct {
+	Enabled  *bool         `yaml:"enabled"`
+	Size     int           `yaml:"size"`
+	Interval time.Duration `yaml:"interval"`
+}
+
+// Shape returns the cadence as the exit takes it.
+func (c Cells) Shape() shape.Cells {
+	return shape.Cells{Size: c.Size, Interval: c.Interval, Off: !or(c.Enabled, true)}
+}
+
+// Callers implements File.
+func (e *Exit) Callers() (callers []tenant.Tenant) {
+	for _, relay := range e.Relays {
+		callers = append(callers, tenant.Tenant{Name: relay.Name, Hash: relay.Hash})
+	}
+	return callers
+}
+
+// Policy returns what the exit looks for, and false if that is nothing.
+func (e *Exit) Policy() (guard.Policy, bool) {
+	if e.PII == nil {
+		return guard.OffPolicy(), false
+	}
+	return e.PII.Policy(), or(e.PII.Enabled, true)
+}
+
+// Router returns the way to the providers.
+func (e *Exit) Router() (*provider.Router, error) { return e.router(e.hop, e.Providers) }
+
+// Dials returns the links to dial: those of relays that are still invited.
+func (e *Exit) Dials() (links []invite.Link) {
+	for _, text := range e.Dial {
+		if dial, err := invite.Parse(invite.ToDial, text); err == nil && e.dialled(dial) >= 0 {
+			links = append(links, dial)
+		}
+	}
+	return links
+}
+
+// dialled returns the index of the relay that made a dial link, or -1.
+func (e *Exit) dialled(dial invite.Link) int {
+	return slices.IndexFunc(e.Relays, func(relay Holder) bool { return link.DialToken(relay.Hash) == dial.Token })
+}
+
+// Check implements File.
+func (e *Exit) Check() error {
+	switch {
+	case e.Identity.IsZero():
+		return conf.Atf("identity", "the exit has no identity; `tunicd exit init` makes one")
+	case len(e.Providers) == 0:
+		return conf.Atf("providers", "at least one provider is needed")
+	case e.Rotation != 0 && (e.Rotation < exit.MinRotation || e.Rotation > keyset.MaxPeriod):
+		return conf.Atf("rotation", "must be from %v to %v", exit.MinRotation, keyset.MaxPeriod)
+	case e.Listen == NoListener && e.URL != "":
+		return conf.Atf("url", "an exit with no listener has no URL")
+	}
+	for i, p := range e.Providers {
+		if err := p.check(); err != nil {
+			return conf.At(item("providers", i), err)
+		}
+	}
+	for i, text := range e.Dial {
+		if _, err := invite.Parse(invite.ToDial, text); err != nil {
+			return conf.At(item("dial", i), err)
+		}
+	}
+	_, linkErr := e.link(invite.ToExit, e.URL, invite.Token{})
+	_, routerErr := e.Router()
+	_, suiteErr := ohttp.ParseSuite(e.Suite)
+	_, cellsErr := e.Cells.Shape().Check()
+	return firstError(e.check(), linkErr, e.checkTimeouts(), conf.At("providers", routerErr), conf.At("suite", suiteErr),
+		conf.At("cells", cellsErr), conf.At("pii", or(e.PII, PII{}).check()), checkCallers("relays", e.Callers()))
+}

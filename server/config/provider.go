@@ -1,0 +1,70 @@
+package config
+
+import (
+	"net/url"
+	"strings"
+	"time"
+
+	"tunic/core/conf"
+	"tunic/core/dialect"
+	"tunic/core/fault"
+	"tunic/core/invite"
+	"tunic/core/provider"
+)
+
+// Provider is one account at a model server.
+type Provider struct {
+	Name           string   `yaml:"name"`
+	API            string   `yaml:"api"`
+	BaseURL        string   `yaml:"base_url"`
+	APIKey         string   `yaml:"api_key"`
+	Models         []string `yaml:"models"`
+	AllowPlainHTTP bool     `yaml:"allow_plain_http"`
+}
+
+// Forwarding is how an exit or a gateway calls its providers.
+type Forwarding struct {
+	AllowRemoteURLs bool     `yaml:"allow_remote_urls"`
+	Timeouts        Timeouts `yaml:"timeouts"`
+}
+
+// Timeouts bound each wait for a provider. Zero means the default.
+type Timeouts struct {
+	Connect   time.Duration `yaml:"connect"`
+	FirstByte time.Duration `yaml:"first_byte"`
+	Idle      time.Duration `yaml:"idle"`
+}
+
+var apis = map[string]dialect.Kind{"": "", "openai": dialect.OpenAI, "anthropic": dialect.Anthropic}
+
+func (p Provider) check() error {
+	_, knownAPI := apis[strings.ToLower(p.API)]
+	switch u, err := url.Parse(p.BaseURL); {
+	case err != nil || u.Hostname() == "" || u.Scheme != "http" && u.Scheme != "https":
+		return conf.Atf("base_url", "expected a URL such as https://api.openai.com/v1")
+	case u.Scheme == "http" && !invite.Loopback(u.Hostname()) && !p.AllowPlainHTTP:
+		return conf.Atf("base_url", "plain HTTP is refused off loopback; use https://, or on a network that you trust set allow_plain_http (--allow-plain-http in init)")
+	case !knownAPI:
+		return conf.Atf("api", "expected openai or anthropic; leave it out if the provider serves both")
+	case p.APIKey != "" && !invite.FitsHeader(p.APIKey):
+		return conf.Atf("api_key", "must be ASCII with no spaces or line breaks")
+	}
+	return nil
+}
+
+func (f Forwarding) checkTimeouts() error {
+	if min(f.Timeouts.Connect, f.Timeouts.FirstByte, f.Timeouts.Idle) < 0 {
+		return conf.Atf("timeouts", "must not be negative")
+	}
+	return nil
+}
+
+func (f Forwarding) router(hop fault.Hop, providers []Provider) (*provider.Router, error) {
+	options := provider.Options{Hop: hop, Shared: true, AllowRemoteURLs: f.AllowRemoteURLs, Timeouts: provider.Timeouts(f.Timeouts)}
+	for _, p := range providers {
+		options.Accounts = append(options.Accounts, provider.Account{
+			Name: p.Name, Kind: apis[strings.ToLower(p.API)], BaseURL: p.BaseURL, Key: p.APIKey, Models: p.Models,
+		})
+	}
+	return provider.New(options)
+}

@@ -1,0 +1,54 @@
+package config
+
+import (
+	"tunic/core/conf"
+	"tunic/core/invite"
+	"tunic/server/link"
+	"tunic/server/tenant"
+)
+
+// Relay is a relay's file.
+type Relay struct {
+	Server  `yaml:",inline"`
+	URL     string   `yaml:"url"`
+	Exit    string   `yaml:"exit"`
+	Limits  Limits   `yaml:"limits"`
+	Tenants []Tenant `yaml:"tenants"`
+}
+
+// Callers implements File.
+func (r *Relay) Callers() (callers []tenant.Tenant) {
+	for _, t := range r.Tenants {
+		callers = append(callers, t.resolve(r.Limits))
+	}
+	return callers
+}
+
+// ExitLink returns the way to the exit.
+func (r *Relay) ExitLink() (invite.Link, error) {
+	exit, err := invite.Parse(invite.ToExit, r.Exit)
+	return exit, conf.At("exit", err)
+}
+
+// DialLink returns what an exit behind NAT needs to dial this relay.
+func (r *Relay) DialLink() (invite.Link, error) {
+	exit, err := r.ExitLink()
+	if err != nil {
+		return invite.Link{}, err
+	}
+	if exit.URL != "" {
+		return invite.Link{}, conf.Atf("exit", "the relay reaches this exit at %s, so the exit need not dial", exit.URL)
+	}
+	return r.link(invite.ToDial, r.URL, link.DialToken(tenant.HashOf(exit.Token.Reveal())))
+}
+
+// Check implements File.
+func (r *Relay) Check() error {
+	for i, t := range r.Tenants {
+		if err := t.check(); err != nil {
+			return conf.At(item("tenants", i), err)
+		}
+	}
+	_, err := r.ExitLink()
+	return firstError(r.check(), conf.At("url", r.checkURL(r.URL)), err, conf.At("limits", r.Limits.check()), checkCallers("tenants", r.Callers()))
+}

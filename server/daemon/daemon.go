@@ -1,0 +1,248 @@
+// Package daemon runs a relay, an exit or a gateway from its configuration file:
+// listeners, reloading, health, metrics, the audit log and shutdown.
+package daemon
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"net"
+	"net/http"
+	"os"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+
+	"tunic/core/audit"
+	"tunic/core/fault"
+	"tunic/core/httpd"
+	"tunic/server/config"
+	"tunic/server/limit"
+	"tunic/server/tenant"
+)
+
+// role is what differs between relay, exit and gateway.
+type role interface {
+	http.Handler
+	// apply switches to the settings in file, or changes nothing.
+	apply(file config.File) error
+	// ready reports why a request would fail just now.
+	ready(ctx context.Context) error
+	// drain lets requests that came another way than by the listener finish,
+	// until ctx ends.
+	drain(ctx context.Context)
+	// close frees what is left once no request is running.
+	close()
+}
+
+// Daemon is one running server.
+type Daemon struct {
+	hop     fault.Hop
+	path    string
+	started config.File // the settings that only a restart changes
+	logger  *slog.Logger
+	level   slog.LevelVar
+
+	callers     *tenant.Set
+	certificate atomic.Pointer[tls.Certificate]
+	redis       *redis.Client // nil with no Redis
+	limits      *limit.Redis  // nil with no Redis, and at an exit
+	log         *audit.Log    // nil if auditing is off
+	metrics     *metrics
+	role        role
+
+	reloading sync.Mutex
+	current   config.File
+	watched   stamps
+
+	addr          net.Addr
+	main, monitor *http.Server
+	failed        chan error
+	running       atomic.Int64
+	served        atomic.Int64
+	draining      atomic.Bool
+	stopWatching  context.CancelFunc
+	background    sync.WaitGroup
+}
+
+// Start loads the file at path and begins to serve. It logs to logs.
+func Start(hop fault.Hop, path string, logs io.Writer) (_ *Daemon, err error) {
+	d := &Daemon{hop: hop, path: path, failed: make(chan error, 2), watched: stamp(path)}
+	if d.started, err = config.Load(hop, path); err != nil {
+		return nil, err
+	}
+	d.logger = slog.New(slog.NewTextHandler(logs, &slog.HandlerOptions{Level: &d.level}))
+	d.callers = tenant.NewSet()
+	d.main, d.monitor = httpd.New(d, d.logger), httpd.New(http.HandlerFunc(d.serveMonitor), d.logger)
+	ctx, cancel := context.WithCancel(context.Background())
+	d.stopWatching = cancel
+	if err := d.start(); err != nil {
+		cancel()
+		return nil, errors.Join(err, d.Stop(ctx))
+	}
+	d.background.Go(func() { d.watch(ctx) })
+	return d, nil
+}
+
+func (d *Daemon) start() (err error) {
+	common := d.started.Common()
+	if common.Audit.Enabled {
+		d.log, err = audit.Open(audit.Options{
+			Path: common.Resolve(common.Audit.File), MaxSize: int64(common.Audit.MaxSizeMB) << 20, Keep: common.Audit.Keep, Logger: d.logger,
+		})
+		if err != nil {
+			return fmt.Errorf("audit log: %w", err)
+		}
+	}
+	if d.redis, err = connectRedis(common, d.logger); err != nil {
+		return err
+	}
+	if common.Metrics != "" {
+		d.metrics = newMetrics(d)
+	}
+	switch file := d.started.(type) {
+	case *config.Exit:
+		if d.role, err = newExit(d, file); err != nil {
+			return err
+		}
+	case *config.Relay:
+		d.role = &relayRole{daemon: d, door: d.newDoor()}
+	case *config.Gateway:
+		d.role = &gatewayRole{daemon: d, door: d.newDoor()}
+	}
+	if err := d.apply(d.started); err != nil {
+		return err
+	}
+	if common.Metrics != "" {
+		addr, err := d.listen(d.monitor, common.Metrics, !config.OnLoopback(common.Metrics))
+		if err != nil {
+			return fmt.Errorf("metrics: %w", err)
+		}
+		d.logger.Info("serving metrics", "address", addr)
+	}
+	if common.Listen != config.NoListener {
+		if d.addr, err = d.listen(d.main, common.Listen, true); err != nil {
+			return err
+		}
+	}
+	d.logger.Info("the "+string(d.hop)+" is running", "address", d.addr, "tls", d.certificate.Load() != nil, "invited", len(d.started.Callers()))
+	return nil
+}
+
+func (d *Daemon) newDoor() *limit.Door {
+	door := limit.NewDoor(d.hop, d.callers)
+	if d.redis != nil {
+		d.limits = limit.NewRedis(d.redis, d.hop)
+		door.Store = d.limits
+	}
+	if d.log != nil {
+		door.Audited = d.log.Err
+	}
+	return door
+}
+
+// recorder returns the function that a handler reports each request to.
+func (d *Daemon) recorder(write func(audit.Record)) func(audit.Record) {
+	return func(record audit.Record) {
+		if d.log != nil {
+			write(record)
+		}
+		if d.metrics != nil {
+			d.metrics.observe(&record)
+		}
+	}
+}
+
+func (d *Daemon) listen(server *http.Server, address string, secure bool) (net.Addr, error) {
+	listener, err := net.Listen("tcp", address)
+	if err != nil {
+		return nil, err
+	}
+	serve := server.Serve
+	if secure && d.certificate.Load() != nil {
+		server.TLSConfig = &tls.Config{GetCertificate: func(*tls.ClientHelloInfo) (*tls.Certificate, error) { return d.certificate.Load(), nil }}
+		serve = func(l net.Listener) error { return server.ServeTLS(l, "", "") }
+	}
+	d.background.Go(func() {
+		if err := serve(listener); !errors.Is(err, http.ErrServerClosed) {
+			d.failed <- err
+		}
+	})
+	return listener.Addr(), nil
+}
+
+// Addr is where the server listens; nil for an exit that only dials.
+func (d *Daemon) Addr() net.Addr { return d.addr }
+
+// Wait serves until the first of stops, and then lets running requests finish
+// until the grace period ends or a second one comes. Each of reloads reads the
+// file again.
+func (d *Daemon) Wait(stops, reloads <-chan os.Signal) (err error) {
+	for waiting := true; waiting; {
+		select {
+		case <-reloads:
+			d.Reload()
+		case <-stops:
+			waiting = false
+		case err = <-d.failed:
+			waiting = false
+		}
+	}
+	d.reloading.Lock()
+	grace := d.current.Common().ShutdownGrace
+	d.reloading.Unlock()
+	d.logger.Info("stopping; a second signal cuts running requests off", "running", d.running.Load(), "grace", grace)
+	ctx, cancel := context.WithTimeout(context.Background(), grace)
+	defer cancel()
+	go func() {
+		select {
+		case <-stops:
+			cancel()
+		case <-ctx.Done():
+		}
+	}()
+	return errors.Join(err, d.Stop(ctx))
+}
+
+// Stop takes no more requests, lets the running ones finish until ctx ends, and
+// then cuts them off. Revoking works meanwhile.
+func (d *Daemon) Stop(ctx context.Context) error {
+	d.draining.Store(true)
+	var closing sync.WaitGroup
+	closing.Go(func() { shutDown(ctx, d.main) })
+	if d.role != nil {
+		d.role.drain(ctx)
+	}
+	closing.Wait()
+	// Handlers that were cut off have their audit lines still to write.
+	for deadline := time.Now().Add(5 * time.Second); d.running.Load() > 0 && time.Now().Before(deadline); {
+		time.Sleep(10 * time.Millisecond)
+	}
+	d.monitor.Close()
+	d.stopWatching()
+	d.background.Wait()
+	if d.role != nil {
+		d.role.close()
+	}
+	if d.limits != nil {
+		d.limits.Close()
+	}
+	if d.redis != nil {
+		d.redis.Close()
+	}
+	if d.log != nil {
+		return d.log.Close()
+	}
+	return nil
+}
+
+func shutDown(ctx context.Context, server *http.Server) {
+	if server.Shutdown(ctx) != nil {
+		server.Close()
+	}
+}

@@ -1,0 +1,145 @@
+package daemon
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"tunic/core/audit"
+	"tunic/core/fault"
+	"tunic/core/guard"
+	"tunic/core/httpd"
+	"tunic/core/invite"
+	"tunic/core/ohttp"
+	"tunic/core/provider"
+	"tunic/server/config"
+	"tunic/server/exit"
+	"tunic/server/link"
+	"tunic/server/replay"
+)
+
+// exitRole keeps one exit.Exit, and so its keys, across reloads.
+type exitRole struct {
+	*exit.Exit
+	daemon   *Daemon
+	totals   *audit.Totals
+	upstream atomic.Pointer[upstream]
+
+	mu      sync.Mutex
+	dialled map[invite.Link]dialled
+}
+
+// upstream is the providers, behind the exit's policy if it has one.
+type upstream struct {
+	http.RoundTripper
+	router *provider.Router
+}
+
+type dialled struct {
+	dialer *link.Dialer
+	server *http.Server
+}
+
+func newExit(d *Daemon, file *config.Exit) (role, error) {
+	suite, err := ohttp.ParseSuite(file.Suite)
+	if err != nil {
+		return nil, err
+	}
+	e := &exitRole{daemon: d, totals: audit.NewTotals(d.log), dialled: map[invite.Link]dialled{}}
+	settings := exit.Config{
+		Identity: file.Identity, Relays: d.callers, Provider: e, Rotation: file.Rotation, Suite: suite,
+		Cells: file.Cells.Shape(), Audit: d.recorder(e.totals.Add), Logger: d.logger,
+	}
+	if d.redis != nil {
+		settings.Store = replay.NewRedis(d.redis, file.Identity.ExitKey())
+	}
+	if e.Exit, err = exit.New(settings); err != nil {
+		return nil, err
+	}
+	// A Redis that is only away is no reason not to start.
+	if err := e.Ready(); errors.Is(err, replay.ErrPersistent) {
+		return nil, err
+	}
+	return e, nil
+}
+
+func (e *exitRole) RoundTrip(r *http.Request) (*http.Response, error) {
+	return e.upstream.Load().RoundTrip(r)
+}
+
+func (e *exitRole) apply(settings config.File) error {
+	file := settings.(*config.Exit)
+	router, err := file.Router()
+	if err != nil {
+		return err
+	}
+	next := &upstream{router, router}
+	if policy, on := file.Policy(); on {
+		if next.RoundTripper, err = guard.New(guard.Config{Hop: fault.Exit, Policy: policy}, router); err != nil {
+			return err
+		}
+	}
+	if old := e.upstream.Swap(next); old != nil {
+		old.router.Close()
+	}
+	e.dial(file.Dials())
+	return nil
+}
+
+// dial keeps a link to each of the relays, and to no other.
+func (e *exitRole) dial(relays []invite.Link) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	for relay, running := range e.dialled {
+		if !slices.Contains(relays, relay) {
+			running.server.Close()
+			delete(e.dialled, relay)
+		}
+	}
+	d := e.daemon
+	for _, relay := range relays {
+		if _, running := e.dialled[relay]; !running && !d.draining.Load() {
+			next := dialled{link.NewDialer(relay, d.logger), httpd.New(d, d.logger)}
+			next.server.IdleTimeout = 0
+			e.dialled[relay] = next
+			d.background.Go(func() { _ = next.server.Serve(next.dialer) }) // it ends only by being closed
+		}
+	}
+}
+
+func (e *exitRole) ready(context.Context) error {
+	if e.Ready() != nil {
+		return errors.New("the store of keys and replay marks cannot be used")
+	}
+	if e.daemon.started.Common().Listen != config.NoListener {
+		return nil
+	}
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	for _, running := range e.dialled {
+		if running.dialer.Linked() {
+			return nil
+		}
+	}
+	return errors.New("no relay is linked")
+}
+
+func (e *exitRole) drain(ctx context.Context) {
+	var closing sync.WaitGroup
+	e.mu.Lock()
+	for _, running := range e.dialled {
+		closing.Go(func() { shutDown(ctx, running.server) })
+	}
+	e.mu.Unlock()
+	closing.Wait()
+}
+
+func (e *exitRole) close() {
+	e.totals.Flush()
+	if last := e.upstream.Load(); last != nil {
+		last.router.Close()
+	}
+}

@@ -1,0 +1,84 @@
+package daemon
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"sync/atomic"
+
+	"tunic/core/fault"
+	"tunic/core/invite"
+	"tunic/server/config"
+	"tunic/server/limit"
+	"tunic/server/link"
+	"tunic/server/relay"
+)
+
+type relayRole struct {
+	daemon *Daemon
+	door   *limit.Door
+	route  atomic.Pointer[route]
+}
+
+// route is the relay as it is set up for one exit.
+type route struct {
+	*relay.Relay
+	exit  invite.Link
+	hub   *link.Hub // if the exit dials
+	close func()
+}
+
+func (r *relayRole) apply(file config.File) error {
+	exit, err := file.(*config.Relay).ExitLink()
+	old := r.route.Load()
+	if err != nil || old != nil && old.exit == exit {
+		return err
+	}
+	d, next := r.daemon, &route{exit: exit}
+	settings := relay.Config{Door: r.door, ExitURL: exit.URL, Credential: exit.Token.Reveal(), Audit: d.recorder(d.log.Relay)}
+	if exit.URL == "" {
+		next.hub = link.NewHub(exit.Token, d.logger)
+		settings.ExitURL, settings.Transport, next.close = link.URL, next.hub, next.hub.Close
+	} else {
+		transport, err := exit.Transport()
+		if err != nil {
+			return err
+		}
+		settings.Transport, next.close = transport, transport.CloseIdleConnections
+	}
+	if next.Relay, err = relay.New(settings); err != nil {
+		return err
+	}
+	r.route.Store(next)
+	if old != nil {
+		old.close()
+	}
+	return nil
+}
+
+func (r *relayRole) ServeHTTP(w http.ResponseWriter, request *http.Request) {
+	if route := r.route.Load(); route.hub != nil && request.URL.Path == link.Path {
+		route.hub.ServeHTTP(w, request)
+	} else {
+		route.ServeHTTP(w, request)
+	}
+}
+
+func (r *relayRole) ready(ctx context.Context) error {
+	route := r.route.Load()
+	if route.hub != nil && !route.hub.Linked() {
+		return errors.New("the exit has not dialled the relay")
+	}
+	if err := route.Ready(ctx); err != nil {
+		return fault.From(err, fault.Exit)
+	}
+	return nil
+}
+
+func (*relayRole) drain(context.Context) {}
+
+func (r *relayRole) close() {
+	if route := r.route.Load(); route != nil {
+		route.close()
+	}
+}

@@ -1,0 +1,86 @@
+package daemon
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"time"
+
+	"tunic/core/dialect"
+	"tunic/core/fault"
+)
+
+// readyTimeout bounds the checks behind /readyz.
+const readyTimeout = 3 * time.Second
+
+func (d *Daemon) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if d.serveHealth(w, r) {
+		return
+	}
+	d.served.Add(1)
+	d.running.Add(1)
+	defer d.running.Add(-1)
+	token := dialect.Credential(r)
+	who, known := d.callers.Lookup(token)
+	if !known && token != "" {
+		// A key works the moment that `invite` has printed it.
+		d.reloadIfChanged()
+		who, known = d.callers.Lookup(token)
+	}
+	if !known {
+		d.role.ServeHTTP(w, r) // which refuses, in its own form
+		return
+	}
+	ctx, cancel := context.WithCancelCause(r.Context())
+	defer cancel(nil)
+	stop := who.OnRevoke(func() { cancel(fault.New(d.hop, http.StatusUnauthorized, "revoked", "the key was revoked")) })
+	defer stop()
+	d.role.ServeHTTP(w, r.WithContext(ctx))
+	if !stop() {
+		panic(http.ErrAbortHandler) // an answer that was cut off must not end cleanly
+	}
+}
+
+// serveHealth reports whether r was a question about health.
+func (d *Daemon) serveHealth(w http.ResponseWriter, r *http.Request) bool {
+	if r.Method != http.MethodGet && r.Method != http.MethodHead {
+		return false
+	}
+	switch r.URL.Path {
+	case "/healthz":
+		fmt.Fprintln(w, "ok")
+	case "/readyz":
+		if err := d.ready(r.Context()); err != nil {
+			http.Error(w, "not ready: "+err.Error(), http.StatusServiceUnavailable)
+		} else {
+			fmt.Fprintln(w, "ready")
+		}
+	default:
+		return false
+	}
+	return true
+}
+
+// ready's errors are public, so they name no file or address.
+func (d *Daemon) ready(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, readyTimeout)
+	defer cancel()
+	switch {
+	case d.draining.Load():
+		return errors.New("shutting down")
+	case d.log != nil && d.log.Err() != nil:
+		return errors.New("the audit log cannot be written")
+	case d.redis != nil && d.redis.Ping(ctx).Err() != nil:
+		return errors.New("the shared store (Redis) does not answer")
+	}
+	return d.role.ready(ctx)
+}
+
+func (d *Daemon) serveMonitor(w http.ResponseWriter, r *http.Request) {
+	if r.URL.Path == "/metrics" {
+		d.metrics.handler.ServeHTTP(w, r)
+	} else if !d.serveHealth(w, r) {
+		http.NotFound(w, r)
+	}
+}
