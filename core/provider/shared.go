@@ -115,7 +115,7 @@ func (p *Router) checkMember(ownerName, ownerKind, name string, value jsontree.V
 		return p.refuseStored(name)
 	case found == stored && value.Raw() != "[]" && value.Get("type").Text() != "auto":
 		return p.refuseStored(name)
-	case found == remote && !p.options.AllowRemoteURLs && isFetched(ownerKind, name, value):
+	case found == remote && !p.options.AllowRemoteURLs && isFetched(ownerName, ownerKind, name, value):
 		return p.refuse("remote_url", name+" asks the provider to fetch a URL, which the operator has not allowed; send the content as base64")
 	}
 	if name == "" {
@@ -124,7 +124,7 @@ func (p *Router) checkMember(ownerName, ownerKind, name string, value jsontree.V
 	return p.checkShared(value, name)
 }
 
-func isFetched(ownerKind, name string, value jsontree.Value) bool {
+func isFetched(ownerName, ownerKind, name string, value jsontree.Value) bool {
 	inside := value.Inside()
 	switch {
 	case value.Kind() != jsontree.String, strings.HasPrefix(inside, "data:"):
@@ -133,7 +133,7 @@ func isFetched(ownerKind, name string, value jsontree.Value) bool {
 		return strings.Contains(jsontree.Unescape(inside[:min(len(inside), 128)]), ":")
 	}
 	// A result names where it came from; nobody fetches that again.
-	return !strings.HasSuffix(ownerKind, "_result")
+	return name != "url" || ownerName != "content" || ownerKind != "web_search_result" && ownerKind != "web_fetch_result"
 }
 
 func (p *Router) refuseStored(what string) *fault.Error {

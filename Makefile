@@ -1,0 +1,60 @@
+GO ?= go
+LINT_VERSION := v2.15.0
+LINT := bin/tools/golangci-lint
+FUZZTIME ?= 10m
+
+.PHONY: run build cli test test-clients lint eval bench fuzz soak clean
+
+# The demo: the tray app where there is a display, and else the terminal.
+ifneq ($(DISPLAY)$(WAYLAND_DISPLAY)$(filter-out Linux,$(shell uname)),)
+run: build
+	bin/tunic-desktop --demo
+else
+run: cli
+	bin/tunic demo
+endif
+
+cli:
+	CGO_ENABLED=0 $(GO) build -o bin/ ./desktop/cmd/tunic ./server/cmd/tunicd
+
+build: cli
+	@packaging/deps.sh desktop
+	CGO_ENABLED=1 $(GO) build -o bin/ ./desktop/cmd/tunic-desktop
+
+# The ci tag gives Fyne a driver that needs no display.
+test:
+	@packaging/deps.sh test
+	$(GO) test -race -tags ci -timeout 14m ./...
+
+test-clients:
+	@packaging/deps.sh test
+	$(GO) test -tags ci,clients -count 1 -timeout 30m -v -run TestClients ./desktop/e2e/...
+
+lint: $(LINT)
+	$(GO) vet -tags ci,clients,soak ./...
+	$(LINT) run --allow-serial-runners ./...
+
+$(LINT):
+	GOBIN=$(abspath $(@D)) $(GO) install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
+
+eval:
+	$(if $(CORPORA),,$(error Name the folder of labelled sets: make eval CORPORA=DIR))
+	$(GO) run ./core/detect/eval -corpora $(CORPORA)
+
+bench: cli
+	$(GO) run ./desktop/bench $(ARGS)
+
+fuzz:
+	@set -e; for file in $$(grep -rl --include='*_test.go' '^func Fuzz' core desktop server); do \
+		for target in $$(sed -n 's/^func \(Fuzz[A-Za-z0-9]*\).*/\1/p' $$file); do \
+			echo "$$file: $$target"; \
+			$(GO) test -tags ci -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) ./$$(dirname $$file); \
+		done; \
+	done
+
+soak:
+	@packaging/deps.sh test
+	$(GO) test -tags ci,soak -count 1 -timeout 30m -v -run TestSoak ./desktop/e2e/... $(ARGS)
+
+clean:
+	rm -rf bin dist

@@ -1,0 +1,173 @@
+package guard
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+
+	"tunic/core/detect"
+	"tunic/core/jsontree"
+)
+
+// awkward is a value that needs escaping in JSON.
+const awkward = `pa"ss\w0rd`
+
+func awkwardPolicy() Policy {
+	policy := SidecarPolicy()
+	policy.Patterns = []detect.Pattern{{Name: "awkward", Regex: `pa"ss\\w0rd`, Category: detect.Secret}}
+	return policy
+}
+
+func TestLabelsComeBackAsModelsWriteThem(t *testing.T) {
+	r := newRig(t, SidecarPolicy())
+	for says, want := range map[string]string{
+		`\[EMAIL\_1\]`:         "a+b@corp.io",
+		`[ EMAIL_1 ]`:          "a+b@corp.io",
+		`?to=%5BEMAIL_1%5D`:    "?to=a%2Bb@corp.io",
+		`C:\Users\[EMAIL_1]\x`: `C:\Users\a+b@corp.io\x`,
+		`[[EMAIL_1]] a[i] 5%`:  `[a+b@corp.io] a[i] 5%`,
+		`[EMAIL_01] [EMAIL_1`:  `[EMAIL_01] [EMAIL_1`,
+	} {
+		equal(t, r.hear(says, "a+b@corp.io"), want)
+	}
+}
+
+func TestInventedAndMangledLabelsAreCounted(t *testing.T) {
+	r := newRig(t, SidecarPolicy())
+	r.hear("[EMAIL_1] [EMAIL_9] [EMAIL_9] <EMAIL_2> [email 3] a[MAX_1] MY_EMAIL_1", "a@corp.io b@corp.io c@corp.io")
+	equal(t, fmt.Sprint(r.outcome.Restored, r.outcome.Unrestored), "1 [[EMAIL_9] [EMAIL_2] [EMAIL_3]]")
+}
+
+func TestValuesAreEscapedInsideJSON(t *testing.T) {
+	r := newRig(t, awkwardPolicy())
+	r.answer = chatStream(argumentsDelta, `{"k":"\u00e9 [SEC`, `RET_1] \\[SECRET_1\\`, `]"}`)
+	escaped := jsontree.Escape(awkward)
+	equal(t, joined(t, r.post(chat, chatOf(awkward))), `{"k":"\u00e9 `+escaped+" "+escaped+`"}`)
+	equal(t, fmt.Sprint(r.outcome.SecretCalls), "[choices[0].delta.tool_calls[2].function.arguments]")
+
+	r.answer = chatStream(contentDelta, `{"k":"[SECRET_1]"}`)
+	structured := strings.Replace(chatOf(awkward), "{", `{"response_format":{"type":"json_schema"},`, 1)
+	equal(t, joined(t, r.post(chat, structured)), `{"k":"`+escaped+`"}`)
+	equal(t, len(r.outcome.SecretCalls), 0)
+}
+
+func TestAValueFromAJSONFileGoesBackInEitherSpelling(t *testing.T) {
+	file := `{"k": ` + jsontree.Quote(awkward) + `}`
+	equal(t, newRig(t, awkwardPolicy()).hear("It is [SECRET_1].\n{\"k\": \"[SECRET_1]\"}", file), "It is "+awkward+".\n"+file)
+}
+
+func TestTheGatewayRedactsAStream(t *testing.T) {
+	r := newRig(t, GatewayPolicy())
+	r.answer = chatStream(contentDelta, "The contact's phone is 138", "1234", "5678, email a", "lice@corp.example.com for the record.")
+	equal(t, joined(t, r.post(chat, chatOf("hi"))), "The contact's phone is [CN_PHONE_1], email [EMAIL_1] for the record.")
+	equal(t, fmt.Sprint(r.outcome.Output, r.outcome.CompletionTokens), "map[CN_PHONE:1 EMAIL:1] 20")
+
+	r.answer = chatStream(argumentsDelta, `{"phone":1381234`, `5678,"to":"b\u0040`, `corp.io"}`)
+	equal(t, joined(t, r.post(chat, chatOf("a@corp.io"))), `{"phone":"[CN_PHONE_1]","to":"[EMAIL_2]"}`)
+}
+
+func TestABlockedAnswerShowsNoPartOfTheValue(t *testing.T) {
+	policy := GatewayPolicy()
+	policy.Output.Default = Block
+	r := newRig(t, policy)
+	for _, r.answer = range []string{chatStream(contentDelta, "It is 138", "12345678", " ok"), `{"text":"13812345678"}`} {
+		got := r.post(chat, chatOf("hi"))
+		if strings.Contains(got, "138") || strings.Contains(got, "[DONE]") || !strings.Contains(got, "answer_blocked") || !r.outcome.Blocked {
+			t.Errorf("got %s", got)
+		}
+	}
+}
+
+func TestAlertsDelayNothing(t *testing.T) {
+	r := newRig(t, SidecarPolicy())
+	r.answer = ": keep-alive\r\n\r\n" + chatStream(contentDelta, "Call 138", "12345678", " now")
+	equal(t, r.post(chat, chatOf("hi")), r.answer)
+	equal(t, r.outcome.Output[detect.CNPhone], 1)
+	var shown string
+	for _, piece := range r.pieces {
+		shown += piece.After
+	}
+	equal(t, shown, "Call 13812345678 now")
+}
+
+func TestHeldTextGoesOutBeforeItsEnd(t *testing.T) {
+	r := newRig(t, SidecarPolicy())
+	r.answer = "event: content_block_delta\n" + stream(
+		`{"type":"content_block_delta","index":1,"delta":{"type":"text_delta","text":"[EMAIL_1] [EM"}}`,
+		`{"type":"content_block_stop","index":1}`, `{"type":"message_stop"}`)
+	equal(t, r.post(messages, chatOf("a@corp.io")), "event: content_block_delta\n"+stream(
+		`{"type":"content_block_delta","index":1,"delta":{"type":"text_delta","text":"a@corp.io "}}`)+
+		"event: content_block_delta\n"+stream(
+		`{"type":"content_block_delta","index":1,"delta":{"type":"text_delta","text":"[EM"}}`,
+		`{"type":"content_block_stop","index":1}`, `{"type":"message_stop"}`))
+}
+
+func TestEveryCopyOfResponsesTextIsRestoredAndReportedOnce(t *testing.T) {
+	const at = `"output_index":0,"content_index":0`
+	copies := func(first, second string) string {
+		part := `{"type":"output_text","text":"` + first + second + `"}`
+		item := `{"type":"message","content":[` + part + `]}`
+		return stream(
+			`{"type":"response.output_text.delta",`+at+`,"delta":"`+first+`"}`,
+			`{"type":"response.output_text.delta",`+at+`,"delta":"`+second+`"}`,
+			`{"type":"response.output_text.done",`+at+`,"text":"`+first+second+`"}`,
+			`{"type":"response.content_part.done",`+at+`,"part":`+part+`}`,
+			`{"type":"response.output_item.done","output_index":0,"item":`+item+`}`,
+			`{"type":"response.completed","response":{"output":[`+item+`],"usage":{"input_tokens":9,"output_tokens":4}}}`)
+	}
+	r := newRig(t, SidecarPolicy())
+	r.answer = copies("To [EMA", "IL_1]")
+	equal(t, r.post(responses, `{"input":"a@corp.io"}`), copies("To ", "a@corp.io"))
+	var shown string
+	for _, piece := range r.pieces {
+		shown += piece.After
+	}
+	equal(t, shown, "To a@corp.io")
+	equal(t, fmt.Sprint(r.outcome.PromptTokens, r.outcome.CompletionTokens), "9 4")
+}
+
+func TestABrokenStreamEndsInAnError(t *testing.T) {
+	r := newRig(t, SidecarPolicy())
+	for _, c := range []struct{ path, answer, want string }{
+		{chat, stream(contentDelta("a")), `data: {"error":{"type":"api_error","message":"tunic provider: the stream ended`},
+		{chat, stream(contentDelta("a"), `{"choices":[{"delta":{"content":"SECRET`, finished), "not valid JSON"},
+		{chat, stream(contentDelta("a")) + "SECRET\n\n" + stream(finished), "not part of an event"},
+		{chat, stream(contentDelta("a")) + `data: {"SECRET`, "stream_cut_short"},
+		{messages, stream(`{"type":"message_start"}`), "event: error\n"},
+		{responses, stream(`{"type":"response.created"}`), "event: response.failed\n"},
+	} {
+		r.answer = c.answer
+		if got := r.post(c.path, "{}"); !strings.Contains(got, c.want) || strings.Contains(got, "SECRET") || r.outcome.Fault == nil {
+			t.Errorf("%q gave %q", c.answer, got)
+		}
+	}
+	for _, r.answer = range []string{stream(finished), stream(contentDelta("a")) + "data: [DONE]", stream(`{"error":{"message":"busy"}}`)} {
+		if got := r.post(chat, "{}"); r.outcome.Fault != nil {
+			t.Errorf("%q gave %q", r.answer, got)
+		}
+	}
+}
+
+func TestAProvidersErrorPassesAndItsNonsenseDoesNot(t *testing.T) {
+	r := newRig(t, SidecarPolicy())
+	r.answer, r.status = "<html>busy</html>", http.StatusServiceUnavailable
+	equal(t, r.post(chat, "{}"), r.answer)
+	equal(t, r.outcome.Status, http.StatusServiceUnavailable)
+	r.status = http.StatusOK
+	if got := r.post(chat, "{}"); strings.Contains(got, "busy") || r.outcome.Status != http.StatusBadGateway {
+		t.Errorf("got %d %s", r.outcome.Status, got)
+	}
+}
+
+func TestTwoGuardsInARow(t *testing.T) {
+	policy := GatewayPolicy()
+	policy.Input.Default = Off
+	gateway, sidecar := newRig(t, policy), newRig(t, SidecarPolicy())
+	var err error
+	if sidecar.guard, err = sidecar.guard.With(sidecar.guard.config, gateway.guard); err != nil {
+		t.Fatal(err)
+	}
+	gateway.answer = `{"text":"new@corp.io and [EMAIL_1]"}`
+	equal(t, sidecar.post(chat, chatOf("a@corp.io")), `{"text":"[EMAIL_2] and a@corp.io"}`)
+}
