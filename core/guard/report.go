@@ -44,6 +44,7 @@ type Request struct {
 	Counts         Counts
 	PromptTokens   int // an estimate from the text
 	Took           time.Duration
+	Footprint      int // roughly the bytes that keeping the Request keeps alive
 
 	passages func() []Passage
 }

@@ -19,6 +19,9 @@ import (
 // maxModelName bounds the one string of the tool's that goes into records.
 const maxModelName = 128
 
+// changeSize is roughly what a redact.Change takes with its label.
+const changeSize = 112
+
 // prepare returns the request that may leave, or why none may.
 func (x *exchange) prepare(r *http.Request) (*http.Request, *fault.Error) {
 	api, refusal := dialect.Route(r, x.config.Hop)
@@ -57,6 +60,10 @@ func (x *exchange) prepare(r *http.Request) (*http.Request, *fault.Error) {
 	report.Took = time.Since(began)
 	if x.call.Watcher != nil {
 		report.SentHeaders = slices.Sorted(maps.Keys(header))
+		report.Footprint = len(report.Original) + x.request.Doc.Footprint() + changeSize*cap(result.Changes)
+		if x.request.Doc.Changed() {
+			report.Footprint += len(report.Sent)
+		}
 		request, changes, rules := x.request, result.Changes, x.config.Policy.Input
 		report.passages = func() []Passage { return passages(request, changes, rules) }
 		x.call.Watcher.Request(report)

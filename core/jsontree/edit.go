@@ -48,6 +48,11 @@ func (v Value) Append(name, json string) {
 	v.doc.Splice(end, end, ","+Quote(name)+":"+json)
 }
 
+// Footprint returns roughly the bytes that the Doc takes beside its source.
+func (d *Doc) Footprint() int {
+	return cap(d.nodes)*int(unsafe.Sizeof(node{})) + cap(d.edits)*int(unsafe.Sizeof(edit{}))
+}
+
 // Changed reports whether Bytes would differ from what was parsed.
 func (d *Doc) Changed() bool { return d.changed }
 
