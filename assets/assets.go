@@ -1,4 +1,4 @@
-// Package assets holds Tunic's icons and typeface. The PNG files come from the
+// Package assets holds Tunic's icons and typefaces. The PNG files come from the
 // SVG files beside them, through render.sh.
 package assets
 
@@ -21,6 +21,11 @@ var RegularFont []byte
 //
 //go:embed fonts/Inter-SemiBold.otf
 var BoldFont []byte
+
+// MonoFont is Noto Mono, under the same licence.
+//
+//go:embed fonts/NotoMono-Regular.ttf
+var MonoFont []byte
 
 //go:embed tray/*.png
 var tray embed.FS

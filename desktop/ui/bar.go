@@ -13,9 +13,7 @@ import (
 // whatever is wrong.
 type bar struct {
 	*kit.Box
-	app            *App
-	goTo           func(page)
-	testConnection func()
+	window *window
 
 	tabs           *kit.Choice
 	status, banner *kit.Box
@@ -25,11 +23,11 @@ type bar struct {
 	showOn page
 }
 
-func newBar(a *App, goTo func(page), testConnection func()) *bar {
-	b := &bar{app: a, goTo: goTo, testConnection: testConnection, status: kit.Row(0), banner: kit.Column(0)}
+func newBar(w *window) *bar {
+	a, b := w.app, &bar{window: w, status: kit.Row(0), banner: kit.Column(0)}
 	logo := canvas.NewImageFromResource(fyne.NewStaticResource("logo.png", assets.Protected.PNG(false)))
 	logo.SetMinSize(fyne.NewSquareSize(22))
-	b.tabs = kit.NewTabs([]string{"Traces", "Connect", "Settings"}, 0, func(i int) { goTo(page(i)) })
+	b.tabs = kit.NewTabs([]string{"Traces", "Connect", "Settings"}, 0, func(i int) { w.goTo(page(i)) })
 	b.pause = kit.NewButton("", func() { a.Control.Pause(!a.Control.State().Paused) }).Quiet()
 	b.quit = kit.NewButton("Quit", a.Fyne.Quit).Quiet()
 	b.quit.Hide()
@@ -75,17 +73,17 @@ func (b *bar) update(state control.State, on page) bool {
 }
 
 func (b *bar) trouble(state control.State, on page) []fyne.CanvasObject {
-	retry := kit.NewButton("Try again", func() { b.app.act(b.app.Control.Reload) })
+	retry := kit.NewButton("Try again", func() { b.window.app.act(b.window.app.Control.Reload) })
 	switch {
 	case state.Status == control.Starting:
 		return banner(kit.Muted, control.Problem{Text: "starting", Remedy: "If your keychain asks for its password, Tunic is waiting for that."})
 	case state.Status == control.NoProfile && on != setupPage:
 		return banner(kit.Warn, control.Problem{Text: "requests are refused until you choose where they go"},
-			kit.NewButton("Set up", func() { b.goTo(setupPage) }))
+			kit.NewButton("Set up", func() { b.window.goTo(setupPage) }))
 	case state.Status == control.Fault && state.Address == "":
-		return banner(kit.Bad, state.Problem, kit.NewButton("Settings", func() { b.goTo(settingsPage) }), retry)
+		return banner(kit.Bad, state.Problem, kit.NewButton("Change the port", b.window.changePort), retry)
 	case state.Status == control.Fault && state.Mode != "":
-		return banner(kit.Bad, state.Problem, kit.NewButton("Test the connection", b.testConnection))
+		return banner(kit.Bad, control.Problem{Text: state.Problem.Text}, kit.NewButton("Test the connection", b.window.testConnection))
 	case state.Status == control.Fault:
 		return banner(kit.Bad, state.Problem, retry)
 	case state.Notice.Text != "":

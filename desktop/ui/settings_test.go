@@ -85,8 +85,7 @@ func TestPortAndTraceCount(t *testing.T) {
 		t.Fatal(err)
 	}
 	r.See("Not working", port(taken.Addr().String()))
-	r.Press("Settings")
-	r.Press("General")
+	r.Press("Change the port")
 	r.Field("Port").SetText("eighty")
 	r.Press("Apply")
 	r.See("is not a whole number")

@@ -54,11 +54,12 @@ func TestOwnProviderIsHonestAboutWhatItHides(t *testing.T) {
 		t.Errorf("the set-up is %q", got)
 	}
 	r.Press("Codex")
+	r.wantHidden("Testing…")
 	r.Shoot("connect-direct")
 
 	r.say("mail ada@example.org")
 	r.Press("Traces")
-	r.See("Learnt who you are (your key)", "there is no relay", "mail [EMAIL_1]")
+	r.See("They learnt who you are (your key)", "there is no relay", "mail [EMAIL_1]")
 	r.wantHidden("sealed")
 	r.Shoot("traces-direct")
 
@@ -68,7 +69,7 @@ func TestOwnProviderIsHonestAboutWhatItHides(t *testing.T) {
 	r.Shoot("settings-profiles")
 	r.Press("Remove")
 	r.Press("Remove it")
-	r.See("requests are refused until you choose")
+	r.See("Requests are refused until you choose")
 }
 
 func TestJoinSaysWhatToDo(t *testing.T) {

@@ -24,9 +24,8 @@ func TestTraceShowsWhatLeftAndWhatCameBack(t *testing.T) {
 	r.See("No requests yet", "Demo: no privacy")
 	r.Shoot("traces-empty")
 	r.ask(chat{"claude-cli/2", "mock-text", true, []string{"请把合同发给 ada@example.org，或者打电话 13800138000。\n谢谢！ The card is 4111 1111 1111 1111."}})
-	r.See("200 OK", "请把合同发给 [EMAIL_1]", "Claude Code", "1 CN_PHONE", "Did not learn the prompt", "so they give no privacy")
-	r.Await("the answer", func() bool { return len(uitest.All[*textview.View](r.Desk)) == 2 })
-	for _, view := range uitest.All[*textview.View](r.Desk) {
+	r.See("200 OK", "请把合同发给 [EMAIL_1]", "Claude Code", "1 CN_PHONE", "They did not learn the prompt", "so they give no privacy")
+	for _, view := range uitest.All[*textview.View](r.Desk)[:2] {
 		if mine, theirs := view.Text(0), view.Text(1); !strings.Contains(mine, "ada@example.org") || strings.Contains(theirs, "ada@") || !strings.Contains(theirs, "[EMAIL_1]") {
 			t.Errorf("this computer's side: %q\nthe other: %q", mine, theirs)
 		}
@@ -169,7 +168,8 @@ func TestFailuresSayWhereAndWhy(t *testing.T) {
 	r.See("refused: paused", "Nothing left this computer")
 	r.Shoot("traces-paused")
 	r.Press("Resume")
-	r.See("Demo: no privacy")
+	r.say("hello")
+	r.See("200 OK", "Demo: no privacy")
 }
 
 func TestFitsTheLeastWindow(t *testing.T) {

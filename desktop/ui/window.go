@@ -47,7 +47,7 @@ type window struct {
 
 func newWindow(a *App) *window {
 	w := &window{Window: a.Fyne.NewWindow("Tunic"), app: a, body: kit.Grow(kit.Spring())}
-	w.bar = newBar(a, w.goTo, w.testConnection)
+	w.bar = newBar(w)
 	w.traces = traces.New(traces.Options{
 		Store: a.Control.Traces(), Loop: a.Loop, Window: w.Window,
 		Empty: kit.Empty("No requests yet",
@@ -163,6 +163,11 @@ func (w *window) setupOptions() setup.Options {
 		SetUp:      func() { w.goTo(setupPage) },
 		ShowTraces: func() { w.goTo(tracesPage); w.traces.FollowNewest() },
 	}
+}
+
+func (w *window) changePort() {
+	w.goTo(settingsPage)
+	w.settings.ShowGeneral()
 }
 
 func (w *window) testConnection() {

@@ -12,7 +12,7 @@ type look struct{ text, fill, hover, border Color }
 
 var (
 	plainLook    = look{Ink, Surface, Well, Edge}
-	primaryLook  = look{Surface, Ink, Muted, ""}
+	primaryLook  = look{Surface, Ink, Accent, ""}
 	quietLook    = look{Muted, "", theme.ColorNameHover, ""}
 	cardLook     = look{Ink, Surface, Well, Rule}
 	disabledLook = look{theme.ColorNameDisabled, Well, Well, ""}

@@ -12,7 +12,7 @@ type Entry struct{ widget.Entry }
 // NewEntry returns a field of one line.
 func NewEntry(placeholder string) *Entry {
 	e := &Entry{}
-	e.PlaceHolder, e.Wrapping = placeholder, fyne.TextWrap(fyne.TextTruncateClip)
+	e.PlaceHolder, e.Scroll = placeholder, fyne.ScrollHorizontalOnly
 	e.ExtendBaseWidget(e)
 	return e
 }

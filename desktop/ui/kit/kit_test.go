@@ -50,6 +50,16 @@ func TestWrappedTextPushesItsNeighbourDown(t *testing.T) {
 	}
 }
 
+func TestMonospacedWidthsAreThoseDrawn(t *testing.T) {
+	uitest.New(t)
+	const line = "fi ffl -> != [EMAIL_1] ••• 你好，世界。"
+	style := fyne.TextStyle{Monospace: true}
+	got, want := kit.FaceOf(kit.SmallSize, style).Width(line), fyne.MeasureText(line, kit.SmallSize, style).Width
+	if math.Abs(float64(got-want)) > 1 {
+		t.Errorf("added up to %v, drawn %v wide", got, want)
+	}
+}
+
 func TestCut(t *testing.T) {
 	uitest.New(t)
 	face := kit.FaceOf(kit.SmallSize, fyne.TextStyle{Monospace: true})

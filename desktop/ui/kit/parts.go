@@ -1,6 +1,7 @@
 package kit
 
 import (
+	"regexp"
 	"strings"
 	"time"
 	"unicode"
@@ -17,11 +18,19 @@ func Lead(glyph Glyph, color Color, text fyne.CanvasObject) *Box {
 	return Row(7, Column(0, NewIcon(glyph, color)).Pad(0, 1), Grow(text)).Top()
 }
 
+var backquoted = regexp.MustCompile("`([^`]+)`")
+
+// Prose returns a message that was also written for the terminal, where
+// commands stand in backquotes.
+func Prose(message string) *Text {
+	return Body(backquoted.ReplaceAllString(message, "“$1”")).Wrap()
+}
+
 // Notice returns a message on a wash of colour. Its details may be empty.
 func Notice(glyph Glyph, color Color, message, details string) *Box {
-	text := Column(2, Body(message).In(color).Wrap())
+	text := Column(2, Prose(message).In(color))
 	if details != "" {
-		text.Add(Body(details).Wrap())
+		text.Add(Prose(details))
 	}
 	return Column(0, Lead(glyph, color, text)).Pad(12, 9).On(Tint(color), radius)
 }
@@ -61,7 +70,7 @@ func Rows(rows ...fyne.CanvasObject) *Box {
 
 // Fact returns a name and its value, for Rows.
 func Fact(name string, value fyne.CanvasObject) *Box {
-	return Row(12, Column(0, Body(name).In(Muted)).Width(190), Grow(value)).Top()
+	return Row(12, Column(0, Body(name).In(Muted)).Width(170), Grow(value)).Top()
 }
 
 // Setting returns a name, its explanation if any, and its controls, for Rows.

@@ -99,6 +99,7 @@ var palette = func() map[Color][2]uint32 {
 		c := colors[name]
 		colors[Tint(name)] = [2]uint32{c[0]&^0xff | tintAlpha, c[1]&^0xff | tintAlpha}
 	}
+	colors[Tint(Warn)] = [2]uint32{0xffbe1e38, colors[Tint(Warn)][1]} // a wash of so dark a yellow is grey
 	return colors
 }()
 
@@ -118,6 +119,8 @@ var sizes = map[fyne.ThemeSizeName]float32{
 var (
 	regularFont = fyne.NewStaticResource("Inter-Regular.otf", assets.RegularFont)
 	boldFont    = fyne.NewStaticResource("Inter-SemiBold.otf", assets.BoldFont)
+	// Fyne cuts the underscore off its own monospaced font, and every label has one.
+	monoFont = fyne.NewStaticResource("NotoMono-Regular.ttf", assets.MonoFont)
 )
 
 // Theme is Tunic's theme. The zero value follows the system's light or dark setting.
@@ -142,7 +145,9 @@ func (t Theme) Color(name Color, variant fyne.ThemeVariant) color.Color {
 // Font implements fyne.Theme.
 func (Theme) Font(style fyne.TextStyle) fyne.Resource {
 	switch {
-	case style.Monospace || style.Symbol:
+	case style.Monospace:
+		return monoFont
+	case style.Symbol:
 		return theme.DefaultTheme().Font(style)
 	case style.Bold:
 		return boldFont

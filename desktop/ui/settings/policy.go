@@ -58,7 +58,7 @@ func (s *Screen) policyPage() *kit.Box {
 			kit.Setting("Replace values with", "A label such as [EMAIL_1] can be restored. A mask such as 138****5678 cannot.", mode.Box),
 			kit.Setting("Restore values in answers", "Your tool gets the real value wherever the model wrote its label.", restore.Box),
 		),
-		kit.Note("Redact replaces a value. Block refuses the request, or ends the answer. Alert lets the value pass and marks it in the trace. Off does not look."),
+		kit.Note("Redact replaces a value. Block stops the request or the answer. Alert lets the value pass, and marks it. Off does not look."),
 		table,
 	)
 }

@@ -30,7 +30,7 @@ type Screen struct {
 	*kit.Box
 	Options
 	right   *kit.Box
-	open    int
+	menu    *kit.Choice
 	shown   snapshot
 	binders []func(snapshot) // make the open page's controls show the settings
 	queue   []func()         // changes to be saved, the first under way
@@ -42,6 +42,11 @@ type snapshot struct {
 	state control.State
 }
 
+const (
+	generalPage = 3
+	todayPage   = 4
+)
+
 var pages = []struct {
 	name  string
 	build func(*Screen) *kit.Box
@@ -49,8 +54,8 @@ var pages = []struct {
 	{"What is hidden", (*Screen).policyPage},
 	{"Terms and patterns", (*Screen).termsPage},
 	{"Profiles", (*Screen).profilesPage},
-	{"General", (*Screen).generalPage},
-	{"Today", (*Screen).todayPage},
+	generalPage: {"General", (*Screen).generalPage},
+	todayPage:   {"Today", (*Screen).todayPage},
 }
 
 // New returns the screen. Put its Box in a window, and call Update when the controller changes.
@@ -60,22 +65,26 @@ func New(options Options) *Screen {
 	for _, page := range pages {
 		names = append(names, page.name)
 	}
-	menu := kit.NewMenu(names, 0, s.show)
-	s.Box = kit.Row(0, menu.Pad(12, 16).Width(188), kit.Line(), s.right).Stretch()
+	s.menu = kit.NewMenu(names, 0, s.show)
+	s.Box = kit.Row(0, s.menu.Pad(12, 16).Width(188), kit.Line(), s.right).Stretch()
 	s.show(0)
 	return s
 }
 
 func (s *Screen) show(page int) {
-	s.open, s.binders = page, nil
+	s.menu.Choose(page)
+	s.binders = nil
 	content := pages[page].build(s)
 	s.sync()
 	s.right.Set(kit.Page(pageWidth, kit.Column(18, kit.Heading(pages[page].name), content).Pad(24, 20)))
 }
 
+// ShowGeneral opens the page that has the port.
+func (s *Screen) ShowGeneral() { s.show(generalPage) }
+
 // Update brings the screen up to date with the controller.
 func (s *Screen) Update() {
-	if len(s.queue) == 0 && (pages[s.open].name == "Today" || !reflect.DeepEqual(s.read(), s.shown)) {
+	if len(s.queue) == 0 && (s.menu.Chosen == todayPage || !reflect.DeepEqual(s.read(), s.shown)) {
 		s.sync()
 	}
 }

@@ -120,9 +120,9 @@ func checkRow(check doctor.Check) fyne.CanvasObject {
 		glyph, color, check.Detail = kit.Dash, kit.Muted, "not tested"
 	case doctor.OK:
 	}
-	words := kit.Column(2, kit.Body(check.Detail).In(text).Wrap()).Grow(1)
+	words := kit.Column(2, kit.Prose(check.Detail).In(text)).Grow(1)
 	if check.Remedy != "" {
-		words.Add(kit.Body(check.Remedy).Wrap())
+		words.Add(kit.Prose(check.Remedy))
 	}
 	return kit.Row(8, kit.Lead(glyph, color, kit.Body(check.Name)).Width(checkNameWidth), words).Top()
 }

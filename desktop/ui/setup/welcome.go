@@ -63,9 +63,9 @@ func (w welcome) showChoices() {
 		).Pad(0, 16),
 		join,
 		choice(kit.Key, kit.Warn, "Use my own provider key", "Redaction only",
-			"Values are hidden, but requests go straight to your provider, who knows who you are.", w.showDirect),
+			"Tunic hides the values that it finds, but requests go straight to your provider, so the provider knows who you are.", w.showDirect),
 		choice(kit.Play, kit.Muted, "Try the demo", "No privacy",
-			"See how it works, with a stand-in model on this computer. It needs no account.",
+			"See how it works before you have an invite or a key. A stand-in model answers, and everything runs on this computer.",
 			func() { w.choose(w.Control.UseDemo, problem, func() {}) }),
 		problem,
 	))

@@ -25,6 +25,8 @@ const (
 	detailsTab
 )
 
+const margin = 16
+
 // detail shows one request.
 type detail struct {
 	*kit.Box
@@ -39,22 +41,19 @@ type detail struct {
 	scroll           fyne.CanvasObject // around page
 	prompt, answer   *pane
 	findings         *findings
-	loads            kit.Latest
 
-	trace       trace.Trace
-	stops       []trace.Stop // as drawn in path
-	noticesSay  string
-	promptAsked bool
-	passages    []guard.Passage
-	inPrompt    []trace.Finding
-	revealed    bool
+	trace      trace.Trace
+	stops      []trace.Stop // as drawn in path
+	noticesSay string
+	loaded     loadedPrompt
+	revealed   bool
 }
 
 func newDetail(options Options, touched func()) *detail {
 	d := &detail{
-		options: options, touched: touched, loads: kit.Latest{Loop: options.Loop},
+		options: options, touched: touched,
 		title: kit.Heading("").Cut(), subtitle: kit.Small("").Cut(), status: kit.Row(0), notices: kit.Column(6),
-		body: kit.Column(10).Grow(1), path: kit.Column(0), page: kit.Column(0),
+		body: kit.Column(10).Grow(1), path: kit.Column(0), page: kit.Column(0).Pad(margin, 1),
 		prompt: newPane(options.Loop, "What you wrote", "What left this computer", touched),
 		answer: newPane(options.Loop, "What your tool got", "What the model wrote", touched),
 	}
@@ -66,32 +65,47 @@ func newDetail(options Options, touched func()) *detail {
 	})
 	d.reveal = kit.NewButton("", d.toggleReveal).Quiet()
 	export := kit.NewButton("Export", func() { export(options, d.trace) }).With(kit.Download).Quiet()
-	d.Box = kit.Column(10,
+	d.Box = kit.Column(10, kit.Column(10,
 		kit.Row(12, kit.Column(0, d.title, d.subtitle).Grow(1), d.status),
 		d.notices,
 		kit.Row(2, d.tabs.Box, kit.Spring(), d.reveal, export),
-		d.body,
-	).Pad(16, 12)
+	).Pad(margin, 0), d.body).Pad(0, 12)
 	d.showTab()
 	return d
 }
 
 // forget lets go of the request, and covers secrets again.
 func (d *detail) forget() {
-	d.trace, d.stops, d.passages, d.inPrompt = trace.Trace{}, nil, nil, nil
-	d.promptAsked, d.revealed = false, false
+	d.trace, d.stops, d.loaded, d.revealed = trace.Trace{}, nil, loadedPrompt{}, false
 	d.prompt.view.Open(nil, textview.Place{})
 	d.answer.view.Open(nil, textview.Place{})
 	d.findings.set(nil, nil, false)
 }
 
-func (d *detail) show(t trace.Trace) {
+// loadedPrompt is a request's prompt, ready to be drawn with its secrets covered.
+type loadedPrompt struct {
+	id       trace.ID
+	passages []guard.Passage
+	blocks   []textview.Block
+	findings []trace.Finding
+}
+
+func loadPrompt(t trace.Trace) loadedPrompt {
+	passages := t.Prompt()
+	return loadedPrompt{t.ID, passages, PromptBlocks(passages, false), trace.Findings(passages)}
+}
+
+// show draws a trace. A prompt that is another trace's is ignored.
+func (d *detail) show(t trace.Trace, prompt loadedPrompt) {
 	fresh := t.ID != d.trace.ID
-	if !fresh && t.Revision == d.trace.Revision && t.State != trace.Running {
-		return
-	}
 	if fresh {
 		d.forget()
+	}
+	if prompt.id == t.ID && d.loaded.id != t.ID {
+		d.loaded = prompt
+		d.prompt.view.Open(prompt.blocks, textview.Place{Block: trace.NewestTurn(prompt.passages)})
+	} else if !fresh && t.Revision == d.trace.Revision && t.State != trace.Running {
+		return
 	}
 	d.trace = t
 	d.showHead()
@@ -99,7 +113,6 @@ func (d *detail) show(t trace.Trace) {
 		d.stops = stops
 		d.path.Set(pathPicture(t, stops))
 	}
-	d.loadPrompt()
 	if blocks := answerBlocks(t.Answer, d.revealed); fresh && t.State != trace.Running {
 		d.answer.view.Open(blocks, textview.Place{})
 	} else {
@@ -147,31 +160,11 @@ func (d *detail) showHead() {
 	d.notices.Set(notices...)
 }
 
-// loadPrompt sets the prompt out off the UI goroutine, once for each request.
-func (d *detail) loadPrompt() {
-	t := d.trace
-	if d.promptAsked || !t.HasPrompt() {
-		return
-	}
-	d.promptAsked = true
-	d.loads.Run(func() func() {
-		passages := t.Prompt()
-		blocks, found := PromptBlocks(passages, false), trace.Findings(passages)
-		return func() {
-			if d.trace.ID == t.ID {
-				d.passages, d.inPrompt, d.revealed = passages, found, false
-				d.prompt.view.Open(blocks, textview.Place{Block: trace.NewestTurn(passages)})
-				d.showFindings()
-			}
-		}
-	})
-}
-
 func (d *detail) explainGaps() {
 	const dropped = "This text has made room for newer requests."
 	t := d.trace
 	switch {
-	case d.promptAsked && t.RequestBytes > 0, t.State == trace.Running:
+	case len(d.loaded.passages) > 0, t.State == trace.Running:
 		d.prompt.explain("")
 	case t.TextDropped:
 		d.prompt.explain(dropped)
@@ -200,16 +193,16 @@ func (d *detail) explainGaps() {
 func (d *detail) showFindings() {
 	inAnswer := trace.Findings(d.trace.Answer)
 	isSecret := func(f trace.Finding) bool { return f.Category == detect.Secret }
-	d.reveal.Hidden = !slices.ContainsFunc(d.inPrompt, isSecret) && !slices.ContainsFunc(inAnswer, isSecret)
+	d.reveal.Hidden = !slices.ContainsFunc(d.loaded.findings, isSecret) && !slices.ContainsFunc(inAnswer, isSecret)
 	if d.revealed {
 		d.reveal.Set("Cover secrets", kit.EyeShut)
 	} else {
 		d.reveal.Set("Reveal secrets", kit.Eye)
 	}
 	inAnswer = slices.DeleteFunc(inAnswer, func(f trace.Finding) bool { return f.Restored })
-	d.findings.set(d.inPrompt, inAnswer, d.revealed)
+	d.findings.set(d.loaded.findings, inAnswer, d.revealed)
 	label := "Findings"
-	if n := len(d.inPrompt) + len(inAnswer); n > 0 {
+	if n := len(d.loaded.findings) + len(inAnswer); n > 0 {
 		label = fmt.Sprintf("Findings (%d)", n)
 	}
 	d.tabs.Buttons[findingsTab].Set(label, "")
@@ -219,12 +212,13 @@ func (d *detail) showFindings() {
 func (d *detail) toggleReveal() {
 	d.touched()
 	d.revealed = !d.revealed
-	d.prompt.view.Replace(PromptBlocks(d.passages, d.revealed))
+	d.prompt.view.Replace(PromptBlocks(d.loaded.passages, d.revealed))
 	d.answer.view.Replace(answerBlocks(d.trace.Answer, d.revealed))
 	d.showFindings()
 }
 
 func (d *detail) showTab() {
+	d.body.Pad(margin, 0)
 	switch d.tabs.Chosen {
 	case overviewTab:
 		d.body.Set(d.path, d.prompt.Box, d.answer.Box)
@@ -236,7 +230,7 @@ func (d *detail) showTab() {
 		d.body.Set(d.findings.Box)
 	default:
 		d.showPage()
-		d.body.Set(kit.Grow(d.scroll))
+		d.body.Pad(0, 0).Set(kit.Grow(d.scroll)) // the scroll bar lies in the margin
 	}
 }
 
@@ -255,7 +249,7 @@ func (d *detail) showPage() {
 
 // goTo shows a finding where it first stands.
 func (d *detail) goTo(f finding) {
-	tab, in, passages := promptTab, d.prompt, d.passages
+	tab, in, passages := promptTab, d.prompt, d.loaded.passages
 	if f.inAnswer {
 		tab, in, passages = answerTab, d.answer, d.trace.Answer
 	}

@@ -39,8 +39,8 @@ func (l *requestList) TypedKey(event *fyne.KeyEvent) {
 // requestRow is one request in the list.
 type requestRow struct {
 	widget.BaseWidget
-	summary trace.Summary
-	focused bool
+	summary         trace.Summary
+	chosen, focused bool
 }
 
 func newRequestRow() fyne.CanvasObject {
@@ -83,8 +83,13 @@ func (r *requestRow) paint(d *kit.Drawing, size fyne.Size) {
 		d.Text(small, aside, kit.Muted, right-small.Width(aside), y+(face.LineHeight()-small.LineHeight())/2)
 		d.Text(face, face.Cut(text, right-left-small.Width(aside)-10), color, left, y)
 	}
-	if r.focused {
-		d.Rect(kit.Accent, 0, 8, 2, size.Height-16, 1)
+	if r.chosen {
+		edge := kit.Edge
+		if r.focused {
+			edge = kit.Accent
+		}
+		d.Rect(edge, 0, 0, size.Width, size.Height, 6)
+		d.Rect(kit.Surface, 1, 1, size.Width-2, size.Height-2, 5)
 	}
 	d.Rect(stateColor(s.State), 11, 13, 7, 7, 3.5)
 	pair(bold, s.Tool, kit.Ink, s.Started.Format(time.TimeOnly), 7)

@@ -1,6 +1,9 @@
 package traces
 
 import (
+	"cmp"
+	"regexp"
+	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -14,39 +17,52 @@ var hopGlyphs = map[fault.Hop]kit.Glyph{
 	fault.Sidecar: kit.Laptop, fault.Relay: kit.Relay, fault.Exit: kit.Door, fault.Provider: kit.Spark,
 }
 
-// pathPicture draws the stops of a request as a line, with what each learnt.
+// pathPicture draws the stops of a request as a line, over a table of what
+// each of the others learnt.
 func pathPicture(t trace.Trace, stops []trace.Stop) fyne.CanvasObject {
-	line := kit.Row(12).Top()
-	for i, stop := range stops {
-		color := kit.Ink
-		switch {
-		case stop.Failed:
-			color = kit.Bad
-		case !stop.Reached:
-			color = kit.Muted
-		}
-		name := kit.Row(8, kit.Body(stop.Name).Bold().In(color))
-		if i+1 < len(stops) {
-			name.Add(link(t, stops[i+1])...)
-		}
-		disc := kit.Column(0, kit.NewIcon(hopGlyphs[stop.Hop], color)).Pad(9, 9).On(kit.Tint(color), 17)
-		column := kit.Column(4, kit.Row(9, disc, kit.Column(0, name, kit.Small(whereIs(stop)).Cut()).Grow(1)).Pad(0, 2)).Grow(1)
-		if len(stop.Learnt) > 0 {
-			column.Add(knowledge(kit.Eye, kit.Ink, "Learnt ", stop.Learnt))
-		}
-		if len(stop.NotLearnt) > 0 {
-			column.Add(knowledge(kit.EyeShut, kit.Good, "Did not learn ", stop.NotLearnt))
-		}
-		if i == 0 && len(stops) > 2 {
-			column.Grow(0.8)
-		}
-		line.Add(column)
+	const ownWidth = 184
+	kept := kit.Good
+	if t.Mode == trace.Demo {
+		kept = kit.Muted // one party holds every part
 	}
-	card := kit.Column(6, line).Card().Pad(14, 10)
+	rowName := func(glyph kit.Glyph, color kit.Color, name string) *kit.Box {
+		return kit.Row(12, kit.Row(0, kit.Column(0).Width(9), kit.Lead(glyph, color, kit.Small(name).In(color)).Grow(1)).Width(ownWidth)).Top()
+	}
+	line := kit.Row(12, stopPicture(t, stops).Width(ownWidth))
+	learnt, notLearnt := rowName(kit.Eye, kit.Ink, "They learnt"), rowName(kit.EyeShut, kept, "They did not learn")
+	for i, stop := range stops[1:] {
+		line.Add(stopPicture(t, stops[i+1:]).Grow(1))
+		learnt.Add(knowledge(t, kit.Ink, stop.Learnt))
+		notLearnt.Add(knowledge(t, kept, stop.NotLearnt))
+	}
+	card := kit.Column(6, line.Pad(0, 2)).Card().Pad(14, 9)
+	if len(stops) > 1 {
+		card.Add(kit.Line(), learnt, kit.Line(), notLearnt)
+	}
 	if caveat := t.Mode.Caveat(); caveat != "" {
-		card.Add(kit.Lead(kit.Alert, kit.Warn, kit.Small(caveat).In(kit.Warn).Wrap()))
+		card.Add(kit.Line(), kit.Lead(kit.Alert, kit.Warn, kit.Small(caveat).In(kit.Warn).Wrap()).Pad(9, 0))
 	}
 	return card
+}
+
+// stopPicture draws the first of the stops, and the way on to the next.
+func stopPicture(t trace.Trace, stops []trace.Stop) *kit.Box {
+	stop, color := stops[0], kit.Ink
+	switch {
+	case stop.Failed:
+		color = kit.Bad
+	case !stop.Reached:
+		color = kit.Muted
+	}
+	name := kit.Row(8, kit.Body(stop.Name).Bold().In(color))
+	if len(stops) > 1 {
+		name.Add(link(t, stops[1])...)
+	}
+	disc := kit.Column(0, kit.NewIcon(hopGlyphs[stop.Hop], color)).Pad(9, 9).On(kit.Well, 17)
+	if stop.Failed {
+		disc.On(kit.Tint(color), 17)
+	}
+	return kit.Row(9, disc, kit.Column(0, name, kit.Small(whereIs(stop)).Cut()).Grow(1))
 }
 
 func whereIs(stop trace.Stop) string {
@@ -79,6 +95,26 @@ func link(t trace.Trace, to trace.Stop) []fyne.CanvasObject {
 	return []fyne.CanvasObject{stroke(), label, stroke()}
 }
 
-func knowledge(glyph kit.Glyph, color kit.Color, verb string, facts []string) fyne.CanvasObject {
-	return kit.Lead(glyph, color, kit.Small(verb+strings.Join(facts, "; ")).In(color).Wrap())
+// A short fact stays on one line, and a number with its noun.
+const (
+	maxUnbrokenFact = 24
+	noBreak         = "\u00a0"
+)
+
+var afterNumber = regexp.MustCompile(`(\d) `)
+
+func knowledge(t trace.Trace, color kit.Color, facts []string) fyne.CanvasObject {
+	facts = slices.Clone(facts)
+	// The line under the title has each category's count.
+	if i := slices.Index(facts, trace.Describe(t.Hidden)); i >= 0 {
+		facts[i] = plural(Total(t.Hidden), "hidden value")
+	}
+	for i, fact := range facts {
+		facts[i] = afterNumber.ReplaceAllString(fact, "${1}"+noBreak)
+		if len(fact) <= maxUnbrokenFact {
+			facts[i] = strings.ReplaceAll(fact, " ", noBreak)
+		}
+	}
+	text := kit.Small(cmp.Or(strings.Join(facts, noBreak+"· "), "nothing")).In(color).Wrap()
+	return kit.Row(0, kit.Grow(text), kit.Column(0).Width(6)).Grow(1)
 }

@@ -2,7 +2,6 @@
 package traces
 
 import (
-	"fmt"
 	"slices"
 
 	"fyne.io/fyne/v2"
@@ -33,26 +32,27 @@ type Screen struct {
 	*kit.Box
 	options Options
 
-	search   *kit.Entry
-	list     *requestList
-	count    *kit.Text
-	follow   *kit.Button
-	clear    *kit.Button
-	right    *kit.Box
-	shown    fyne.CanvasObject // in right
-	noMatch  fyne.CanvasObject
-	detail   *detail
-	searches kit.Latest
+	search          *kit.Entry
+	list            *requestList
+	count           *kit.Text
+	follow          *kit.Button
+	clear           *kit.Button
+	right           *kit.Box
+	shown           fyne.CanvasObject // in right
+	noMatch         fyne.CanvasObject
+	detail          *detail
+	searches, loads kit.Latest
 
 	rows      []trace.Summary
 	chosen    trace.ID
-	following bool // the newest request is chosen as it arrives
-	choosing  bool // the screen is moving the selection itself
+	loading   trace.ID // whose prompt is being set out
+	following bool     // the newest request is chosen as it arrives
+	choosing  bool     // the screen is moving the selection itself
 }
 
 // New returns the screen. Put its Box in a window, and call Update when the store changes.
 func New(options Options) *Screen {
-	s := &Screen{options: options, following: true, searches: kit.Latest{Loop: options.Loop}}
+	s := &Screen{options: options, following: true, searches: kit.Latest{Loop: options.Loop}, loads: kit.Latest{Loop: options.Loop}}
 	s.detail = newDetail(options, func() { s.setFollowing(false) })
 	s.search = kit.NewEntry("Search requests")
 	s.search.OnChanged = func(string) { s.Update() }
@@ -64,7 +64,7 @@ func New(options Options) *Screen {
 	s.list.CreateItem = newRequestRow
 	s.list.UpdateItem = func(i int, o fyne.CanvasObject) {
 		row := o.(*requestRow)
-		row.summary, row.focused = s.rows[i], s.list.focused && s.rows[i].ID == s.chosen
+		row.summary, row.chosen, row.focused = s.rows[i], s.rows[i].ID == s.chosen, s.list.focused
 		row.Refresh()
 	}
 	s.list.OnSelected = func(i int) {
@@ -106,7 +106,11 @@ func (s *Screen) Update() {
 }
 
 // Rest covers secrets and lets go of text, for while the screen is out of sight.
-func (s *Screen) Rest() { s.detail.forget() }
+func (s *Screen) Rest() {
+	s.loading = 0
+	s.detail.forget()
+	s.place(kit.Spring())
+}
 
 // FollowNewest chooses the newest request, now and as more arrive.
 func (s *Screen) FollowNewest() {
@@ -160,25 +164,46 @@ func (s *Screen) setRows(rows []trace.Summary) {
 	}
 	s.list.ScrollToOffset(offset)
 
-	if len(rows) == 1 {
-		s.count.SetText("1 request")
-	} else {
-		s.count.SetText(fmt.Sprintf("%d requests", len(rows)))
-	}
+	s.count.SetText(plural(len(rows), "request"))
 	s.showChosen()
 }
 
+// showChosen sets a prompt out off the UI goroutine, once for each request, and
+// then shows all of the request in one frame.
 func (s *Screen) showChosen() {
-	var content fyne.CanvasObject = s.detail.Box
-	switch t, kept := s.options.Store.Get(s.chosen); {
-	case kept:
-		s.detail.show(t)
-	case s.chosen == 0 || s.detail.trace.ID != s.chosen:
-		s.detail.forget()
-		if content = s.options.Empty; s.search.Text != "" {
-			content = s.noMatch
+	id := s.chosen
+	t, kept := s.options.Store.Get(id)
+	switch {
+	case kept && t.HasPrompt() && s.detail.loaded.id != id:
+		if s.loading == id {
+			return
 		}
+		s.loading = id
+		s.loads.Run(func() func() {
+			prompt := loadPrompt(t)
+			return func() {
+				if s.loading == id && s.chosen == id {
+					s.detail.show(t, prompt)
+					s.showChosen()
+				}
+			}
+		})
+		return
+	case kept:
+		s.detail.show(t, s.detail.loaded)
+		s.place(s.detail.Box)
+	case id != 0 && s.detail.trace.ID == id:
+	case s.search.Text != "":
+		s.detail.forget()
+		s.place(s.noMatch)
+	default:
+		s.detail.forget()
+		s.place(s.options.Empty)
 	}
+	s.loading = 0
+}
+
+func (s *Screen) place(content fyne.CanvasObject) {
 	if content != s.shown {
 		s.shown = content
 		s.right.Set(content)
