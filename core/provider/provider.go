@@ -5,7 +5,6 @@ package provider
 import (
 	"errors"
 	"fmt"
-	"net"
 	"net/http"
 	"net/url"
 	"regexp"
@@ -85,8 +84,6 @@ func newAccount(given Account) (account, error) {
 		return account{}, errors.New("the URL must look like https://api.example.com/v1")
 	case base.User != nil || base.RawQuery != "" || base.Fragment != "":
 		return account{}, errors.New("the URL must hold no password, query or fragment")
-	case base.Scheme == "http" && !isInternal(base.Hostname()):
-		return account{}, errors.New("plain http would send prompts across the internet unencrypted; use https")
 	case given.Kind != "" && given.Kind != dialect.OpenAI && given.Kind != dialect.Anthropic:
 		return account{}, fmt.Errorf("kind %q is not openai or anthropic", given.Kind)
 	case !httpguts.ValidHeaderFieldValue(given.Key):
@@ -104,20 +101,6 @@ func newAccount(given Account) (account, error) {
 		checked.allowed, err = regexp.Compile("^(?:" + strings.Join(patterns, "|") + ")$")
 	}
 	return checked, err
-}
-
-// isInternal reports whether host is where a team's own model server would be:
-// this machine, a private network, or a name that only such a network knows.
-func isInternal(host string) bool {
-	if ip := net.ParseIP(host); ip != nil {
-		_, overlay, _ := net.ParseCIDR("100.64.0.0/10")
-		return ip.IsLoopback() || ip.IsPrivate() || ip.IsUnspecified() || overlay.Contains(ip)
-	}
-	switch strings.ToLower(host[strings.LastIndexByte(host, '.')+1:]) {
-	case "localhost", "local", "internal", "lan", "svc", "arpa":
-		return true
-	}
-	return !strings.Contains(host, ".")
 }
 
 func (a *account) speaks(kind dialect.Kind) bool { return a.Kind == "" || a.Kind == kind }

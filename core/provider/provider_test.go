@@ -166,8 +166,8 @@ func TestModelsAreJoinedAndFiltered(t *testing.T) {
 
 func TestAccountsAreChecked(t *testing.T) {
 	for url, ok := range map[string]bool{
-		"http://localhost:8000/v1": true, "http://vllm:8000/v1": true, "http://10.1.2.3/v1": true, "https://api.example.com/v1": true,
-		"http://api.example.com/v1": false, "api.example.com": false, "https://u:p@api.example.com/v1": false,
+		"http://localhost:8000/v1": true, "https://api.example.com/v1": true,
+		"ftp://api.example.com/v1": false, "api.example.com": false, "https://u:p@api.example.com/v1": false,
 	} {
 		if _, err := New(Options{Accounts: []Account{{BaseURL: url}}}); (err == nil) != ok {
 			t.Errorf("%s: %v", url, err)

@@ -1,0 +1,66 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"time"
+
+	"tunic/server/mock"
+)
+
+const (
+	// pacedModel streams a token every tokenGap until the caller leaves.
+	pacedModel = "paced"
+	tokenGap   = 20 * time.Millisecond
+
+	answerText = "I read the file and sent the summary to [EMAIL_1], as you asked. The parser stops at the first bad byte."
+)
+
+type route struct {
+	path   string
+	stream bool
+}
+
+// newProvider answers at once, with what the mock once said on each route.
+func newProvider() http.Handler {
+	answers := map[route]*httptest.ResponseRecorder{}
+	for _, api := range apis {
+		for _, stream := range []bool{false, true} {
+			answer := httptest.NewRecorder()
+			body := api.body("mock-text", stream, []string{answerText})
+			mock.New(mock.Options{}).ServeHTTP(answer, httptest.NewRequest(http.MethodPost, api.path, strings.NewReader(body)))
+			answers[route{api.path, stream}] = answer
+		}
+	}
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		var start [48]byte // every body opens with its model and stream fields
+		_, _ = io.ReadFull(r.Body, start[:])
+		_, _ = io.Copy(io.Discard, r.Body)
+		if bytes.Contains(start[:], []byte(pacedModel)) {
+			streamPaced(w, r)
+			return
+		}
+		answer := answers[route{r.URL.Path, bytes.Contains(start[:], []byte(`"stream":true`))}]
+		w.Header()["Content-Type"] = answer.Header()["Content-Type"]
+		_, _ = w.Write(answer.Body.Bytes())
+	})
+}
+
+// streamPaced puts the time at which each token was due into its event.
+func streamPaced(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Content-Type", "text/event-stream")
+	words, flusher := strings.Fields(answerText), http.NewResponseController(w)
+	for i, due := 0, time.Now(); r.Context().Err() == nil; i, due = i+1, due.Add(tokenGap) {
+		time.Sleep(time.Until(due))
+		fmt.Fprintf(w, `data: {"created":%d,"id":"chatcmpl-1","object":"chat.completion.chunk","model":"paced",`+
+			`"choices":[{"index":0,"delta":{"content":" %s"},"finish_reason":null}]}`+"\n\n", due.UnixMicro(), words[i%len(words)])
+		// A provider that is behind sends all that is due at once.
+		if time.Since(due) < tokenGap && flusher.Flush() != nil {
+			return
+		}
+	}
+}

@@ -1,0 +1,102 @@
+package main
+
+import (
+	"bytes"
+	"net"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+)
+
+// system is what stands between the load and the provider.
+type system struct {
+	name, addr, key string
+	processes       []process // from the load's side
+}
+
+func sum[T int | time.Duration](s *system, of func(process) T) (total T) {
+	for _, p := range s.processes {
+		total += of(p)
+	}
+	return total
+}
+
+func (s *system) cpu() time.Duration { return sum(s, process.cpu) }
+
+func (b *bench) plainProxy() *system {
+	p, addr := b.peer("proxy", b.provider)
+	return &system{name: "plain proxy", addr: addr, processes: []process{p}}
+}
+
+func (b *bench) openpccChain() *system {
+	gateway, addr := b.peer("openpcc-gateway", b.provider)
+	relay, addr := b.peer("proxy", "http://"+addr)
+	client, addr := b.peer("openpcc-client", "http://"+addr)
+	return &system{name: "openpcc chain", addr: addr, processes: []process{client, relay, gateway}}
+}
+
+var unlimited = []string{"--rpm", "0", "--tpm", "0", "--concurrency", "0"}
+
+func (b *bench) gateway() *system {
+	config, addr := filepath.Join(must(os.MkdirTemp(b.dir, "")), "gateway.yaml"), freeAddr()
+	b.tunicd("gateway", "init", "--config", config, "--listen", addr, "--provider", b.provider+"/v1")
+	key := b.tunicd(append([]string{"gateway", "invite", "--config", config, "bench"}, unlimited...)...)
+	return &system{name: "gateway", addr: addr, key: key, processes: []process{b.serve("gateway", config, addr)}}
+}
+
+func (b *bench) serve(hop, config, addr string) process {
+	return b.start(addr, nil, filepath.Join(b.bin, "tunicd"), hop, "run", "--config", config)
+}
+
+// path says how a private path differs from the defaults on loopback.
+type path struct {
+	off, tls, nat, redis bool
+}
+
+func (b *bench) tunic(options path) *system {
+	dir := must(os.MkdirTemp(b.dir, ""))
+	exitConfig, relayConfig := filepath.Join(dir, "exit.yaml"), filepath.Join(dir, "relay.yaml")
+	exitAddr, relayAddr, addr := freeAddr(), freeAddr(), freeAddr()
+	scheme := "http://"
+	if options.tls {
+		scheme = "https://"
+	}
+	exitFlags := []string{"--listen", exitAddr, "--url", scheme + exitAddr}
+	if options.nat {
+		exitFlags, exitAddr = []string{"--behind-nat"}, ""
+	}
+	b.tunicd(slices.Concat([]string{"exit", "init", "--config", exitConfig, "--provider", b.provider + "/v1"}, exitFlags, b.redis(options))...)
+	link := b.tunicd("exit", "invite", "--config", exitConfig, "bench")
+	b.tunicd(append([]string{"relay", "init", "--config", relayConfig, "--listen", relayAddr, "--url", scheme + relayAddr, "--exit", link}, b.redis(options)...)...)
+	invite := b.tunicd(append([]string{"relay", "invite", "--config", relayConfig, "bench"}, unlimited...)...)
+	if options.nat {
+		b.tunicd("exit", "dial", "--config", exitConfig, b.tunicd("relay", "dial", "--config", relayConfig))
+	}
+	relay, exit := b.serve("relay", relayConfig, relayAddr), b.serve("exit", exitConfig, exitAddr)
+
+	s := &system{name: "Tunic", addr: addr, key: "bench-local-key"}
+	args := []string{"serve", "--listen", addr}
+	if options.off {
+		args = append(args, "--input", "off", "--output", "off")
+	}
+	env := []string{"TUNIC_HOME=" + dir, "TUNIC_API_KEY=" + s.key, "TUNIC_INVITE=" + invite, "TUNIC_EXIT_KEY=" + b.tunicd("exit", "key", "--config", exitConfig)}
+	s.processes = []process{b.start(addr, env, filepath.Join(b.bin, "tunic"), args...), relay, exit}
+	await("the private path", func() error {
+		c := must(dial(s, b.workload(chat, 256, false, false)))
+		defer c.Close()
+		return c.exchange(&bytes.Buffer{})
+	})
+	return s
+}
+
+// redis starts a server for one operator, and returns the flags that name it.
+func (b *bench) redis(options path) []string {
+	if !options.redis {
+		return nil
+	}
+	addr := freeAddr()
+	host, port, _ := net.SplitHostPort(addr)
+	b.start(addr, nil, "redis-server", "--bind", host, "--port", port, "--save", "", "--appendonly", "no")
+	return []string{"--redis", "redis://" + addr}
+}
