@@ -162,7 +162,11 @@ func (r *Redactor) detect(t *text) ([]hit, error) {
 		return nil, ErrInvalidString
 	}
 	if category, told := toldCategories[t.form]; told && r.hides(category, t.raw) {
-		return []hit{{end: int32(len(t.raw)), source: recurring, escapes: 1, category: category, rule: "identity field"}}, nil
+		from := recurring
+		if t.form == dialect.Login {
+			from = detected // and so hidden in the paths beside it too
+		}
+		return []hit{{end: int32(len(t.raw)), source: from, escapes: 1, category: category, rule: "identity field"}}, nil
 	}
 	hits := finder(func(key, text string) (hits []hit) {
 		if r.Hide != nil {
