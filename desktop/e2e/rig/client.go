@@ -73,16 +73,12 @@ func (p Prompt) Body() string {
 	return head + `"messages":` + list
 }
 
-// Each runs test for each API, streamed and not, in parallel.
+// Each runs test for each API, streamed and not.
 func Each(t *testing.T, apis []mock.API, test func(*testing.T, Prompt)) {
 	t.Helper()
 	for _, api := range apis {
-		for mode, stream := range map[string]bool{"whole": false, "stream": true} {
-			t.Run(Name(api)+"/"+mode, func(t *testing.T) {
-				t.Parallel()
-				test(t, Prompt{API: api, Stream: stream})
-			})
-		}
+		t.Run(Name(api)+"/whole", func(t *testing.T) { test(t, Prompt{API: api}) })
+		t.Run(Name(api)+"/stream", func(t *testing.T) { test(t, Prompt{API: api, Stream: true}) })
 	}
 }
 

@@ -145,6 +145,17 @@ func (p *Process) Signal(t testing.TB, signal os.Signal) {
 	Must(t, p.cmd.Process.Signal(signal))
 }
 
+// End sends a signal and waits for the program to end.
+func (p *Process) End(t testing.TB, signal os.Signal) {
+	t.Helper()
+	p.Signal(t, signal)
+	select {
+	case <-p.exited:
+	case <-time.After(Patience):
+		t.Fatalf("%s outlived the signal %q", p.Args[0], signal)
+	}
+}
+
 // Pid identifies the current run.
 func (p *Process) Pid() int { return p.cmd.Process.Pid }
 
