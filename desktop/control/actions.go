@@ -10,6 +10,7 @@ import (
 	"tunic/core/fault"
 	"tunic/core/guard"
 	"tunic/desktop/advice"
+	"tunic/desktop/keychain"
 	"tunic/desktop/profile"
 	"tunic/desktop/sidecar"
 )
@@ -24,7 +25,7 @@ func (c *Controller) Reload(ctx context.Context) error {
 		if s.route == nil {
 			s.dropRoute(errStarting)
 		}
-		if s.localKey != "" && c.options.Store != nil && !c.options.OneTool && !s.inDemo {
+		if s.localKey != "" && c.options.Store != nil && !c.options.OneTool {
 			c.readKey(ctx)
 		}
 		c.setLastFault(nil)
@@ -143,13 +144,13 @@ func (c *Controller) NewKey(ctx context.Context) error {
 		switch {
 		case s.inDemo:
 			return advice.With(errors.New("the demo's key is fixed"), "Switch to a profile first.")
-		case c.options.Store == nil || s.keyErr != nil:
+		case c.options.Store == nil || errors.Is(s.keyErr, keychain.ErrUnavailable):
 			s.localKey = profile.RandomKey()
 			return nil
 		}
 		key, err := c.options.Store.NewLocalKey(ctx)
 		if err == nil {
-			s.localKey = key
+			s.localKey, s.keyErr = key, nil
 		}
 		return err
 	})

@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
 	"net/http"
+	"path/filepath"
 	"reflect"
 	"time"
 
@@ -78,14 +80,18 @@ func (c *Controller) change(ctx context.Context, edit func(context.Context) erro
 	if !c.started {
 		c.begin(ctx)
 	}
+	c.locked = nil
 	// An edit can fail half-way, as when a profile is gone but its secret is not.
 	err := edit(ctx)
 	c.readSettings()
-	c.applyAddress()
+	opened := c.applyAddress()
 	c.applyKey(ctx)
 	c.applyRoute(ctx)
 	c.applyPolicy()
 	c.publish()
+	if opened != nil { // until now callers have waited, and not been refused
+		c.workers.Go(func() { _ = c.server.Serve(opened) })
+	}
 	return err
 }
 
@@ -117,12 +123,12 @@ func (c *Controller) readSettings() {
 	}
 }
 
-func (c *Controller) applyAddress() {
+func (c *Controller) applyAddress() (opened net.Listener) {
 	s := &c.next
 	s.moveErr = nil
 	address := cmp.Or(c.options.Listen, s.settings.Listen())
 	if address == c.asked || address == s.address || !s.loaded {
-		return
+		return nil
 	}
 	listener, err := sidecar.Listen(address)
 	switch {
@@ -135,15 +141,15 @@ func (c *Controller) applyAddress() {
 			c.listener.Close()
 		}
 		c.listener, c.asked, s.address, s.listenErr = listener, address, listener.Addr().String(), nil
-		c.workers.Go(func() { _ = c.server.Serve(listener) })
 	}
+	return listener
 }
 
 func (c *Controller) applyKey(ctx context.Context) {
 	s := &c.next
 	switch {
 	case s.inDemo:
-		s.key, s.keyErr = demo.Key, nil
+		s.key, s.localKey, s.keyErr = demo.Key, "", nil
 		return
 	case s.localKey != "":
 	case c.options.OneTool || c.options.Store == nil:
@@ -159,9 +165,12 @@ func (c *Controller) applyKey(ctx context.Context) {
 func (c *Controller) readKey(ctx context.Context) {
 	s := &c.next
 	key, err := c.options.Store.LocalKey(ctx)
+	if errors.Is(err, keychain.ErrLocked) {
+		c.locked = err
+	}
 	switch {
 	case err == nil:
-		s.localKey, s.keyErr = key, nil
+		s.key, s.localKey, s.keyErr = key, key, nil
 	case s.localKey == "":
 		s.localKey = profile.RandomKey()
 		s.keyErr = advice.With(fmt.Errorf("the local key lasts for this run only, since %w", err),
@@ -200,9 +209,18 @@ func (c *Controller) applyRoute(ctx context.Context) {
 	if chosen != s.profile {
 		c.closeRoute()
 	}
+	s.profile = chosen
+	if chosen.Entry != "" && c.locked != nil {
+		s.routeErr = c.locked
+		return
+	}
 	connection, err := c.options.Store.Open(ctx, chosen)
-	if s.profile, s.routeErr = chosen, err; err == nil {
-		s.route, s.routeErr = sidecar.NewRoute(connection)
+	if s.routeErr = err; err != nil {
+		return
+	}
+	s.route, s.routeErr = sidecar.NewRoute(connection)
+	if chosen.Entry != "" && s.keyErr != nil { // the keychain is back, and with it the key that tools have
+		c.readKey(ctx)
 	}
 }
 
@@ -228,6 +246,9 @@ func (c *Controller) applyPolicy() {
 		return
 	}
 	config := guard.Config{Hop: fault.Sidecar, Policy: s.policy, Identity: s.identity, Remember: true}
+	if c.options.Store != nil {
+		config.Ledger = filepath.Join(c.options.Store.Dir, "ledger")
+	}
 	build := guard.New
 	if s.guard != nil {
 		build = s.guard.With
@@ -266,39 +287,4 @@ func (c *Controller) setDoor() {
 	}
 	c.door.Set(door)
 	c.changes.Notify()
-}
-
-const (
-	// watchEvery is how often the settings file is looked at.
-	watchEvery = 500 * time.Millisecond
-	// retryEvery is how often a taken port or a missing keychain is tried
-	// again: at login, either can be a matter of seconds.
-	retryEvery = 5 * time.Second
-)
-
-func (c *Controller) watch(applied profile.Stamp) {
-	looks, retries := time.NewTicker(watchEvery), time.NewTicker(retryEvery)
-	defer looks.Stop()
-	defer retries.Stop()
-	last := applied
-	for {
-		due := false
-		select {
-		case <-c.life.Done():
-			return
-		case <-looks.C:
-			// An editor may be half-way through writing, so wait until the file rests.
-			stamp := c.options.Store.Stamp()
-			if due = stamp != applied && stamp == last; due {
-				applied = stamp
-			}
-			last = stamp
-		case <-retries.C:
-			now := c.current()
-			due = now.listenErr != nil || now.moveErr != nil || errors.Is(now.routeErr, keychain.ErrUnavailable)
-		}
-		if due {
-			_ = c.change(c.life, func(context.Context) error { return nil })
-		}
-	}
 }

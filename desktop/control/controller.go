@@ -57,6 +57,7 @@ type Controller struct {
 	controlKey string
 	door       *sidecar.Door
 	server     *http.Server
+	socket     *http.Server
 	changes    wake.Group
 
 	life    context.Context
@@ -69,7 +70,7 @@ type Controller struct {
 	next     setup // the draft of now
 	listener net.Listener
 	asked    string // the address that listener was opened for
-	socket   *http.Server
+	locked   error  // the keychain refused during this change: do not prompt twice
 
 	// mu is never held for long.
 	mu        sync.Mutex
@@ -88,6 +89,7 @@ func New(options Options) *Controller {
 	c.door = sidecar.NewDoor(sidecar.Config{Traces: c.traces, ControlKey: c.controlKey, Began: c.changes.Notify, Ended: c.ended})
 	c.server = httpd.New(c.door, slog.New(slog.DiscardHandler))
 	c.server.BaseContext = func(net.Listener) context.Context { return c.life }
+	c.socket = &http.Server{Handler: c.socketHandler(), ReadHeaderTimeout: socketPatience}
 	c.next = setup{settings: profile.Defaults(), policy: guard.SidecarPolicy(), inDemo: options.Demo, routeErr: errStarting}
 	c.now = c.next
 	return c
@@ -100,6 +102,7 @@ func (c *Controller) Start(ctx context.Context) error { return c.Reload(ctx) }
 
 // Close stops the sidecar.
 func (c *Controller) Close() {
+	c.socket.Close()
 	grace, cancel := context.WithTimeout(context.Background(), closeGrace)
 	defer cancel()
 	_ = c.server.Shutdown(grace)
@@ -109,11 +112,9 @@ func (c *Controller) Close() {
 	defer cancel()
 	_ = c.server.Shutdown(grace)
 	c.server.Close()
+	c.door.AwaitFeeds()
 
 	c.applying.Lock()
-	if c.socket != nil {
-		c.socket.Close()
-	}
 	c.next.dropRoute(errStarting)
 	c.applying.Unlock()
 	c.workers.Wait()

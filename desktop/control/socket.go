@@ -40,7 +40,6 @@ func (c *Controller) openSocket() error {
 	if err != nil {
 		return fmt.Errorf("`tunic trace`, `status` and `run` cannot find this sidecar: %w", err)
 	}
-	c.socket = &http.Server{Handler: c.socketHandler(), ReadHeaderTimeout: socketPatience}
 	c.workers.Go(func() {
 		defer os.Remove(path)
 		_ = c.socket.Serve(listener)

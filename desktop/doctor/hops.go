@@ -69,7 +69,7 @@ func diagnose(f *fault.Error) Check {
 		return failed(Exit, "Nothing is wrong on this computer. Tell the relay's operator.")
 	case f.Status == http.StatusUnauthorized:
 		return failed(Token, "Ask the relay's operator for a new invite, and join again.")
-	case f.Code == "bad_certificate" || strings.Contains(f.Code, "pin"):
+	case strings.HasSuffix(f.Code, "_certificate"):
 		return failed(Relay, "Something on this network may be intercepting TLS. If the relay has a new certificate, ask its operator for a new invite.")
 	}
 	return failed(Relay, "Check this computer's network, and ask the relay's operator whether it is running.")

@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/http"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -47,6 +48,7 @@ type Door struct {
 	config   Config
 	setup    atomic.Pointer[Setup]
 	inFlight atomic.Int64
+	feeds    sync.WaitGroup
 }
 
 // NewDoor returns a closed Door.
@@ -61,6 +63,10 @@ func (d *Door) Set(setup Setup) { d.setup.Store(&setup) }
 
 // InFlight returns the number of requests being served.
 func (d *Door) InFlight() int { return int(d.inFlight.Load()) }
+
+// AwaitFeeds waits for the feeds to say goodbye, which a server's Shutdown
+// does not. They begin to when the server's base context ends.
+func (d *Door) AwaitFeeds() { d.feeds.Wait() }
 
 var (
 	errHost    = fault.New(fault.Sidecar, http.StatusForbidden, "wrong_host", "the Host header must be 127.0.0.1 or localhost")
@@ -84,6 +90,8 @@ func (d *Door) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case reading && (r.URL.Path == "/healthz" || r.URL.Path == "/api/hello"): // the second is Claude Code's
 		w.Write([]byte("ok\n"))
 	case r.URL.Path == FeedPath && presents(r, d.config.ControlKey):
+		d.feeds.Add(1)
+		defer d.feeds.Done()
 		serveFeed(w, r, d.config.Traces)
 	case r.URL.Path == FeedPath:
 		d.turnAway(w, start, errControlKey)

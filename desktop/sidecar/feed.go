@@ -37,6 +37,8 @@ func serveFeed(w http.ResponseWriter, r *http.Request, traces *trace.Store) {
 	defer conn.Close()
 	ctx, cancel := context.WithCancel(r.Context())
 	defer cancel()
+	// A follower that has stopped reading may not hold up the end.
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(time.Second, func() { conn.Close() }) })()
 	go func() {
 		defer cancel()
 		_, _, _ = conn.NextReader() // followers say nothing but goodbye

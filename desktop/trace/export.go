@@ -3,6 +3,7 @@ package trace
 import (
 	"cmp"
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"tunic/core/detect"
@@ -37,51 +38,77 @@ type exportedFinding struct {
 // Text in which no detector finds anything stays.
 func (t Trace) Export() ([]byte, error) {
 	prompt := t.Prompt()
-	// An answer can repeat a value that was let through, where no rule finds it.
-	var known []string
-	for _, finding := range Findings(prompt) {
-		if finding.Action != guard.Redact && !detect.Ordinary(finding.Value) {
-			known = append(known, finding.Value)
-		}
-	}
-	detector, err := detect.New(detect.Options{Always: known})
+	scrub, err := scrubber(Findings(slices.Concat(prompt, t.Answer)))
 	if err != nil {
 		return nil, err
 	}
+	t.Tool, t.Path, t.Model = scrub(t.Tool), scrub(t.Path), scrub(t.Model)
+	for _, places := range []*[]string{&t.Media, &t.SecretCalls, &t.RemovedFields} {
+		*places = slices.Clone(*places)
+		for i, place := range *places {
+			(*places)[i] = scrub(place)
+		}
+	}
 	t.Peer = "" // the relay's name says whose tenant the user is
+	if t.Seal != nil {
+		seal := *t.Seal
+		seal.Ciphertext, t.Seal = nil, &seal // with it a relay could tell who wrote this text
+	}
 	return json.MarshalIndent(exported{
 		Version: exportVersion, Trace: t, Stops: t.Stops(),
-		Prompt: withoutValues(prompt, detector), Answer: withoutValues(t.Answer, detector),
+		Prompt: withoutValues(prompt, scrub), Answer: withoutValues(t.Answer, scrub),
 	}, "", "  ")
 }
 
-func withoutValues(passages []guard.Passage, detector *detect.Detector) []exportedText {
+func withoutValues(passages []guard.Passage, scrub func(string) string) []exportedText {
 	var texts []exportedText
 	for _, p := range passages {
-		text := exportedText{Where: scrub(p.Where, detector), Role: p.Role}
+		text := exportedText{Where: scrub(p.Where), Role: p.Role}
 		var out strings.Builder
 		from := 0
 		for _, m := range p.Marks {
-			if !strings.HasPrefix(m.Label, "["+string(m.Category)+"_") {
-				m.Label = "" // a mask keeps part of its value
+			if isMask(m.Label, m.Category) {
+				m.Label = ""
 			}
-			out.WriteString(scrub(p.Before[from:m.Before.Start], detector))
+			out.WriteString(scrub(p.Before[from:m.Before.Start]))
 			out.WriteString(cmp.Or(m.Label, "["+string(m.Category)+"]"))
 			from = m.Before.End
 			text.Findings = append(text.Findings, exportedFinding{m.Label, m.Category, m.Rule, m.Action, m.Restored})
 		}
-		text.Text = out.String() + scrub(p.Before[from:], detector)
+		text.Text = out.String() + scrub(p.Before[from:])
 		texts = append(texts, text)
 	}
 	return texts
 }
 
-func scrub(text string, detector *detect.Detector) string {
-	var out strings.Builder
-	from := 0
-	for _, finding := range detector.Find("", text) {
-		out.WriteString(text[from:finding.Start] + "[" + string(finding.Category) + "]")
-		from = finding.End
+// isMask tells a mask, which keeps part of its value, from a label.
+func isMask(label string, category detect.Category) bool {
+	return label != "" && !strings.HasPrefix(label, "["+string(category))
+}
+
+// scrubber returns a function that takes out of unmarked text the values found
+// elsewhere in the trace, and whatever the built-in detectors find.
+func scrubber(findings []Finding) (func(string) string, error) {
+	// At each place the replacer takes the first pair that fits.
+	slices.SortStableFunc(findings, func(a, b Finding) int { return len(b.Value) - len(a.Value) })
+	var pairs []string
+	for _, finding := range findings {
+		if !detect.Ordinary(finding.Value) {
+			pairs = append(pairs, finding.Value, "["+string(finding.Category)+"]")
+		}
+		if isMask(finding.Label, finding.Category) { // the model may repeat it
+			pairs = append(pairs, finding.Label, "["+string(finding.Category)+"]")
+		}
 	}
-	return out.String() + text[from:]
+	known := strings.NewReplacer(pairs...)
+	detector, err := detect.New(detect.Options{})
+	return func(text string) string {
+		var out strings.Builder
+		from := 0
+		for _, finding := range detector.Find("", text) {
+			out.WriteString(text[from:finding.Start] + "[" + string(finding.Category) + "]")
+			from = finding.End
+		}
+		return known.Replace(out.String() + text[from:])
+	}, err
 }

@@ -2,6 +2,7 @@ package trace
 
 import (
 	"fmt"
+	"net/http"
 	"strings"
 
 	"tunic/core/fault"
@@ -64,6 +65,8 @@ func (t Trace) Stops() []Stop {
 		stop.Failed = t.Fault != nil && t.State != Cancelled && t.Fault.Hop == stop.Hop ||
 			t.Fault == nil && t.State == Failed && stop.Hop == fault.Provider
 		switch {
+		case !stop.Reached && reach == 1 && t.Seal != nil: // it holds the sealed request, and could yet pass it on
+			stop.Learnt, stop.NotLearnt = nil, []string{"anything, by the relay's word"}
 		case !stop.Reached:
 			stop.Learnt, stop.NotLearnt = nil, []string{"anything: the request did not get here"}
 		case stop.Hop == fault.Relay && t.Seal == nil:
@@ -73,23 +76,38 @@ func (t Trace) Stops() []Stop {
 	return stops
 }
 
-// reach returns the index of the last stop that may have seen the request. A
-// relay's word that it forwarded nothing proves nothing, so a sealed request
-// that left counts as read.
+// reach returns the index of the last stop that may have seen the request.
+// Where a connection broke, it counts as having been read by all.
 func (t Trace) reach() int {
-	const all = 3
-	unreachable := t.Fault != nil && t.Fault.Code == "unreachable"
+	const you, relay, exit, all = 0, 1, 2, 3
+	if !t.Forwarded {
+		return you
+	}
+	var stoppedAt fault.Hop
+	if f := t.Fault; f != nil && f.Status == t.Status {
+		switch {
+		case f.Code == "unreachable" || strings.HasSuffix(f.Code, "_certificate"):
+			stoppedAt = map[fault.Hop]fault.Hop{fault.Relay: fault.Sidecar, fault.Exit: fault.Relay, fault.Provider: fault.Exit}[f.Hop]
+		case refusal(f) && f.Hop != fault.Sidecar && f.Code != "answer_blocked":
+			stoppedAt = f.Hop
+		}
+	}
 	switch {
-	case !t.Forwarded, unreachable && (t.Mode == Direct || t.Fault.Hop == fault.Relay):
-		return 0
+	case stoppedAt == fault.Sidecar, t.Mode == Direct && stoppedAt == fault.Exit:
+		return you
 	case t.Mode == Direct:
 		return all
-	case t.Seal == nil:
-		return 1 // it may have been asked for the exit's keys
-	case unreachable && t.Fault.Hop == fault.Provider:
-		return 2
+	case stoppedAt == fault.Relay, t.Seal == nil: // unsealed, it was only asked for keys
+		return relay
+	case stoppedAt == fault.Exit:
+		return exit
 	}
 	return all
+}
+
+// refusal tells a hop's "no" from a failure on the way.
+func refusal(f *fault.Error) bool {
+	return f.Status < http.StatusInternalServerError && f.Status != fault.StatusClientGone
 }
 
 // textLearnt says what a reader of the redacted request gets, and does not.

@@ -122,11 +122,7 @@ func (r *Recorder) Request(request *guard.Request) {
 		t.Stages = []Stage{{"read", max(time.Since(t.Started)-request.Took, 0)}, {"redact", request.Took}}
 		if !t.TextDropped {
 			t.request = request
-			size := cap(request.Original) + cap(request.Sent)
-			for _, count := range request.Counts {
-				size += count * markBytes
-			}
-			r.charge(size)
+			r.charge(request.Footprint)
 		}
 	})
 }
@@ -233,6 +229,10 @@ func (r *Recorder) End(outcome guard.Outcome) (summary Summary) {
 		t.Found, t.Restored = outcome.Output, outcome.Restored
 		t.Unrestored, t.SecretCalls = names(outcome.Unrestored), names(outcome.SecretCalls)
 		t.PromptTokens, t.CompletionTokens = outcome.PromptTokens, outcome.CompletionTokens
+		// The call to a provider has checks of its own, which come before it connects.
+		if f := t.Fault; t.Mode == Direct && f != nil && f.Hop == fault.Sidecar && !r.answering && refusal(f) {
+			t.Forwarded = false
+		}
 		switch {
 		case t.Status == fault.StatusClientGone || t.Fault != nil && t.Fault.Status == fault.StatusClientGone:
 			t.State = Cancelled

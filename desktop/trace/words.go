@@ -40,6 +40,9 @@ func name(text string) string {
 	if len(text) > maxNameBytes {
 		text = strings.ToValidUTF8(text[:maxNameBytes], "") + "…"
 	}
+	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' }) {
+		return strings.Clone(text)
+	}
 	return Line(text)
 }
 

@@ -133,7 +133,9 @@ func keyCommand() *cobra.Command {
 					err = tellSidecars(cmd, store)
 				}
 			case remote != nil && remote.State.Key != "":
-				key = remote.State.Key
+				if key = remote.State.Key; remote.State.Mode == trace.Demo {
+					say(cmd, "This is the key of the running demo.")
+				}
 			default:
 				key, err = store.LocalKey(cmd.Context())
 			}
@@ -168,7 +170,7 @@ func doctorCommand() *cobra.Command {
 				if checks, err = remote.Check(cmd.Context()); err != nil {
 					return err
 				}
-				say(cmd, "Checked by "+remote.Program+". "+remote.State.Mode.Caveat())
+				say(cmd, "Checked by "+remote.Program+", which is running.")
 				for _, check := range checks {
 					show(check)
 				}

@@ -1,0 +1,128 @@
+package control
+
+import (
+	"errors"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"runtime"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"tunic/core/detect"
+	"tunic/core/guard"
+	"tunic/desktop/advice"
+	"tunic/desktop/demo"
+	"tunic/desktop/doctor"
+	"tunic/desktop/keychain/keychaintest"
+	"tunic/desktop/profile"
+	"tunic/desktop/sidecar"
+	"tunic/desktop/trace"
+	"tunic/server/mock"
+)
+
+func TestSettingsApplyAtOnceUnlessBad(t *testing.T) {
+	c := startDemo(t, Options{})
+	sent := func() string {
+		send(t, chat(c, mock.ModelOK, "Bluebird, ada@example.org", false))
+		return finished(t, c).Prompt()[0].After
+	}
+	must(t, c.AlwaysHide(t.Context(), "bluebird"))
+	must(t, c.NeverHide(t.Context(), "ada@example.org"))
+	err := c.Update(t.Context(), func(s *profile.Settings) {
+		s.Policy.Always, s.Policy.Patterns = nil, []detect.Pattern{{Name: "open", Regex: "(", Category: "X"}}
+	})
+	if got := sent(); err == nil || got != "[TERM_1], ada@example.org" {
+		t.Fatal(got, err)
+	}
+}
+
+func TestExportHoldsNoValueUnderAnyPolicy(t *testing.T) {
+	c := startDemo(t, Options{})
+	for _, mode := range []guard.Mode{guard.Label, guard.Mask} {
+		for _, action := range guard.Actions() {
+			must(t, c.Update(t.Context(), func(s *profile.Settings) {
+				s.Policy.Mode, s.Policy.Input.Default, s.Policy.Output.Default = mode, action, guard.Off
+			}))
+			send(t, chat(c, mock.ModelText, "Mail zcanary@example.org on card 4111 1111 1111 1111; the password is hunter2Xy9", true))
+			exported, err := finished(t, c).Export()
+			must(t, err)
+			for _, part := range []string{"zcanary", "example.org", " 1111", "*1111", "hunter2"} {
+				if strings.Contains(string(exported), part) || !strings.Contains(string(exported), "on card") {
+					t.Errorf("%s, %s: %q in\n%s", mode, action, part, exported)
+				}
+			}
+		}
+	}
+}
+
+func TestFaultOnTheWayShowsUntilItMends(t *testing.T) {
+	var down atomic.Bool
+	c := startDemo(t, Options{DemoOptions: demo.Options{WrapRelay: func(relay http.Handler) http.Handler {
+		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if down.Load() {
+				panic(http.ErrAbortHandler)
+			}
+			relay.ServeHTTP(w, r)
+		})
+	}}})
+	down.Store(true)
+	if _, err := c.SendTest(t.Context(), mock.ModelText); err == nil {
+		t.Fatal("the test passed without a relay")
+	}
+	eventually(t, "the state shows the fault", func() bool { return c.State().Status == Fault })
+	checks := c.Check(t.Context(), nil)
+	if i := slices.IndexFunc(checks, func(c doctor.Check) bool { return c.Result == doctor.Failed }); i < 0 || checks[i].Name != doctor.Relay {
+		t.Fatal(checks)
+	}
+	down.Store(false)
+	got, err := c.SendTest(t.Context(), "")
+	if err != nil || got.Answer[0].After != TestPrompt || trace.Describe(got.Hidden) != "1 CREDIT_CARD, 1 EMAIL" {
+		t.Fatal(got, err)
+	}
+	eventually(t, "the state is ready again", func() bool { return c.State().Status == Ready })
+}
+
+func TestFirstRunAndAChangeOfPort(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only on Linux can a test keep clear of the user's keychain")
+	}
+	t.Setenv(keychaintest.BusVariable, keychaintest.NoBus)
+	t.Setenv("GORACE", "atexit_sleep_ms=0")
+	provider := httptest.NewServer(mock.New(mock.Options{}))
+	defer provider.Close()
+	ctx, store := t.Context(), profile.At(t.TempDir())
+	setPort := func(port int) func(*profile.Settings) { return func(s *profile.Settings) { s.Port = port } }
+	taken := provider.Listener.Addr().(*net.TCPAddr).Port
+	_, err := store.Update(func(s *profile.Settings) error { s.Port = taken; return nil })
+	must(t, err)
+
+	c := New(Options{Store: store})
+	defer c.Close()
+	if err := c.Start(ctx); !errors.Is(err, sidecar.ErrCannotListen) || c.State().Problem.Remedy == "" {
+		t.Fatal(err)
+	}
+	must(t, c.Update(ctx, setPort(0)))
+	if status, body := send(t, chat(c, mock.ModelOK, "hello", false)); c.State().Status != NoProfile || status != http.StatusBadRequest {
+		t.Fatal(c.State().Status, body)
+	}
+	address := c.State().Address
+	if err := c.Update(ctx, setPort(taken)); advice.For(err) == "" || c.State().Address != address || c.Settings().Port != 0 {
+		t.Fatal(err, c.State())
+	}
+
+	must(t, c.UseDemo(ctx))
+	direct, err := profile.Direct("own", provider.URL, "", "")
+	must(t, err)
+	must(t, c.Add(ctx, direct))
+	stale := chat(c, mock.ModelOK, "hello", false)
+	must(t, c.NewKey(ctx))
+	if status, _ := send(t, stale); status != http.StatusUnauthorized || c.State().Key == demo.Key {
+		t.Fatal("an old key still works")
+	}
+	if got, err := c.SendTest(ctx, ""); err != nil || got.Mode != trace.Direct || got.Seal != nil {
+		t.Fatal(got, err)
+	}
+}

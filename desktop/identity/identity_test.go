@@ -1,0 +1,37 @@
+package identity
+
+import (
+	"os/exec"
+	"slices"
+	"testing"
+
+	"tunic/core/testenv"
+)
+
+func TestProjectWinsOverHome(t *testing.T) {
+	testenv.Need(t, "git")
+	home, project := t.TempDir(), t.TempDir()
+	t.Setenv("HOME", home)
+	t.Setenv("XDG_CONFIG_HOME", home)
+	t.Setenv("USER", "zcanary")
+	for _, args := range [][]string{
+		{"init"}, {"config", "--global", "user.name", "Zed Canary"}, {"config", "--global", "user.email", "zed@home.example"},
+		{"config", "user.email", "zed@work.example"}, {"remote", "add", "origin", "git@host.example:a/b.git"},
+		{"remote", "set-url", "--push", "origin", "https://push.example/a/b"},
+	} {
+		if out, err := exec.Command("git", append([]string{"-C", project}, args...)...).CombinedOutput(); err != nil {
+			t.Fatalf("%v: %s", err, out)
+		}
+	}
+	if id := Learn(t.Context(), ""); id.Login != "zcanary" || id.Home != home || id.Host == "" || id.GitEmail != "zed@home.example" {
+		t.Errorf("at home: %+v", id)
+	}
+	if id := Learn(t.Context(), project); id.GitName != "Zed Canary" || id.GitEmail != "zed@work.example" ||
+		!slices.Equal(id.Remotes, []string{"git@host.example:a/b.git", "https://push.example/a/b"}) {
+		t.Errorf("in the project: %+v", id)
+	}
+	t.Setenv("PATH", "")
+	if id := Learn(t.Context(), project); id.Login != "zcanary" {
+		t.Errorf("without git: %+v", id)
+	}
+}

@@ -1,0 +1,139 @@
+package profile
+
+import (
+	"fmt"
+	"os"
+	"reflect"
+	"strings"
+	"sync"
+	"testing"
+
+	"tunic/core/detect"
+	"tunic/core/dialect"
+	"tunic/core/guard"
+)
+
+func storeOf(t testing.TB, text string) *Store {
+	s := At(t.TempDir())
+	if err := os.WriteFile(s.Path(), []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+func fixture(t testing.TB) string {
+	text, err := os.ReadFile("testdata/v1.yaml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
+}
+
+func TestVersion1OpensHoweverItWasSaved(t *testing.T) {
+	want := Settings{
+		Version: 1, Port: 9000, Traces: 50, Active: "work",
+		Profiles: []Profile{
+			{
+				Name: "work", Relay: "https://relay.example.org", Entry: "profile abcdefghij",
+				ExitKey: "tunic-exit-key1-QLrBpxEsuW2okN-HD7b_CYUTH0I5UVVM4t24F9aqIvww",
+			},
+			{Name: "ollama", Provider: "http://127.0.0.1:11434/v1", Kind: dialect.OpenAI},
+		},
+		Policy: guard.Policy{
+			Input:  guard.Rules{Default: guard.Redact, Categories: map[detect.Category]guard.Action{detect.CreditCard: guard.Block}},
+			Output: guard.Rules{Default: guard.Off}, Mode: guard.Label, Restore: true, MaxHold: 32,
+			Always: []string{"Bluebird"}, Never: []string{"help@example.org"},
+			Patterns: []detect.Pattern{{Name: "ticket", Regex: `ACME-\d{4}`, Category: "TICKET"}},
+		},
+	}
+	for _, text := range []string{fixture(t), "\ufeff" + strings.ReplaceAll(fixture(t), "\n", "\r\n")} {
+		if got, err := storeOf(t, text).Load(); err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("%+v, %v", got, err)
+		}
+	}
+}
+
+func TestBadSettingsAreNamedAndLeftAlone(t *testing.T) {
+	for _, c := range [][3]string{
+		{"version: 1", "version: 2", "newer Tunic"},
+		{"version: 1", "", "version: 1"},
+		{"port: 9000", "port: 70000", "settings.yaml:3"},
+		{"traces: 50", "traces: 0", "between 1 and"},
+		{"active: work", "active: home", `no profile "home"`},
+		{"name: ollama", "name: work", "two profiles"},
+		{"https://relay", "http://relay", "https"},
+		{"kind: openai", "relay: https://r.example", "either a relay or a provider"},
+		{"CREDIT_CARD", "CARD", `no category "CARD"`},
+		{`\d{4}`, "(", "ticket"},
+	} {
+		text := strings.Replace(fixture(t), c[0], c[1], 1)
+		s := storeOf(t, text)
+		err := s.Use("ollama")
+		if now, _ := os.ReadFile(s.Path()); err == nil || !strings.Contains(err.Error(), c[2]) || string(now) != text {
+			t.Errorf("%s: %v", c[1], err)
+		}
+	}
+}
+
+func TestCommentsSurviveAChange(t *testing.T) {
+	s := storeOf(t, fixture(t))
+	if _, err := s.Update(func(s *Settings) error {
+		s.Port, s.Policy.Always = 9001, append(s.Policy.Always, "Heron")
+		return nil
+	}); err != nil {
+		t.Fatal(err)
+	}
+	text, _ := os.ReadFile(s.Path())
+	for _, want := range []string{"# My settings.", "9001 # the usual one", "# From the office.\n  - name: work", "[Bluebird, Heron] # our code name"} {
+		if !strings.Contains(string(text), want) {
+			t.Errorf("no %q in\n%s", want, text)
+		}
+	}
+}
+
+func TestSimultaneousChangesAllLand(t *testing.T) {
+	dir := t.TempDir()
+	var writers sync.WaitGroup
+	for i := range 8 {
+		writers.Go(func() {
+			c, err := Direct(fmt.Sprint(i), "http://127.0.0.1:1", "", "")
+			if err == nil {
+				err = At(dir).Add(t.Context(), c)
+			}
+			if err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	writers.Wait()
+	if settings, err := At(dir).Load(); err != nil || len(settings.Profiles) != 8 {
+		t.Fatal(settings.Profiles, err)
+	}
+}
+
+func TestConnectionPrintsNoSecret(t *testing.T) {
+	c, err := Direct("", "https://api.example.org", "sk-SECRET", "")
+	if text := fmt.Sprintf("%v %+v %#v %s", c, c, &c, c); err != nil || strings.Contains(text, "SECRET") {
+		t.Fatal(text, err)
+	}
+}
+
+// Whatever the file looked like, what is saved into it is what is read back.
+func FuzzSavedSettings(f *testing.F) {
+	f.Add(fixture(f), "${HOME}, #1: [a]")
+	f.Add("{version: 1, policy: {always: [a, # one\n b]}} # end", "null")
+	f.Add("version: &v 1\npolicy:\n  always: # none\n", "$${x}")
+	f.Fuzz(func(t *testing.T, text, term string) {
+		s := storeOf(t, text)
+		want, err := s.Update(func(s *Settings) error {
+			s.Policy.Always = append(s.Policy.Always, term)
+			return nil
+		})
+		if err != nil {
+			t.Skip()
+		}
+		if got, err := s.Load(); err != nil || fmt.Sprint(got) != fmt.Sprint(want) {
+			t.Fatalf("saved %+v\nread %+v, %v", want, got, err)
+		}
+	})
+}
