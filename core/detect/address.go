@@ -30,6 +30,7 @@ type streetName struct {
 // readStreetName reads a street's name from w on.
 func (s *scanner) readStreetName(w word, from int) (name streetName) {
 	lowered, prefixed := w.casing == lowerCase, w.plays(streetPrefix)
+	foreign := prefixed && !w.is(lexicon.Word) && w.end-w.start > 3 || s.has(w.start, "Av. ") || s.has(w.start, "ul. ")
 	for name.words < maxStreetWords {
 		if ordinal := s.ordinalEnd(w.start); ordinal > 0 {
 			w = word{start: w.start, end: ordinal, casing: capitalised}
@@ -47,6 +48,7 @@ func (s *scanner) readStreetName(w word, from int) (name streetName) {
 		case name.typedEnd > 0 && !name.vague:
 			return name
 		case !named && prefixed:
+		case named && w.casing == lowerCase && w.plays(particle) && !lowered:
 		case prefixed && (w.plays(particle) || s.skipAny(w.start, "des ", "do ", "d'", "l'", "los ", "las ", "dei ", "degli ") > w.start):
 			if s.at(end) == '\'' {
 				w = s.word(end + 1)
@@ -56,7 +58,7 @@ func (s *scanner) readStreetName(w word, from int) (name streetName) {
 			return name
 		default:
 			name.proper = name.proper || (!w.is(lexicon.Word|lexicon.Product) || w.accented) && w.casing != initial && w.end-w.start > 2 && (w.casing != allCaps || w.is(anyName))
-			name.european = name.european || prefixed && name.proper
+			name.european = name.european || prefixed && (name.proper || w.casing == capitalised && foreign)
 		}
 		if s.at(end) == '.' && (end-w.start <= 4 && w.plays(streetPrefix|streetWord|direction|placePrefix|title) && !w.plays(street&^streetPrefix) || w.casing == initial ||
 			s.follows(end, "str") || !named && w.plays(placePrefix)) {
@@ -143,7 +145,11 @@ func (s *scanner) addressFromNumber(start int) int {
 	}
 	numbered := s.numberAfter(name.end)
 	switch {
-	case name.european && (numbered > 0 || w.plays(streetPrefix) && (!s.follows(w.end, "via", "place", "route", " al", " os", "str") || w.casing == capitalised && name.words > 2)):
+	case s.has(w.start, "Broadway"):
+		return s.address(start, w.end, "street")
+	case numbered > 0 && w.casing == capitalised && s.at(name.end) == ' ' && s.follows(name.end, " highway", " hwy", " route", "county road") && (name.words > 1 || i-start > 1):
+		return s.address(start, numbered, "street")
+	case name.european && (numbered > 0 || w.plays(streetPrefix) && (!s.follows(w.end, "via", "place", "route", " al", " os", "str") || w.casing == capitalised && (name.words > 2 || s.nextWord(w.end).is(anyName)))):
 		return s.address(start, max(name.end, numbered), "street")
 	case name.typedEnd > 0:
 		end := name.typedEnd
@@ -151,6 +157,7 @@ func (s *scanner) addressFromNumber(start int) int {
 			end = after.end
 		}
 		plain := w.casing == lowerCase && !name.proper && !s.follows(name.typedEnd, "street", "avenue", " ave", "blvd", " st", " rd", "boulevard")
+		plain = plain || w.plays(function) && name.words > 2 || isYear([]byte(s.text[start:i])) && s.follows(start, "in ", "since ")
 		if !plain && (!name.vague || name.proper && !s.follows(start, "port ", "line ") || s.follows(name.typedEnd, " way", " place", " square", " circle", " trail", " close", " plaza")) ||
 			s.addressCueBefore(start) || s.hasFirmTail(end) {
 			return s.address(start, end, "street")
@@ -186,8 +193,16 @@ func (s *scanner) addressFromWord(w word) int {
 	if end := s.postBoxEnd(w); end > 0 {
 		return s.address(w.start, end, "po-box")
 	}
-	if end := s.unitEnd(w); end > 0 && (s.skipAny(w.start, "apt", "apartment") > w.start || w.capital() && s.hasFold(w.start, "suite") && end-w.end > 3) {
-		return s.address(w.start, end, "unit")
+	if end := s.unitEnd(w); end > 0 {
+		if s.has(end, ", ") && s.is(end+2, digit) { // Flat 3, 27 Albion Road
+			if whole := s.addressFromNumber(end + 2); whole > 0 {
+				s.report(w.start, whole, Address, "street")
+				return whole
+			}
+		}
+		if s.skipAny(w.start, "apt", "apartment") > w.start || w.capital() && s.hasFold(w.start, "suite") && end-w.end > 3 {
+			return s.address(w.start, end, "unit")
+		}
 	}
 	if w.casing == lowerCase && !w.plays(streetPrefix) && w.kind != 0 || s.inCode(w.start) {
 		return 0
@@ -203,7 +218,10 @@ func (s *scanner) addressFromWord(w word) int {
 	case w.casing == lowerCase:
 	case numbered > 0 && name.typedEnd == name.end && !name.vague && name.proper && s.at(name.end) == ' ':
 		return s.address(w.start, numbered, "street")
-	case numbered > 0 && name.proper && s.at(name.end) == ' ' && (s.hasFirmTail(numbered) || (s.addressCueBefore(w.start) || s.nextWord(numbered).plays(street)) && !w.is(lexicon.Word)):
+	case name.typedEnd > 0 && s.hasFirmTail(name.typedEnd) && !s.startsSentence(w, name) || name.typedEnd > 0 && name.words > 2 && s.has(w.start, "One ") && s.wordBefore(name.typedEnd).capital():
+		return s.address(w.start, name.typedEnd, "street-context")
+	case numbered > 0 && s.at(name.end) == ' ' && (s.hasFirmTail(numbered) && !name.european && (name.proper || s.is(numbered+2, digit)) ||
+		name.proper && (s.addressCueBefore(w.start) || s.nextWord(numbered).plays(street)) && !w.is(lexicon.Word)):
 		return s.address(w.start, numbered, "street-context")
 	case name.typedEnd > 0 && !name.vague && s.addressCueBefore(w.start):
 		return s.address(w.start, name.typedEnd, "street-context")

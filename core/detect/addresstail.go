@@ -69,7 +69,7 @@ func (s *scanner) addressTail(i int) (end int, firm bool) {
 // partStart skips the comma, line break and spaces between two parts of an address.
 func (s *scanner) partStart(i int) int {
 	start := i
-	if s.has(i, ".,") || s.at(i) == '.' && (s.follows(i, " st", " ave", " rd", " dr", " blvd", " ln") || s.is(i-1, digit)) && (s.is(i+1, lineBreak) || s.nextWord(i+1).plays(unit)) {
+	if s.has(i, ".,") || s.at(i) == '.' && (s.follows(i, " st", " ave", " rd", " dr", " blvd", " ln") || s.is(i-1, digit)) && (s.is(i+1, lineBreak) || s.nextWord(i+1).plays(unit) || !s.is(i-1, digit) && s.nextWord(i+1).kind&(lexicon.Place|lexicon.Word|lexicon.CommonGiven) == lexicon.Place) {
 		i++
 	}
 	for lines := 0; i < start+8; {

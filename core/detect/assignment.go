@@ -41,7 +41,7 @@ func secrecyOf(name string) secrecy {
 	for range 4 {
 		rest, word := popWord(name)
 		kind := lookUp(secretNames, word)
-		if kind == notSecret && len(word) > len("secret") { // PGPASSWORD, clientsecret
+		if kind == notSecret && len(word) > len("secret") && word != "libsecret" { // PGPASSWORD, clientsecret
 			for _, ending := range []string{"password", "passwd", "secret", "token", "apikey"} {
 				if len(word) > len(ending) && strings.EqualFold(word[len(word)-len(ending):], ending) {
 					kind = secretNames[ending]
@@ -123,7 +123,7 @@ func (s *scanner) namedSecret(start, _ int) {
 	switch {
 	case kind == notSecret:
 	case how == looseLink && strings.EqualFold(name, "pass") && !s.has(i, "is "):
-	case how == looseLink && (s.text[start] == '-' && s.at(i) != '-' || s.follows(start, "env ", "setenv ") && only(name, upper|underscore) || s.follows(end, "requirepass")):
+	case how == looseLink && (s.text[start] == '-' && s.at(i) != '-' || s.follows(start, "env ", "setenv ") && only(name, upper|underscore) || s.follows(end, "requirepass") || s.inNetrc(start)):
 		s.secretValue(kind, literalLink, name, i)
 	case how == looseLink:
 		s.secretInProse(kind, name, end)
@@ -134,8 +134,17 @@ func (s *scanner) namedSecret(start, _ int) {
 	}
 }
 
+// inNetrc reports whether the name at i follows "login someone", as in a .netrc file.
+func (s *scanner) inNetrc(i int) bool {
+	user := s.runBack(s.runBack(i, space, 8), alnum|punctuation, maxName)
+	return s.has(i, "password ") && s.follows(user, "login ") && !lookUp(sentenceWords, s.text[user:s.run(user, letter, maxWord)])
+}
+
 // link reads what follows a name, and returns where the value would start.
 func (s *scanner) link(end int) (link, int) {
+	if i := s.skipAny(end, "'s ", "’s ", " - ", " -> ", " – "); i > end {
+		return proseLink, i
+	}
 	i := s.skipAny(end, `"`, `'`, `\"`, `\\\"`, "&quot;", "%22", "`", "**")
 	closed := i > end
 	i = s.skipAny(i, "[]", "]")
@@ -233,13 +242,25 @@ func (s *scanner) cookies(i int) (found bool) {
 	}
 }
 
+// uuidTail is the longest run in a UUID, which under a vague name is an id.
+const uuidTail = 12
+
 // sentenceWords mark a quoted value as a message about a password, not a passphrase.
 var sentenceWords = wordSet("the is be must your you not to a an for of or and in with enter please invalid required new")
 
 func (s *scanner) isSecret(kind secrecy, how link, name string, v value) bool {
 	text := s.text[v.start:v.end]
-	if isPlaceholder(text) || s.labelEnd(v.start) >= v.end || isPath(text) || !v.quoted && (how == argumentLink || isCode(text)) {
+	if isPlaceholder(text) || s.labelEnd(v.start) >= v.end || isPath(text) {
 		return false
+	}
+	// Summer(2024) and Hello.World read as code, but stand where configuration has its values.
+	setting := kind == passwordName && (how == literalLink || how == colonLink && s.endsLine(v.end) && classesOf(text)&digit != 0) && s.endsPart(v.end) &&
+		classes[text[0]]&upper != 0 && classes[text[1]]&lower != 0 && !strings.ContainsAny(text, "_<") && !oneOf(s.at(v.end), `,)"'`) && !containsFold(text, "pass", "string")
+	if !v.quoted && (how == argumentLink || isCode(text) && !setting) {
+		return false
+	}
+	if kind == tokenName && how == literalLink && len(text) >= 6 && only(name, upper|digit|underscore) {
+		kind = secretName // a line of .env
 	}
 	c := classesOf(text)
 	short := len(name) <= len("pass") // "pass", "pin" and "pwd" have other meanings
@@ -247,20 +268,23 @@ func (s *scanner) isSecret(kind secrecy, how link, name string, v value) bool {
 	case strings.HasSuffix(lowerASCII(name), "pin"):
 		return only(text, digit) && len(text) >= 4 && len(text) <= 8
 	case c&space != 0:
+		sentence, chosen := false, false
 		for word := range strings.FieldsSeq(text) {
-			if lookUp(sentenceWords, word) {
-				return false
-			}
+			sentence = sentence || lookUp(sentenceWords, word)
+			chosen = chosen || len(word) >= 6 && only(word, alnum) && isMixed(word)
 		}
-		return kind == passwordName && !short && how > proseLink && classes[text[0]]&(lower|digit) != 0 && !containsFold(text, "passw", "%s") && !strings.ContainsAny(text, ",+(")
-	case kind < passwordName && only(text, wordByte) && wordShare(text) > 0.25 && containsFold(text, "key", "token", "signature", "param") && (!v.quoted || c&letter == letter) && how != literalLink:
+		return kind == passwordName && !short && how >= proseLink && (chosen || !sentence && classes[text[0]]&(lower|digit) != 0) &&
+			!containsFold(text, "passw", "%s") && !strings.ContainsAny(text, ",+(")
+	case kind < passwordName && only(text, wordByte|dot) && wordShare(text) > 0.25 && containsFold(text, "key", "token", "signature", "param") && (!v.quoted || c&letter == letter) && how != literalLink:
 		return false // newMLKEMPublicKey768
 	case kind == maybeSecret:
-		return len(text) >= 16 && isRandom(text) && longestRun(text) >= 12 && !strings.ContainsAny(text, ",;(<{\\") && (how != looseLink || !only(text, hex))
+		return len(text) >= 16 && isRandom(text) && longestRun(text) > uuidTail && !strings.ContainsAny(text, ",;(<{\\") && (how != looseLink || !only(text, hex))
 	case how == looseLink && !v.quoted:
 		return len(text) >= 12 && c&digit != 0 && isRandom(text) && longestRun(text) >= 8 || kind == passwordName && !short && len(text) >= 6 && isMixed(text)
 	case isRandom(text) && len(text) >= 8 && (kind > tokenName || longestRun(text) >= 7 || len(text) >= 20):
 		return true
+	case kind == tokenName && containsFold(name, "cred") && strings.ContainsAny(text, ":/") && isMixed(text):
+		return true // admin:hunter2
 	case kind == tokenName:
 		literal := v.quoted && how != argumentLink || how == literalLink || how == colonLink && s.endsLine(v.end)
 		return literal && len(text) >= 8 && c&digit != 0 && c&high == 0 && (c&letter != 0 || len(text) >= 12) && (len(name) > len("token") || longestRun(text) >= 8)

@@ -32,7 +32,7 @@ var hanRoles = func() (table [0xa000 - 0x4e00]hanRole) {
 	for r, members := range map[hanRole]string{
 		clearSurname | surname: "王李张刘陈杨赵吴徐孙朱郭郑邓冯韩曹彭萧肖蔡潘袁蒋杜魏吕卢崔姜谭廖贾韦邹孟秦邱侯尹薛阎闫郝邵龚姚汪沈宋張劉陳楊趙吳孫鄭鄧馮韓蕭蔣呂盧譚",
 		surname:                "黄周胡高林何马罗梁谢唐许曾田董于余叶程苏丁任钟陆范金石夏付傅方白熊江段雷龙史陶黎贺顾毛万钱严覃武戴莫孔向汤常温康施文牛樊葛邢安齐易乔伍庞颜倪庄聂章鲁岳翟殷詹申欧耿关兰焦俞左柳甘祝包宁尚符舒阮柯纪梅童凌毕单季裴霍涂成苗谷盛曲翁冉骆蓝路游辛靳管柴蒙鲍华喻祁蒲房滕屈饶解牟艾尤阳穆农司卓古吉缪简车项连芦麦褚娄窦戚岑景党宫费卜冷晏席卫米柏宗瞿桂佟臧闵苟邬边卞姬仇栾隋刁沙荣巫寇桑郎甄丛仲虞敖巩佘池查麻苑迟邝黃馬羅謝許葉蘇鍾陸",
-		givenChar:              "伟芳娜敏静丽强磊军洋勇艳杰娟涛明超秀霞平刚桂英华玉萍红玲芬燕彬鹏辉斌宇浩凯健俊帆旭宁龙林欣怡佳婷雪琳晶妍茜倩颖璐瑶慧莹洁梅兰菊凤云莲珍贞莉惠珠翠雅芝芸蓉薇菲蕾岚晓小志建国文德永海春秋冬东庆新亚立忠义兴良仁波贵福生元全胜学祥才发武利清飞富顺信子昌成康星光天达安岩茂进有坚彪博诚先敬震振壮思群豪心邦承乐绍功松善厚裕河哲江亮政谦亨奇之轮翰朗伯宏言若鸣朋梁栋维启克伦翔泽晨辰士家致树炎行时泰盛雄琛钧冠策腾楠榕风航弘轩涵梓萱诗雨彤睿昊然嘉瑞铭锋峰鑫毅阳悦琪琦瑜璇萌丹娇婉淑美爱月香素兵民金玮晴媛馨韵妮沐宸奕一三四五六伟麗強軍傑偉華國慧婷",
+		givenChar:              "伟芳娜敏静丽强磊军洋勇艳杰娟涛明超秀霞平刚桂英华玉萍红玲芬燕彬鹏辉斌宇浩凯健俊帆旭宁龙林欣怡佳婷雪琳晶妍茜倩颖璐瑶慧莹洁梅兰菊凤云莲珍贞莉惠珠翠雅芝芸蓉薇菲蕾岚晓小志建国文德永海春秋冬东庆新亚立忠义兴良仁波贵福生元全胜学祥才发武利清飞富顺信子昌成康星光天达安岩茂进有坚彪博诚先敬震振壮思群豪心邦承乐绍功松善厚裕河哲江亮政谦亨奇之轮翰朗伯宏言若鸣朋梁栋维启克伦翔泽晨辰士家致树炎行时泰盛雄琛钧冠策腾楠榕风航弘轩涵梓萱诗雨彤睿昊然嘉瑞铭锋峰鑫毅阳悦琪琦瑜璇萌丹娇婉淑美爱月香素兵民金玮晴媛馨韵妮沐宸奕远坤洲鸿锦蕊瑾彦宜灵菁莎蓓虹露婧倩瑛凡恒晖钰铮骏驰哲豪洪权庚培忠旺祺泉森树根金宝贤礼智勤俭劲卫冰雯妙可诺若语依梦念恩熙皓煜烨楚柏逸澜一三四五六伟麗強軍傑偉華國慧婷",
 		grammar:                "的了是在和与及或把被给让对从到向于也都就还又很不没要会能可我你他她它们这那哪吗呢吧啊请说问叫住去来想已电手邮身地联今昨为跟找发",
 		numeral:                "一二三四五六七八九十百零〇",
 		roadMark:               "路街道巷弄",
@@ -66,8 +66,10 @@ var (
 	nameLabels     = strings.Fields("姓名 名字 我叫 他叫 她叫 名叫 叫做 联系人 收件人 收货人 寄件人 发件人 负责人 申请人 持卡人 经办人 法人 户名 户主 患者 作者 签名 署名 聯絡人")
 	labelLinks     = strings.Fields("是 为 叫")
 	nameLeads      = strings.Fields("我是 客户 用户 员工 同事 朋友 同学 学生 老师 经理 医生 律师 房东 老板 儿子 女儿 妻子 丈夫 老公 老婆 联系 通知 告诉 感谢 谢谢 给 找 跟 由 请 叫 和 与 、")
-	nameTitles     = strings.Fields("先生 女士 小姐 老师 经理 医生 同学 教授 律师 主任 师傅 阿姨 博士 總")
+	nameTitles     = strings.Fields("先生 女士 小姐 老师 经理 医生 同学 教授 律师 主任 师傅 阿姨 博士 总 總")
 	nameTrails     = strings.Fields("的电话 的手机 的身份证 的邮箱 的地址 的银行卡 的账号 的联系 电话 手机 身份证 ，电话 ，手机 ，身份证 ，男 ，女 （男 （女 住在 家住 表示 说")
+	// surnameWords start with a surname and are no names.
+	surnameWords = strings.Fields("王国 王子 孙子 李子 杨树 魏国 秦国 赵国 韩国 吴国 宋国 张家 陈年 张一 沈阳 韩文 韩元 汪洋")
 	// notBeforeSurname makes another word of the character after it: 一张, 行李, 国王.
 	notBeforeSurname = strings.Fields("一 两 三 四 五 几 这 那 每 多 主 紧 扩 夸 纸 开 行 国 女 帝 子 杜 白 北 南 唐")
 )
@@ -136,7 +138,7 @@ func (s *scanner) chineseName(start, given int, clear bool) int {
 	for end < given+2*hanSize && s.hanAt(end) && s.skipAny(end, nameTitles...) == end && s.skipAny(end, nameTrails...) == end {
 		if !s.hanIs(end, givenChar) {
 			closed := !s.hanAt(end+hanSize) || s.skipAny(end+hanSize, nameTitles...) > end+hanSize || s.skipAny(end+hanSize, nameTrails...) > end+hanSize
-			if s.hanIs(end, grammar) || end > given && !closed {
+			if s.hanIs(end, grammar) || end > given && !closed && (!told || !s.hanIs(end+hanSize, grammar)) {
 				break
 			}
 			usual = false
@@ -161,7 +163,8 @@ func (s *scanner) chineseName(start, given int, clear bool) int {
 	case !usual:
 		found = clear && open && (titled || trailed)
 	case clear:
-		found = !s.follows(start, notBeforeSurname...) && (titled || trailed || led || end-given > hanSize || !s.hanAt(end) || s.hanIs(end, grammar)) && !s.has(start, "王国") && !s.has(start, "王子")
+		found = !s.follows(start, notBeforeSurname...) && (titled || trailed || led || end-given > hanSize || !s.hanAt(end) || s.hanIs(end, grammar)) &&
+			(s.skipAny(start, surnameWords...) == start || end-given > hanSize && s.has(given, "国"))
 	default:
 		found = open && (titled || trailed || led && end-given > hanSize)
 	}

@@ -38,6 +38,9 @@ var cues = wordTable(map[cue]string{
 	ipCue:   "ip ips ipv addr address host server client dns gateway nameserver ping ssh inet 地址",
 })
 
+// possessives make a bare "number" a phone number.
+var possessives = wordSet("my his her their our your")
+
 // chineseCues are the cues that need no space around them, in a fixed order.
 var chineseCues = wordsBeyondASCII(cues)
 
@@ -59,6 +62,9 @@ func lastCue(text string, adjacent bool) (cue, bool) {
 		switch c := classes[text[end-1]]; {
 		case c&letter != 0:
 			start := lastWord(text[:end])
+			if strings.HasPrefix(text[end:], " number") && lookUp(possessives, text[start:end]) {
+				return phoneCue, adjacent
+			}
 			found, end = lookUp(cues, text[start:end]), start
 			if found == cardCue && strings.HasSuffix(lowerASCII(strings.TrimRight(text[:end], " _-")), "id") {
 				found = cnIDCue

@@ -79,7 +79,7 @@ type pass func(s *scanner, from int) (resume, hold int)
 
 // New checks the options and builds a Detector.
 func New(o Options) (*Detector, error) {
-	d := &Detector{off: slices.Clone(o.Off), passes: []pass{scanStructured}}
+	d := &Detector{off: slices.Clone(o.Off), passes: []pass{scanStructured, scanColumns}}
 	for _, c := range o.Off {
 		if !slices.Contains(Builtin(), c) && !slices.ContainsFunc(o.Patterns, func(p Pattern) bool { return p.Category == c }) {
 			return nil, fmt.Errorf("unknown category %q", c)

@@ -27,6 +27,9 @@ const (
 	common    = lexicon.CommonGiven | lexicon.CommonFamily
 )
 
+// assistants are what agents' prompts call their models. Only a title or "my name is" makes one a person.
+var assistants = wordSet("claude codex gemini qwen gemma llama copilot grok kimi devin cody cline opus sonnet haiku siri cortana bard")
+
 // name is words that may be one person's.
 type name struct {
 	words    [maxNameWords]word // without initials and particles
@@ -68,12 +71,17 @@ func (s *scanner) person(w word) int {
 	if n.count == 1 && w.casing == capitalised && slices.Contains(s.named[:], n.words[0].key) {
 		score = max(score, sure+1)
 	}
-	if context := left + s.rightOfName(&n); score >= 2*sure && context > never/2 {
-		score += max(context, -sure)
-	} else {
-		score += context
+	if n.count == 1 && left < telling && lookUp(assistants, s.text[n.start:n.end]) {
+		return n.end
 	}
-	if score < sure && (left < telling || !n.words[0].is(anyName) || w.casing != capitalised) {
+	if n.count > 1 && left > -sure && (score > sure+1 && !n.words[0].is(lexicon.Word) || s.follows(n.start, "that ")) {
+		left = max(left, 0) // "the" and "in" speak against a lone word only
+	}
+	context := left + s.rightOfName(&n)
+	if score >= 2*sure && context > never/2 {
+		context = max(context, -sure)
+	}
+	if score+context < sure && (left < telling || !n.words[0].is(anyName) || w.casing != capitalised) {
 		return 0
 	}
 	if n.next.plays(generation) && n.next.casing != lowerCase {
@@ -81,7 +89,7 @@ func (s *scanner) person(w word) int {
 	}
 	s.report(n.start, n.end, Person, "name")
 	s.done.person = n.end
-	if n.count > 1 && (s.final || !s.starved) {
+	if n.count > 1 && score+context > sure && (s.final || !s.starved) {
 		s.remember(&n)
 	}
 	return n.end
@@ -97,13 +105,30 @@ func (s *scanner) remember(n *name) {
 	}
 }
 
+// underscoredName finds the John_Smith of a file's name, given its first word, and returns its end or 0.
+func (s *scanner) underscoredName(first word) int {
+	if s.at(first.end) != '_' || !s.is(first.start, upper) || !s.is(first.end-1, lower) || !s.is(first.end+1, upper) {
+		return 0
+	}
+	end := s.run(first.end+2, lower, maxWord)
+	given, family := first.key.Kind(), lexicon.KeyOf(s.text[first.end+1:end]).Kind()
+	if given&lexicon.CommonGiven == 0 || family&anyFamily == 0 || (given|family)&(lexicon.Word|lexicon.Product) != 0 ||
+		first.key.AddText(" "+s.text[first.end+1:end]).Kind()&lexicon.Place != 0 {
+		return 0
+	}
+	s.report(first.start, end, Person, "name")
+	return end
+}
+
 // isPublicFigure exempts a well-known name, unless it is given as somebody's own.
 func (s *scanner) isPublicFigure(n *name, whole lexicon.Kind, left int) bool {
-	if n.count == 1 && n.initials == 0 {
-		return whole&lexicon.Famous != 0 && left < 3 && !s.coordinated(n.start) && !n.next.plays(personVerb) || whole&lexicon.Famous != 0 && whole&anyName == 0 && left < telling
-	}
-	if n.next.casing == capitalised && s.phraseKind(n.start, n.next.end)&lexicon.Famous != 0 { // Martin Luther King
+	if n.next.capital() && s.phraseKind(n.start, n.next.end)&lexicon.Famous != 0 { // Elon Musk, Henry VIII
 		n.end, whole = n.next.end, lexicon.Famous
+	} else if n.count == 1 && n.initials == 0 {
+		return whole&lexicon.Famous != 0 && (left < 3 || whole&anyName == 0 && left < telling)
+	}
+	if n.initials > 0 && n.count == 2 && !n.words[1].is(lexicon.CommonFamily) { // Franklin D. Roosevelt
+		whole |= n.words[0].key.AddText(" " + s.text[n.words[1].start:n.end]).Kind()
 	}
 	if before := s.wordBefore(n.start - 1); before.casing == capitalised && s.phraseKind(before.start, n.end)&lexicon.Famous != 0 {
 		return true
@@ -116,7 +141,7 @@ func (s *scanner) isPublicFigure(n *name, whole lexicon.Kind, left int) bool {
 // readName reads as many words from w on as can belong to one name.
 func (s *scanner) readName(w word, told bool) name {
 	n := name{start: w.start}
-	lowered, particles := w.casing == lowerCase, 0
+	lowered, particles := w.casing == lowerCase && !(told && w.plays(particle)), 0
 	for n.count < maxNameWords && w.casing != noWord {
 		end := w.end
 		switch {
@@ -147,6 +172,7 @@ func (s *scanner) readName(w word, told bool) name {
 				w = s.word(end + 1)
 			}
 			continue
+		case n.count > 0 && w.casing == capitalised && (w.plays(particle) || s.follows(w.start, "van ", "thi ", "al-", "el-") && !w.plays(thing)):
 		case !s.canName(w, &n, lowered, told):
 			return n
 		}
@@ -158,8 +184,8 @@ func (s *scanner) readName(w word, told bool) name {
 			return n
 		}
 		if s.at(end) == '-' && s.is(end+1, letter|high) {
-			if w = s.word(end + 1); w.casing == lowerCase && !lowered && !w.is(lexicon.Word) && w.end-w.start <= 5 { // Min-jun
-				w.casing = capitalised
+			if w = s.word(end + 1); w.casing == lowerCase && !lowered && (!w.is(lexicon.Word) || n.count == 2 && end-n.words[1].start <= 3) && w.end-w.start <= 5 {
+				w.casing, w.kind, w.role = capitalised, lexicon.CommonGiven|lexicon.CommonFamily, 0 // Min-jun
 			}
 			n.next = word{}
 		} else {
@@ -273,14 +299,23 @@ func (s *scanner) nameScore(n *name) int {
 		return score - 3 + min(n.initials, 1)
 	case first.is(lexicon.Product) && !last.is(anyFamily), last.is(lexicon.Product) && !first.is(lexicon.CommonGiven):
 		return score - 4
-	case first.kind|last.kind == 0 && first.casing == capitalised && last.casing == capitalised:
-		return max(score, 3) // two words that no dictionary knows
+	case first.is(lexicon.RareWord) && last.is(lexicon.RareWord) && (first.kind|last.kind)&common == 0:
+		return score - 3 // German writes its nouns with capitals
+	case s.areStrangers(first, last) && !n.joined:
+		return max(score, sure)
 	case first.casing == allCaps:
 		return score - 2
 	case first.is(lexicon.Word) && last.is(lexicon.Word) && !first.is(lexicon.CommonGiven), given < 4 && family < 3 && last.is(lexicon.Word):
 		return score - 1
 	}
 	return score
+}
+
+// areStrangers reports whether two words in running text are in no dictionary, as most of the world's names are.
+func (s *scanner) areStrangers(a, b word) bool {
+	const firstGreek = 0xce // the first byte of the first script after Latin
+	return (a.kind|b.kind)&^anyName == 0 && a.casing == capitalised && b.casing == capitalised && a.key != b.key &&
+		min(a.end-a.start, b.end-b.start) > 3 && s.at(a.start-1) != '\t' && s.text[a.start] < firstGreek && s.text[b.start] < firstGreek
 }
 
 // loneScore is nameScore for a name of one word.
@@ -306,7 +341,7 @@ func (s *scanner) loneScore(n *name, given, family int) int {
 	}
 	switch {
 	case w.is(lexicon.Product):
-		score -= 5
+		score = min(score, 4) - 3
 	case w.is(lexicon.Place | lexicon.Proper):
 		score -= 2
 	case w.end-w.start == 2:

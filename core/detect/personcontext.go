@@ -19,7 +19,7 @@ func (s *scanner) inCode(i int) bool {
 
 // mayBeTold is a quick test for the few contexts in which any word in lower case is a name.
 func (s *scanner) mayBeTold(w word) bool {
-	if w.is(lexicon.Word) {
+	if w.is(lexicon.Word) && !w.plays(particle) {
 		return false
 	}
 	return w.is(anyGiven) && s.at(w.end) == ' ' || w.start == 0 || s.at(w.start-1) == ' ' &&
@@ -60,8 +60,11 @@ func (s *scanner) leftOfName(w word) int {
 	case before.casing == noWord:
 		return 0
 	case mark == ':' || mark == '=' || mark == '>':
-		if lines > 1 || mark == '=' && !s.is(w.start-1, quote) && s.at(w.start-1) != '=' {
+		if lines > 1 {
 			return 0
+		}
+		if mark == '=' && s.at(w.start-1) == ' ' { // a value in an INI file, or more likely a variable
+			return min(s.labelScore(s.text[s.labelStart(i):i], w)-1, sure)
 		}
 		return s.labelScore(s.text[s.labelStart(i):i], w)
 	case before.plays(greeting) && mark != '.' && lines <= 2 && (lines == 0 || mark == ','), mark == ',' && s.follows(i, "thank you", "best", "yours", "love"):
@@ -101,9 +104,10 @@ func (s *scanner) phraseScore(before, w word) int {
 			return 3
 		}
 		return telling
-	case s.follows(i, "i'm", "i’m", "i am", " im"), before.plays(human):
+	case s.follows(i, "i'm", "i’m", "i am", " im"), before.plays(human) && (w.casing != lowerCase || !w.is(lexicon.CommonFamily)):
 		return 3
-	case before.plays(toPerson), s.follows(i, "this is", "it's", "talk to", "talked to", "speak to", "spoke to", "belongs to", "assigned to", "according to"):
+	case before.plays(toPerson), s.follows(i, "this is", "it's", "talk to", "talked to", "speak to", "spoke to", "belongs to", "assigned to", "according to",
+		"mail to", "send to", "sent to", "this to", "it to", "write to", "wrote to", "letter to", "message to", "reply to", "out to", "note to"):
 		return 2
 	case before.plays(placePrefix) && before.casing == capitalised:
 		return -2 * sure
@@ -185,7 +189,7 @@ func (s *scanner) rightOfName(n *name) int {
 		if next.casing == allCaps && lookUp(regions, s.text[next.start:next.end]) && !s.hasFold(next.start, "md") {
 			return -sure // Austin, TX
 		}
-		if next.plays(personVerb) || s.skipAny(next.start, "md", "phd", "rn", "esq") == next.end && next.end > next.start {
+		if age := s.run(next.start, digit, 3); next.plays(personVerb) || age-next.start == 2 && s.has(age, ", ") && s.is(age+2, letter) || s.skipAny(next.start, "md", "phd", "rn", "esq") == next.end && next.end > next.start {
 			return 2
 		}
 	case c == ':' && lone && s.startsLine(n.start) && !n.words[0].is(lexicon.Word) && s.is(end+2, upper|quote):
@@ -194,9 +198,9 @@ func (s *scanner) rightOfName(n *name) int {
 		return never
 	case n.next.plays(personVerb) && n.next.casing == lowerCase:
 		return 2
-	case n.next.plays(auxiliary) && n.next.casing == lowerCase && (!lone || n.words[0].is(anyName)):
+	case n.next.plays(auxiliary) && n.next.casing == lowerCase && (!lone || n.words[0].is(anyName) && (!n.words[0].is(lexicon.Word) || n.words[0].is(lexicon.CommonGiven) && !s.has(end, " and"))):
 		return 1
-	case n.next.casing == capitalised && !n.next.plays(function|generation) && n.next.is(lexicon.Word):
+	case n.next.casing == capitalised && !n.next.plays(function|generation) && n.next.is(lexicon.Word) && !n.next.is(common):
 		return -2 // the start of a title, or of a firm's name
 	}
 	return 0
@@ -206,7 +210,8 @@ var months = wordSet("jan jun june april may august")
 
 // isMonth reports whether a name that is also a month's stands next to a number.
 func (s *scanner) isMonth(w word) bool {
-	return lookUp(months, s.text[w.start:w.end]) && (s.is(s.run(w.end, blank|punctuation, 3), digit) || s.is(w.start-2, digit) || s.follows(w.start, "th ", "st ", "nd ", "rd ", " of ", " in "))
+	return lookUp(months, s.text[w.start:w.end]) && (s.is(s.run(w.end, blank|punctuation, 3), digit) || s.is(w.start-2, digit) || s.follows(w.start, "th ", "st ", "nd ", "rd ", " of ", " in ") ||
+		s.skipAny(s.run(w.end, blank|quote|punctuation|lineBreak, 8), "feb", "jul") > s.run(w.end, blank|quote|punctuation|lineBreak, 8))
 }
 
 func (s *scanner) startsLine(i int) bool { return i == 0 || s.is(i-1, lineBreak) || s.follows(i, `\n`) }

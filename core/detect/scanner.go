@@ -24,6 +24,7 @@ type scanner struct {
 	found       []candidate
 	exempt      []span // never-hide values
 	exemptUntil int
+	columns     []column
 	named       [16]lexicon.Key // the words of the latest full names
 }
 
@@ -42,6 +43,9 @@ func (s *scanner) shift(n int) {
 		s.found[i].Start -= n
 		s.found[i].End -= n
 	}
+	for i := range s.columns {
+		s.columns[i].at -= n
+	}
 	for i := range s.exempt {
 		s.exempt[i].start -= n
 		s.exempt[i].end -= n
@@ -50,13 +54,13 @@ func (s *scanner) shift(n int) {
 
 // checkpoint is the state to return to if a rule runs out of text.
 type checkpoint struct {
-	done          progress
-	found, exempt int
+	done                   progress
+	found, exempt, columns int
 }
 
 func (s *scanner) begin() checkpoint {
 	s.starved = false
-	return checkpoint{s.done, len(s.found), len(s.exempt)}
+	return checkpoint{s.done, len(s.found), len(s.exempt), len(s.columns)}
 }
 
 // undone takes back what a starved rule did, and reports whether it had to.
@@ -65,6 +69,7 @@ func (s *scanner) undone(c checkpoint) bool {
 		return false
 	}
 	s.done, s.found, s.exempt = c.done, s.found[:c.found], s.exempt[:c.exempt]
+	s.columns = s.columns[:c.columns]
 	return true
 }
 

@@ -45,6 +45,7 @@ var triggers = sync.OnceValue(func() *triggerIndex {
 	add((*scanner).schemeCredentials, "bearer ", "basic ")
 	add((*scanner).commandPassword, passwordCommands...)
 	add((*scanner).namedSecret, secretWords...)
+	add((*scanner).tableHeader, columnWords...)
 	add((*scanner).foreignSecret, foreignPasswordWords...)
 	return x
 })

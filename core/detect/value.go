@@ -63,7 +63,11 @@ func (s *scanner) bareEnd(start int) int {
 			break
 		}
 		if oneOf(c, "&;,") { // the next field of a query or connection string
-			if name := s.run(end+1, urlSafe|blank, 24); name > end+2 && s.at(name) == '=' || s.has(end, "&amp;") {
+			name := s.run(s.skipAny(end+1, " "), urlSafe, 24)
+			if c == ';' && s.at(name) == ' ' { // User Id=
+				name = s.run(name+1, letter, 24)
+			}
+			if name > end+2 && s.at(name) == '=' || s.has(end, "&amp;") {
 				break
 			}
 		}
@@ -87,7 +91,7 @@ func (s *scanner) bareEnd(start int) int {
 var emptyWords = wordSet(`null nil none undefined true false yes no on off empty string str text bool boolean int integer
 	number bytes object any optional required varchar char value hidden masked unknown unset default n/a na todo tbd
 	password passwd pass pwd pw passphrase secret token key apikey api_key api-key auto env prompt ask self this same
-	include omit same-origin await new lambda function func not`)
+	option options flag argument parameter switch and include omit same-origin await new lambda function func not`)
 
 // isPlaceholder reports whether text stands in for a secret: a variable, a template, a mask or a hint.
 func isPlaceholder(text string) bool {
@@ -98,6 +102,8 @@ func isPlaceholder(text string) bool {
 	switch {
 	case first == '<' && (last == '>' || classesOf(text)&digit == 0), first == '{' && (last == '}' || text[1] == '{' || classesOf(text)&digit == 0), first == '[' && last == ']':
 		return true
+	case oneOf(first, ")]}>,"):
+		return classesOf(text)&digit == 0
 	case first == '%' && (last == '%' || text[1] == '(' || text[1] == '{' || oneOf(text[1], "sdvqx") && classesOf(text)&digit == 0):
 		return true
 	case first == '$' && (only(text[1:], upper|digit|underscore) || only(text[1:], letter|underscore|dot|dash) || strings.HasPrefix(text, "$env:")):

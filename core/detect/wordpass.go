@@ -52,11 +52,11 @@ func skipPlain(text string, i int) int {
 				return i
 			}
 		case c&upper != 0:
-			if next != '(' && (last == end || text[i-1] != '.' && only(text[end:last], letter) && (end-i <= 4 || last-end == 1) || text[end] == '_' && last-end <= 2) {
+			if next != '(' && (last == end || text[i-1] != '.' && only(text[end:last], letter) && (end-i <= 4 || last-end == 1) || text[end] == '_' && (last-end <= 2 || end-i >= 3)) {
 				return i
 			}
 		case last == end && next != '(' && text[i-1] != '.':
-			if kind := key.Kind(); kind&lexicon.CommonGiven != 0 || table.of(key)&opensAddress != 0 {
+			if kind := key.Kind(); kind&lexicon.CommonGiven != 0 || table.of(key)&(opensAddress|particle) != 0 {
 				return i
 			} else if kind&lexicon.Word == 0 && classes[text[i-1]]&(space|quote) != 0 {
 				// It may be a rare name, follow "name is" or "mr", or be a street before its number.
@@ -101,7 +101,7 @@ func (s *scanner) nameOrAddress(i int, c class) int {
 	w := s.word(i)
 	s.at(w.end + 1) // skipPlain reads this far, and so must get its turn again when more text has come
 	if w.casing == identifier {
-		return w.end
+		return max(w.end, s.underscoredName(w))
 	}
 	if end := s.addressFromWord(w); end > 0 {
 		return end

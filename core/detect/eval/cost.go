@@ -24,16 +24,24 @@ func commentProse(code []string) (texts []string) {
 	return texts
 }
 
-// speed returns MB/s on one core, in the fastest of a few rounds.
-func speed(d *detect.Detector, texts []string) (best float64) {
-	for round, began := 0, time.Now(); round < 3 || time.Since(began) < time.Second; round++ {
-		started := time.Now()
-		for _, text := range texts {
+// speed returns MB/s on one core. It reads all texts five times over and counts each
+// at its fastest, which leaves out the time that other programs had the core.
+func speed(d *detect.Detector, texts []string) float64 {
+	fastest := make([]time.Duration, len(texts))
+	for round := range 5 {
+		for i, text := range texts {
+			started := time.Now()
 			d.Find("", text)
+			if took := time.Since(started); round == 0 || took < fastest[i] {
+				fastest[i] = took
+			}
 		}
-		best = max(best, megabytes(texts)/time.Since(started).Seconds())
 	}
-	return best
+	var total time.Duration
+	for _, took := range fastest {
+		total += took
+	}
+	return megabytes(texts) / total.Seconds()
 }
 
 func printSpeed(out io.Writer, sets []set, s source) error {

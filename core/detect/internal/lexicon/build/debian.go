@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -46,6 +47,11 @@ const (
 	people    = "18"
 )
 
+// everymanGiven are the given names that, with a widespread family name, point to nobody in particular.
+var everymanGiven = strings.Fields(`John James Robert Michael William David Richard Joseph Thomas Charles Daniel Matthew Paul Mark
+	George Edward Peter Andrew Henry Samuel Benjamin Anthony Frank Jack Tom Bill Bob Joe Jim Ben Sam Chris Stephen Roger Arthur Walter
+	Mary Anne Ann Anna Elizabeth Sarah Susan Margaret Jane Helen Alice Emily Barbara Dorothy Kate Lucy Julia Maria`)
+
 // addWordNet reads the proper nouns.
 func (b *builder) addWordNet(dir string) error {
 	data, err := os.ReadFile(filepath.Join(dir, "data.noun"))
@@ -87,7 +93,7 @@ func (b *builder) addProperNoun(name, file string, individual bool) {
 			b.add(lexicon.Proper, name)
 		}
 	case len(parts) == 1 && b.is(name, lexicon.CommonGiven|lexicon.CommonFamily):
-	case b.everyman[lexicon.KeyOf(last)] && len(parts) == 2:
+	case b.everyman[lexicon.KeyOf(last)] && len(parts) == 2 && slices.Contains(everymanGiven, parts[0]):
 		// WordNet knows a John Smith, but the one in a prompt is seldom he.
 	default:
 		b.add(lexicon.Famous, strings.ReplaceAll(name, ".", ""))
