@@ -20,13 +20,12 @@ import (
 	"tunic/desktop/profile"
 	"tunic/desktop/sidecar"
 	"tunic/desktop/trace"
-	"tunic/server/mock"
 )
 
 func TestSettingsApplyAtOnceUnlessBad(t *testing.T) {
 	c := startDemo(t, Options{})
 	sent := func() string {
-		send(t, chat(c, mock.ModelOK, "Bluebird, ada@example.org", false))
+		send(t, chat(c, demo.Model, "Bluebird, ada@example.org", false))
 		return finished(t, c).Prompt()[0].After
 	}
 	must(t, c.AlwaysHide(t.Context(), "bluebird"))
@@ -46,7 +45,7 @@ func TestExportHoldsNoValueUnderAnyPolicy(t *testing.T) {
 			must(t, c.Update(t.Context(), func(s *profile.Settings) {
 				s.Policy.Mode, s.Policy.Input.Default, s.Policy.Output.Default = mode, action, guard.Off
 			}))
-			send(t, chat(c, mock.ModelText, "Mail zcanary@example.org on card 4111 1111 1111 1111; the password is hunter2Xy9", true))
+			send(t, chat(c, demo.Model, "Mail zcanary@example.org on card 4111 1111 1111 1111; the password is hunter2Xy9", true))
 			exported, err := finished(t, c).Export()
 			must(t, err)
 			for _, part := range []string{"zcanary", "example.org", " 1111", "*1111", "hunter2"} {
@@ -69,7 +68,7 @@ func TestFaultOnTheWayShowsUntilItMends(t *testing.T) {
 		})
 	}}})
 	down.Store(true)
-	if _, err := c.SendTest(t.Context(), mock.ModelText); err == nil {
+	if _, err := c.SendTest(t.Context(), demo.Model); err == nil {
 		t.Fatal("the test passed without a relay")
 	}
 	eventually(t, "the state shows the fault", func() bool { return c.State().Status == Fault })
@@ -91,12 +90,15 @@ func TestFirstRunAndAChangeOfPort(t *testing.T) {
 	}
 	t.Setenv(keychaintest.BusVariable, keychaintest.NoBus)
 	t.Setenv("GORACE", "atexit_sleep_ms=0")
-	provider := httptest.NewServer(mock.New(mock.Options{}))
-	defer provider.Close()
+	servers, err := demo.Start(demo.Options{})
+	must(t, err)
+	defer servers.Close()
+	squatter := httptest.NewServer(nil)
+	defer squatter.Close()
 	ctx, store := t.Context(), profile.At(t.TempDir())
 	setPort := func(port int) func(*profile.Settings) { return func(s *profile.Settings) { s.Port = port } }
-	taken := provider.Listener.Addr().(*net.TCPAddr).Port
-	_, err := store.Update(func(s *profile.Settings) error { s.Port = taken; return nil })
+	taken := squatter.Listener.Addr().(*net.TCPAddr).Port
+	_, err = store.Update(func(s *profile.Settings) error { s.Port = taken; return nil })
 	must(t, err)
 
 	c := New(Options{Store: store})
@@ -105,7 +107,7 @@ func TestFirstRunAndAChangeOfPort(t *testing.T) {
 		t.Fatal(err)
 	}
 	must(t, c.Update(ctx, setPort(0)))
-	if status, body := send(t, chat(c, mock.ModelOK, "hello", false)); c.State().Status != NoProfile || status != http.StatusBadRequest {
+	if status, body := send(t, chat(c, demo.Model, "hello", false)); c.State().Status != NoProfile || status != http.StatusBadRequest {
 		t.Fatal(c.State().Status, body)
 	}
 	address := c.State().Address
@@ -114,10 +116,10 @@ func TestFirstRunAndAChangeOfPort(t *testing.T) {
 	}
 
 	must(t, c.UseDemo(ctx))
-	direct, err := profile.Direct("own", provider.URL, "", "")
+	direct, err := profile.Direct("own", servers.ProviderURL, "", "")
 	must(t, err)
 	must(t, c.Add(ctx, direct))
-	stale := chat(c, mock.ModelOK, "hello", false)
+	stale := chat(c, demo.Model, "hello", false)
 	must(t, c.NewKey(ctx))
 	if status, _ := send(t, stale); status != http.StatusUnauthorized || c.State().Key == demo.Key {
 		t.Fatal("an old key still works")

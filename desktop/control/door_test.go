@@ -11,12 +11,16 @@ import (
 	"tunic/desktop/demo"
 	"tunic/desktop/sidecar"
 	"tunic/desktop/trace"
-	"tunic/server/mock"
 )
 
 func TestDoorLetsInOnlyLocalToolsWithTheKey(t *testing.T) {
 	var calls atomic.Int64
-	c := startDemo(t, Options{DemoOptions: demo.Options{Mock: mock.Options{Observe: func(mock.Request) { calls.Add(1) }}}})
+	c := startDemo(t, Options{DemoOptions: demo.Options{WrapProvider: func(provider http.Handler) http.Handler {
+		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			calls.Add(1)
+			provider.ServeHTTP(w, r)
+		})
+	}}})
 	for name, test := range map[string]struct {
 		host   string
 		header map[string]string
@@ -37,7 +41,7 @@ func TestDoorLetsInOnlyLocalToolsWithTheKey(t *testing.T) {
 		"a sandboxed page":         {header: map[string]string{"Origin": "null"}, want: 403},
 		"an image tag":             {header: map[string]string{"Sec-Fetch-Site": "cross-site"}, want: 403},
 	} {
-		r := chat(c, mock.ModelOK, "hello", false)
+		r := chat(c, demo.Model, "hello", false)
 		r.Host = test.host
 		for name, value := range test.header {
 			r.Header.Set(name, value)
@@ -64,7 +68,7 @@ func TestGreetingsNeedNoKeyAndLeaveNoTrace(t *testing.T) {
 
 func TestFeedTakesOnlyTheControlKey(t *testing.T) {
 	c := startDemo(t, Options{})
-	send(t, chat(c, mock.ModelText, "Write to ada@example.org", false))
+	send(t, chat(c, demo.Model, "Write to ada@example.org", false))
 	finished(t, c)
 	var views []trace.View
 	follow := func(key string) error {
@@ -83,7 +87,7 @@ func TestTraceIsLiveWhileTheAnswerStreams(t *testing.T) {
 	c := startDemo(t, Options{})
 	ctx, hangUp := context.WithCancel(t.Context())
 	defer hangUp()
-	response, err := http.DefaultClient.Do(chat(c, mock.ModelStall, "ada@example.org is who to write to. ", true).WithContext(ctx))
+	response, err := http.DefaultClient.Do(chat(c, "mock-stall", "ada@example.org is who to write to. ", true).WithContext(ctx))
 	must(t, err)
 	defer response.Body.Close()
 	eventually(t, "the trace shows the answer so far", func() bool {
@@ -101,7 +105,7 @@ func TestTraceIsLiveWhileTheAnswerStreams(t *testing.T) {
 
 func TestClosingEndsAStreamInAnError(t *testing.T) {
 	c := startDemo(t, Options{})
-	response, err := http.DefaultClient.Do(chat(c, mock.ModelStall, "hello", true))
+	response, err := http.DefaultClient.Do(chat(c, "mock-stall", "hello", true))
 	must(t, err)
 	defer response.Body.Close()
 	c.Close()

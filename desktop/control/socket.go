@@ -126,7 +126,7 @@ func (c *Controller) socketHandler() http.Handler {
 			http.Error(w, err.Error(), http.StatusInternalServerError)
 			return
 		}
-		w.Write(exported)
+		_, _ = w.Write(exported)
 	})
 	return mux
 }

@@ -24,7 +24,7 @@ func (c *Controller) watch(applied profile.Stamp) {
 	defer retries.Stop()
 	last := applied
 	for {
-		due := false
+		var due bool
 		select {
 		case <-c.life.Done():
 			return

@@ -50,6 +50,7 @@ type Options struct {
 type Servers struct {
 	Route           *sidecar.Route
 	Invite, ExitKey string // with these another sidecar can join
+	ProviderURL     string
 
 	closers []func()
 	serving sync.WaitGroup
@@ -97,6 +98,7 @@ func (s *Servers) startExit(options Options, identity keyset.Identity) (link inv
 		}
 		account.BaseURL, account.Key = origin+"/v1", options.Mock.Key
 	}
+	s.ProviderURL = account.BaseURL
 	router, err := provider.New(provider.Options{Hop: fault.Exit, Shared: true, Accounts: []provider.Account{account}})
 	if err != nil {
 		return link, err

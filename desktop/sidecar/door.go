@@ -88,7 +88,7 @@ func (d *Door) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case fromWebPage(r):
 		d.turnAway(w, start, errWebPage)
 	case reading && (r.URL.Path == "/healthz" || r.URL.Path == "/api/hello"): // the second is Claude Code's
-		w.Write([]byte("ok\n"))
+		_, _ = w.Write([]byte("ok\n"))
 	case r.URL.Path == FeedPath && presents(r, d.config.ControlKey):
 		d.feeds.Add(1)
 		defer d.feeds.Done()

@@ -29,7 +29,7 @@ func row(w io.Writer, name, value string) {
 
 func printTrace(out io.Writer, v trace.View, text trace.Text) {
 	w := new(bytes.Buffer)
-	defer func() { out.Write(w.Bytes()) }()
+	defer func() { _, _ = w.WriteTo(out) }()
 	head := []string{
 		fmt.Sprintf("#%d", v.ID), v.Started.Local().Format(time.TimeOnly), string(v.Mode), v.Tool,
 		cmp.Or(v.API, v.Method+" "+v.Path), v.Model, v.Outcome(), round(v.Duration),

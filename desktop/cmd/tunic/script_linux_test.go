@@ -7,7 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"net/http"
-	"net/http/httptest"
+	"net/http/httputil"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -19,10 +19,10 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"tunic/core/keyset"
 	"tunic/core/testenv"
 	"tunic/desktop/demo"
 	"tunic/desktop/keychain/keychaintest"
-	"tunic/server/mock"
 )
 
 func TestMain(m *testing.M) {
@@ -84,21 +84,24 @@ func TestScripts(t *testing.T) {
 // servers starts a relay, an exit and a provider that needs the key sk-direct.
 func servers(ts *testscript.TestScript, _ bool, _ []string) {
 	w := worldOf(ts)
-	provider := httptest.NewServer(mock.New(mock.Options{Key: "sk-direct", Observe: func(r mock.Request) {
-		w.mu.Lock()
-		defer w.mu.Unlock()
-		fmt.Fprintln(&w.seen, r.Header, string(r.Body))
-	}}))
-	ts.Defer(provider.Close)
-	ts.Setenv("PROVIDER", provider.URL+"/v1")
-	ts.Setenv("TAKEN", provider.Listener.Addr().String())
-	for _, prefix := range []string{"", "OTHER_"} {
-		s, err := demo.Start(demo.Options{ProviderURL: provider.URL + "/v1", ProviderKey: "sk-direct"})
-		ts.Check(err)
-		ts.Defer(s.Close)
-		ts.Setenv(prefix+"INVITE", s.Invite)
-		ts.Setenv(prefix+"EXIT_KEY", s.ExitKey)
-	}
+	options := demo.Options{WrapProvider: func(provider http.Handler) http.Handler {
+		return http.HandlerFunc(func(out http.ResponseWriter, r *http.Request) {
+			dump, _ := httputil.DumpRequest(r, true)
+			w.mu.Lock()
+			w.seen.Write(dump)
+			w.mu.Unlock()
+			provider.ServeHTTP(out, r)
+		})
+	}}
+	options.Mock.Key = "sk-direct"
+	s, err := demo.Start(options)
+	ts.Check(err)
+	ts.Defer(s.Close)
+	ts.Setenv("INVITE", s.Invite)
+	ts.Setenv("EXIT_KEY", s.ExitKey)
+	ts.Setenv("OTHER_EXIT_KEY", keyset.NewIdentity().ExitKey().String())
+	ts.Setenv("PROVIDER", s.ProviderURL)
+	ts.Setenv("TAKEN", strings.Split(s.ProviderURL, "/")[2])
 }
 
 // providerSaw prints what the provider has received since the last call.

@@ -25,7 +25,7 @@ func settingsCommand() *cobra.Command {
 				return err
 			}
 			text, err := settings.YAML()
-			cmd.OutOrStdout().Write(text)
+			fmt.Fprint(cmd.OutOrStdout(), string(text))
 			return err
 		}),
 	}
