@@ -2,16 +2,10 @@ package ohttp
 
 import (
 	"bytes"
-	"crypto/cipher"
-	"crypto/hkdf"
 	"crypto/rand"
 	"crypto/sha256"
-	"encoding/binary"
 	"errors"
 	"io"
-	"slices"
-
-	"github.com/cloudflare/circl/hpke"
 )
 
 // Form is the encapsulation of an exchange.
@@ -41,44 +35,6 @@ func (f Form) finalAAD() []byte {
 // ErrKey reports a request that is not sealed to the key that it names.
 var ErrKey = errors.New("the request is not sealed to this key")
 
-const nonceLen = 12
-
-// sequence is the cipher of one message. Requests (RFC 9180, section 5.2) and
-// responses both XOR a chunk counter into a base nonce.
-type sequence struct {
-	aead    cipher.AEAD
-	base    [nonceLen]byte
-	nonce   [nonceLen]byte
-	counter uint64
-}
-
-func newSequence(aead hpke.AEAD, key, base []byte) (sequence, error) {
-	gcm, err := aead.New(key)
-	return sequence{aead: gcm, base: [nonceLen]byte(base)}, err
-}
-
-func (s *sequence) next() []byte {
-	s.nonce = s.base
-	binary.BigEndian.PutUint64(s.nonce[4:], binary.BigEndian.Uint64(s.base[4:])^s.counter)
-	s.counter++
-	return s.nonce[:]
-}
-
-// exchange is what both ends hold once the KEM has run.
-type exchange struct {
-	form   Form
-	aead   hpke.AEAD
-	enc    []byte
-	secret []byte // exported for the response
-}
-
-// response derives the response's cipher (RFC 9458, section 4.4).
-func (e exchange) response(nonce []byte) (sequence, error) {
-	prk := derived(hkdf.Extract(sha256.New, e.secret, slices.Concat(e.enc, nonce)))
-	key := derived(hkdf.Expand(sha256.New, prk, "key", int(e.aead.KeySize())))
-	return newSequence(e.aead, key, derived(hkdf.Expand(sha256.New, prk, "nonce", nonceLen)))
-}
-
 // Sender is the client's side of one exchange. It can be made ahead of time.
 type Sender struct {
 	// Request seals the request.
@@ -88,15 +44,16 @@ type Sender struct {
 
 // NewSender runs the KEM, which is most of the cost of a small request.
 func (k *PublicKey) NewSender() (*Sender, error) {
-	enc, shared, err := k.suite.kem().Scheme().Encapsulate(k.key)
+	setup, err := k.hpke().NewSender(k.key, k.info(Chunked))
 	if err != nil {
 		return nil, err
 	}
-	exchange, request, err := k.schedule.begin(enc, shared)
+	enc, context, err := setup.Setup(rand.Reader)
 	if err != nil {
 		return nil, err
 	}
-	return &Sender{&Sealer{sequence: request, prefix: append(k.header(), enc...)}, exchange}, nil
+	request := &Sealer{cipher: requestSealer{context}, prefix: append(k.header(), enc...)}
+	return &Sender{request, newExchange(Chunked, k.aead, enc, context)}, nil
 }
 
 // OpenResponse reads the start of the response from source, which is expected
@@ -105,7 +62,7 @@ func (s *Sender) OpenResponse(source io.Reader, size int64) (*Reader, error) {
 	r := newReader(source, size, Chunked)
 	nonce, err := r.take(len(s.secret))
 	if err == nil {
-		r.sequence, err = s.response(nonce)
+		r.cipher, err = s.response(nonce)
 	}
 	if err != nil {
 		r.Release()
@@ -146,19 +103,20 @@ func (r *Receiver) start(form Form, find func(id byte) (*PrivateKey, error)) err
 	if !bytes.Equal(header, key.header()) {
 		return ErrKey
 	}
-	scheme := key.suite.kem().Scheme()
-	enc, err := r.Request.take(scheme.CiphertextSize())
+	enc, err := r.Request.take(key.suite.kem().Scheme().CiphertextSize())
 	if err != nil {
 		return err
 	}
-	shared, err := scheme.Decapsulate(key.key, enc)
+	setup, err := key.hpke().NewReceiver(key.key, key.info(form))
+	if err != nil {
+		return err
+	}
+	context, err := setup.Setup(enc)
 	if err != nil {
 		return ErrKey
 	}
-	if r.exchange, r.Request.sequence, err = key.schedules[form].begin(bytes.Clone(enc), shared); err != nil {
-		return err
-	}
-	if _, err = r.Request.open(nil); errors.Is(err, ErrForged) {
+	r.exchange, r.Request.cipher = newExchange(form, key.aead, bytes.Clone(enc), context), requestOpener{context}
+	if err = r.Request.open(); errors.Is(err, ErrForged) {
 		return ErrKey
 	}
 	return err
@@ -180,5 +138,5 @@ func (r *Receiver) Respond() (*Sealer, error) {
 
 func (r *Receiver) respondWith(nonce []byte) (*Sealer, error) {
 	response, err := r.response(nonce)
-	return &Sealer{sequence: response, form: r.form, prefix: nonce}, err
+	return &Sealer{cipher: response, form: r.form, prefix: nonce}, err
 }

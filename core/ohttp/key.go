@@ -82,6 +82,8 @@ func (p params) appendSymmetric(dst []byte) []byte {
 	return binary.BigEndian.AppendUint16(dst, uint16(p.aead))
 }
 
+func (p params) hpke() hpke.Suite { return hpke.NewSuite(p.suite.kem(), hpke.KDF_HKDF_SHA256, p.aead) }
+
 func (p params) info(form Form) []byte {
 	return append(append([]byte(form.label("request")), 0), p.header()...)
 }
@@ -89,8 +91,7 @@ func (p params) info(form Form) []byte {
 // PublicKey is a gateway's key as a client holds it.
 type PublicKey struct {
 	params
-	key      kem.PublicKey
-	schedule schedule
+	key kem.PublicKey
 }
 
 // ParseConfig reads a key configuration (RFC 9458, section 3.1) and picks the
@@ -121,7 +122,6 @@ func ParseConfig(config []byte) (*PublicKey, error) {
 		kdf := hpke.KDF(binary.BigEndian.Uint16(offers))
 		k.aead = hpke.AEAD(binary.BigEndian.Uint16(offers[2:]))
 		if kdf == hpke.KDF_HKDF_SHA256 && (k.aead == hpke.AEAD_AES256GCM || k.aead == hpke.AEAD_AES128GCM) {
-			k.schedule = newSchedule(k.params, Chunked)
 			return k, nil
 		}
 	}
@@ -136,9 +136,8 @@ func (k *PublicKey) Algorithms() string {
 // PrivateKey opens requests. It is safe for concurrent use.
 type PrivateKey struct {
 	params
-	key       kem.PrivateKey
-	config    []byte
-	schedules [2]schedule // by Form
+	key    kem.PrivateKey
+	config []byte
 }
 
 // DeriveKey returns the key that a random seed stands for.
@@ -148,13 +147,9 @@ func DeriveKey(id byte, suite Suite, seed [SeedSize]byte) (*PrivateKey, error) {
 	if err != nil {
 		return nil, err
 	}
-	k := newPrivateKey(params{id, suite, hpke.AEAD_AES256GCM}, private)
+	k := &PrivateKey{params: params{id, suite, hpke.AEAD_AES256GCM}, key: private}
 	k.config = k.appendSymmetric(append(append(k.header()[:3], encoded...), 0, 4))
 	return k, nil
-}
-
-func newPrivateKey(p params, key kem.PrivateKey) *PrivateKey {
-	return &PrivateKey{params: p, key: key, schedules: [...]schedule{Chunked: newSchedule(p, Chunked), Whole: newSchedule(p, Whole)}}
 }
 
 // Config returns the key configuration that clients need.

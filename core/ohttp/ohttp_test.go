@@ -12,8 +12,6 @@ import (
 	"slices"
 	"testing"
 	"testing/iotest"
-
-	"github.com/cloudflare/circl/hpke"
 )
 
 type hexBytes []byte
@@ -43,7 +41,10 @@ func must[T any](value T, err error) T {
 
 func draftExample() (e example, key *PrivateKey) {
 	must(0, json.Unmarshal(must(os.ReadFile("testdata/draft-example.json")), &e))
-	return e, newPrivateKey(must(ParseConfig(e.Config)).params, must(X25519.kem().Scheme().UnmarshalBinaryPrivateKey(e.SecretKey)))
+	return e, &PrivateKey{
+		params: must(ParseConfig(e.Config)).params,
+		key:    must(X25519.kem().Scheme().UnmarshalBinaryPrivateKey(e.SecretKey)),
+	}
 }
 
 func receive(key *PrivateKey, sealed io.Reader, form Form) (*Receiver, []byte, error) {
@@ -78,27 +79,6 @@ func TestWorkedExampleOfTheDraft(t *testing.T) {
 	sender := Sender{exchange: receiver.exchange}
 	if response := must(io.ReadAll(must(sender.OpenResponse(bytes.NewReader(e.SealedResponse), -1)))); !bytes.Equal(response, e.Response) {
 		t.Fatalf("the response opened as %x", response)
-	}
-}
-
-func TestKeyScheduleAgreesWithCircl(t *testing.T) {
-	for _, suite := range []Suite{XWing, X25519} {
-		for _, aead := range []hpke.AEAD{hpke.AEAD_AES128GCM, hpke.AEAD_AES256GCM} {
-			for _, form := range []Form{Chunked, Whole} {
-				public, private := suite.kem().Scheme().DeriveKeyPair(make([]byte, SeedSize))
-				p := params{1, suite, aead}
-				enc, theirs, err := must(hpke.NewSuite(suite.kem(), hpke.KDF_HKDF_SHA256, aead).NewSender(public, p.info(form))).Setup(nil)
-				exchange, ours, err := newSchedule(p, form).begin(must(enc, err), must(suite.kem().Scheme().Decapsulate(private, enc)))
-				if err != nil || !bytes.Equal(exchange.secret, theirs.Export([]byte(form.label("response")), aead.KeySize())) {
-					t.Fatalf("%+v: another exported secret, %v", p, err)
-				}
-				for i := range 300 {
-					if !bytes.Equal(ours.aead.Seal(nil, ours.next(), enc, nil), must(theirs.Seal(enc, nil))) {
-						t.Fatalf("%+v: chunk %d differs", p, i)
-					}
-				}
-			}
-		}
 	}
 }
 

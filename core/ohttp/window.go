@@ -1,12 +1,13 @@
 package ohttp
 
 import (
+	"errors"
 	"io"
 
 	"tunic/core/wire"
 )
 
-// window buffers ciphertext and lends it out in runs that can be opened in
+// window buffers ciphertext and lends it out in runs that may be opened in
 // place. A run is valid until the next call.
 type window struct {
 	source     io.Reader
@@ -35,7 +36,7 @@ func (w *window) fill(size int) {
 
 func (w *window) take(size int) ([]byte, error) {
 	for w.end-w.start < size {
-		if w.sourceErr == io.EOF {
+		if errors.Is(w.sourceErr, io.EOF) {
 			return nil, ErrTruncated
 		}
 		if w.sourceErr != nil {
@@ -61,7 +62,7 @@ func (w *window) rest(limit int) ([]byte, error) {
 		switch held := w.end - w.start; {
 		case held > limit:
 			return nil, ErrChunkTooLarge
-		case w.sourceErr == io.EOF:
+		case errors.Is(w.sourceErr, io.EOF):
 			return w.take(held)
 		case w.sourceErr != nil:
 			return nil, w.sourceErr

@@ -2,6 +2,7 @@ package shape
 
 import (
 	"context"
+	"errors"
 	"io"
 	"net/http"
 	"sync"
@@ -114,7 +115,7 @@ func (q *queue) fill(source io.ReadCloser) {
 		event, err := events.Next()
 		// A stream that stops inside an event is passed on as it is, for the
 		// sidecar to judge.
-		if len(event.Raw) > 0 && (!q.add(event.Raw) || err != nil) || err == io.EOF {
+		if len(event.Raw) > 0 && (!q.add(event.Raw) || err != nil) || errors.Is(err, io.EOF) {
 			return
 		}
 		if q.err = err; err != nil {

@@ -2,6 +2,7 @@ package relay
 
 import (
 	"context"
+	"errors"
 	"io"
 	"net/http"
 	"time"
@@ -22,7 +23,8 @@ func (x *exchange) copyResponse(response *http.Response) *fault.Error {
 	}
 	for began, size := time.Now(), int64(0); ; {
 		n, err := readAtLeast(response.Body, buffer.Bytes, least)
-		if err != nil && err != io.EOF {
+		last := errors.Is(err, io.EOF)
+		if err != nil && !last {
 			failure := x.exitFault(err)
 			if x.begun && failure.Hop == fault.Exit {
 				// The tenant sees the missing sealed end. This says whose fault it is.
@@ -43,13 +45,13 @@ func (x *exchange) copyResponse(response *http.Response) *fault.Error {
 			x.ticket.Charge(owed)
 			x.record.CompletionTokens = cost
 		}
-		if err == io.EOF {
+		if last {
 			x.ticket.Done() // before the tenant can see the end and ask again
 		}
-		if x.caller.Send(buffer.Bytes[:n], err == io.EOF) != nil {
+		if x.caller.Send(buffer.Bytes[:n], last) != nil {
 			return fault.From(context.Canceled, fault.Sidecar)
 		}
-		if err == io.EOF {
+		if last {
 			return nil
 		}
 	}

@@ -77,16 +77,22 @@ func (s *spool) Read(p []byte) (n int, err error) {
 			s.blocks[0], s.blocks, s.offset = nil, s.blocks[1:], 0
 		}
 	}
-	s.unread -= n
+	if s.unread -= n; s.unread == 0 {
+		s.release() // HTTP/2 calls Close only when the response has ended
+	}
 	return n, nil
 }
 
 func (s *spool) Close() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.release()
+	return nil
+}
+
+func (s *spool) release() {
 	for _, block := range s.blocks {
 		block.Release()
 	}
 	s.blocks = nil
-	return nil
 }
