@@ -6,10 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"tunic/core/detect"
-	"tunic/core/fault"
 	"tunic/core/guard"
 	"tunic/desktop/advice"
+	"tunic/desktop/identity"
 	"tunic/desktop/keychain"
 	"tunic/desktop/profile"
 	"tunic/desktop/sidecar"
@@ -156,29 +155,23 @@ func (c *Controller) NewKey(ctx context.Context) error {
 	})
 }
 
-// Learn adds what git knows in a project's folder to what is hidden.
-func (c *Controller) Learn(ctx context.Context, project detect.Identity) error {
+// Learn adds what git knows in a project's folder to what is hidden, also by
+// sidecars that start later.
+func (c *Controller) Learn(ctx context.Context, project identity.Projects) error {
 	return c.change(ctx, func(context.Context) error {
 		s := &c.next
-		s.identity.Remotes = union(s.identity.Remotes, project.Remotes...)
-		for _, name := range []string{project.GitName, project.GitEmail} {
-			if name != s.identity.GitName && name != s.identity.GitEmail && name != "" && !detect.Ordinary(name) {
-				s.gitNames = union(s.gitNames, name)
-			}
+		s.projects = s.projects.Add(project)
+		if c.options.Store != nil && len(project.Remotes)+len(project.Authors) > 0 {
+			s.projectsErr = project.Save(c.options.Store.ProjectsPath())
 		}
 		return nil
 	})
 }
 
-func union(list []string, more ...string) []string {
-	list = slices.Concat(list, more)
-	slices.Sort(list)
-	return slices.Compact(list)
-}
-
 // Preview shows what a policy, saved or not, would do to text.
 func (c *Controller) Preview(policy guard.Policy, text string) (guard.Passage, error) {
-	g, err := guard.New(guard.Config{Hop: fault.Sidecar, Policy: policy, Identity: c.current().identity}, nil)
+	now := c.current()
+	g, err := guard.New(now.guardConfig(policy), nil)
 	if err != nil {
 		return guard.Passage{}, err
 	}

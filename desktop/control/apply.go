@@ -31,7 +31,7 @@ type setup struct {
 	loaded   bool         // settings came from the file, not from Defaults
 	policy   guard.Policy // with the Options' overrides
 	identity detect.Identity
-	gitNames []string // of projects that set another than identity has
+	projects identity.Projects
 	inDemo   bool
 
 	localKey string
@@ -42,8 +42,8 @@ type setup struct {
 	route    *sidecar.Route
 	guard    *guard.Guard
 
-	listenErr, routeErr                     error // these stop requests
-	settingsErr, moveErr, keyErr, socketErr error // these do not
+	listenErr, routeErr                                  error // these stop requests
+	settingsErr, moveErr, keyErr, projectsErr, socketErr error // these do not
 }
 
 func (s *setup) err() error { return cmp.Or(s.listenErr, s.routeErr) }
@@ -53,6 +53,10 @@ func (s *setup) way() (mode trace.Mode, peer string) {
 		return s.route.Mode, s.route.Peer
 	}
 	return "", ""
+}
+
+func (s *setup) guardConfig(policy guard.Policy) guard.Config {
+	return s.projects.Hide(guard.Config{Hop: fault.Sidecar, Policy: policy, Identity: s.identity})
 }
 
 // dropRoute leaves the requests under way to finish, except in the demo.
@@ -103,6 +107,7 @@ func (c *Controller) begin(ctx context.Context) {
 		c.next.identity = identity.Learn(ctx, "")
 	}
 	if c.options.Store != nil {
+		c.next.projects, c.next.projectsErr = identity.LoadProjects(c.options.Store.ProjectsPath())
 		c.next.socketErr = c.openSocket()
 		stamp := c.options.Store.Stamp()
 		c.workers.Go(func() { c.watch(stamp) })
@@ -235,17 +240,17 @@ func (c *Controller) closeRoute() {
 func (c *Controller) applyPolicy() {
 	s, old := &c.next, c.current()
 	s.policy = s.settings.Clone().Policy
-	s.policy.Always = append(s.policy.Always, s.gitNames...)
 	if c.options.Input != "" {
 		s.policy.Input = guard.Rules{Default: c.options.Input}
 	}
 	if c.options.Output != "" {
 		s.policy.Output = guard.Rules{Default: c.options.Output}
 	}
-	if s.route == nil || s.route == old.route && reflect.DeepEqual(s.policy, old.policy) && reflect.DeepEqual(s.identity, old.identity) {
+	config := s.guardConfig(s.policy)
+	if s.route == nil || s.route == old.route && reflect.DeepEqual(config, old.guardConfig(old.policy)) {
 		return
 	}
-	config := guard.Config{Hop: fault.Sidecar, Policy: s.policy, Identity: s.identity, Remember: true}
+	config.Remember = true
 	if c.options.Store != nil {
 		config.Ledger = filepath.Join(c.options.Store.Dir, "ledger")
 	}

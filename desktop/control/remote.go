@@ -17,8 +17,8 @@ import (
 	"syscall"
 	"time"
 
-	"tunic/core/detect"
 	"tunic/desktop/doctor"
+	"tunic/desktop/identity"
 	"tunic/desktop/profile"
 	"tunic/desktop/trace"
 )
@@ -77,7 +77,7 @@ func (r *Remote) Pause(ctx context.Context, paused bool) error {
 }
 
 // Learn is Controller.Learn.
-func (r *Remote) Learn(ctx context.Context, project detect.Identity) error {
+func (r *Remote) Learn(ctx context.Context, project identity.Projects) error {
 	body, err := json.Marshal(project)
 	if err != nil {
 		return err

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"tunic/core/detect"
+	"tunic/desktop/identity"
 	"tunic/desktop/profile"
 	"tunic/desktop/trace"
 )
@@ -105,7 +105,7 @@ func (c *Controller) socketHandler() http.Handler {
 		return nil
 	})
 	handle("POST /v1/learn", func(r *http.Request) error {
-		var project detect.Identity
+		var project identity.Projects
 		if err := json.NewDecoder(r.Body).Decode(&project); err != nil {
 			return err
 		}

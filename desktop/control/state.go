@@ -89,7 +89,7 @@ func (c *Controller) State() State {
 	if s.Address != "" {
 		s.Origin, s.BaseURL = "http://"+s.Address, "http://"+s.Address+"/v1"
 	}
-	if err := cmp.Or(now.settingsErr, now.moveErr, now.keyErr, now.socketErr); err != nil {
+	if err := cmp.Or(now.settingsErr, now.moveErr, now.keyErr, now.projectsErr, now.socketErr); err != nil {
 		s.Notice = problem(err)
 	}
 	switch err := now.err(); {

@@ -1,10 +1,14 @@
 package identity
 
 import (
+	"fmt"
 	"os/exec"
 	"slices"
+	"strings"
 	"testing"
 
+	"tunic/core/detect"
+	"tunic/core/guard"
 	"tunic/core/testenv"
 )
 
@@ -33,5 +37,28 @@ func TestProjectWinsOverHome(t *testing.T) {
 	t.Setenv("PATH", "")
 	if id := Learn(t.Context(), project); id.Login != "zcanary" {
 		t.Errorf("without git: %+v", id)
+	}
+}
+
+func TestVersion1OpensAndTheLongestUnusedGoesFirst(t *testing.T) {
+	p, err := LoadProjects("testdata/projects-v1.yaml")
+	if err != nil || !slices.Equal(p.Remotes, []string{"git@host.example:a/b.git"}) || !slices.Equal(p.Authors, []string{"Zed Canary"}) {
+		t.Fatal(p, err)
+	}
+	daily := p
+	for i := range MaxRemembered {
+		p = p.Add(Projects{Remotes: []string{fmt.Sprint(i)}}).Add(daily)
+	}
+	if len(p.Remotes) != MaxRemembered || p.Remotes[0] != "1" || !slices.Contains(p.Remotes, daily.Remotes[0]) {
+		t.Fatal(p.Remotes)
+	}
+}
+
+func TestNoAuthorCanSpoilThePolicy(t *testing.T) {
+	policy := guard.SidecarPolicy()
+	policy.Never = []string{"zed canary"}
+	p := Project(detect.Identity{GitName: " Zed Canary", GitEmail: strings.Repeat("x", 5000)})
+	if got := p.Hide(guard.Config{Policy: policy}).Policy; got.Check() != nil || len(got.Always) > 0 {
+		t.Fatal(got.Always, got.Check())
 	}
 }

@@ -46,6 +46,9 @@ func (s *Store) Path() string { return filepath.Join(s.Dir, "settings.yaml") }
 // LogDir returns the folder of the metadata log.
 func (s *Store) LogDir() string { return filepath.Join(s.Dir, "log") }
 
+// ProjectsPath returns the file of identity.Projects.
+func (s *Store) ProjectsPath() string { return filepath.Join(s.Dir, "projects.yaml") }
+
 // Load reads the settings. With no file they are the Defaults.
 func (s *Store) Load() (Settings, error) {
 	settings := Defaults()

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"testing"
 
+	"tunic/core/conf"
 	"tunic/core/detect"
 	"tunic/core/dialect"
 	"tunic/core/guard"
@@ -124,16 +125,18 @@ func FuzzSavedSettings(f *testing.F) {
 	f.Add("{version: 1, policy: {always: [a, # one\n b]}} # end", "null")
 	f.Add("version: &v 1\npolicy:\n  always: # none\n", "$${x}")
 	f.Fuzz(func(t *testing.T, text, term string) {
-		s := storeOf(t, text)
-		want, err := s.Update(func(s *Settings) error {
-			s.Policy.Always = append(s.Policy.Always, term)
-			return nil
-		})
-		if err != nil {
+		unset := func(string) (string, bool) { return "", false }
+		want, got := Defaults(), Defaults()
+		err := conf.Parse("old", []byte(text), &want, unset)
+		if want.Policy.Always = append(want.Policy.Always, term); err != nil || want.Check() != nil {
 			t.Skip()
 		}
-		if got, err := s.Load(); err != nil || fmt.Sprint(got) != fmt.Sprint(want) {
-			t.Fatalf("saved %+v\nread %+v, %v", want, got, err)
+		saved, err := marshalOver([]byte(text), want)
+		if err != nil {
+			return // nothing is written
+		}
+		if err := conf.Parse("new", saved, &got, unset); err != nil || fmt.Sprint(got) != fmt.Sprint(want) {
+			t.Fatalf("saved %+v\nread %+v, %v\nfrom %s", want, got, err, saved)
 		}
 	})
 }

@@ -47,7 +47,7 @@ func (t Trace) Stops() []Stop {
 			Learnt: []string{"who you are (your token)", "your IP address"}, NotLearnt: []string{"the prompt", "the answer", "the model"},
 		}
 		if t.Seal != nil {
-			relay.Learnt = append(relay.Learnt, Size(t.Seal.WireBytes)+" of ciphertext", "when, and for how long")
+			relay.Learnt = append(relay.Learnt, Size(t.Seal.WireBytes)+" of ciphertext", "the timing")
 		}
 		exit := Stop{Hop: fault.Exit, Name: "Exit", Learnt: text, NotLearnt: append(who, kept...)}
 		provider := Stop{Hop: fault.Provider, Name: "Provider", Learnt: text, NotLearnt: exit.NotLearnt}
@@ -114,7 +114,7 @@ func refusal(f *fault.Error) bool {
 func (t Trace) textLearnt() (learnt, kept []string) {
 	learnt = []string{"the prompt and the answer"}
 	if len(t.Hidden) > 0 {
-		learnt[0] = "the redacted prompt, and the answer"
+		learnt[0] = "the redacted prompt and answer"
 		kept = append(kept, Describe(t.Hidden))
 	}
 	if t.RequestBytes == 0 {

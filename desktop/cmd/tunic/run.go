@@ -42,6 +42,7 @@ If no sidecar is running, one runs for as long as the tool does.`,
 				return err
 			}
 			complain(cmd.ErrOrStderr(), state.Words(), state.Problem.Remedy)
+			sayProblem(cmd, state.Notice)
 			return runTool(cmd, command)
 		}),
 	}
@@ -53,7 +54,7 @@ If no sidecar is running, one runs for as long as the tool does.`,
 // sidecarFor finds or starts a sidecar that knows this folder's git identity.
 func sidecarFor(cmd *cobra.Command, store *profile.Store, address string) (state control.State, stop func(), err error) {
 	ctx := cmd.Context()
-	project := identity.Learn(ctx, ".")
+	project := identity.Project(identity.Learn(ctx, "."))
 	if remote := shared(sidecars(ctx, store, address)); remote != nil && serves(remote) {
 		if err := remote.Learn(ctx, project); err != nil {
 			return state, nil, err

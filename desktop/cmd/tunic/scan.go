@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -45,13 +46,7 @@ sent anywhere.
 With --jsonl, each line of input is {"text": "..."}, and each line of output is
 {"spans": [{"start", "end", "label"}]}, with offsets in bytes of UTF-8.`,
 		RunE: func(cmd *cobra.Command, files []string) error {
-			settings := profile.Defaults()
-			if store, err := profile.Default(); err == nil { // with no home folder there are no settings
-				if settings, err = store.Load(); err != nil {
-					return err
-				}
-			}
-			g, err := guard.New(guard.Config{Hop: fault.Sidecar, Policy: settings.Policy, Identity: identity.Learn(cmd.Context(), ".")}, nil)
+			g, err := scanningGuard(cmd.Context())
 			if err != nil {
 				return err
 			}
@@ -79,6 +74,20 @@ With --jsonl, each line of input is {"text": "..."}, and each line of output is
 	cmd.Flags().BoolVar(&text, "text", false, "print the text as it would be sent")
 	cmd.MarkFlagsMutuallyExclusive("jsonl", "text")
 	return cmd
+}
+
+// scanningGuard returns the guard that `tunic run` would use in this folder.
+func scanningGuard(ctx context.Context) (*guard.Guard, error) {
+	settings, projects := profile.Defaults(), identity.Projects{}
+	if store, err := profile.Default(); err == nil { // with no home folder there are no settings
+		if settings, err = store.Load(); err != nil {
+			return nil, err
+		}
+		if projects, err = identity.LoadProjects(store.ProjectsPath()); err != nil {
+			return nil, err
+		}
+	}
+	return guard.New(projects.Hide(guard.Config{Hop: fault.Sidecar, Policy: settings.Policy, Identity: identity.Learn(ctx, ".")}), nil)
 }
 
 func scanFile(name string, scan func(name string, r io.Reader) error) (err error) {
