@@ -73,10 +73,10 @@ func join(parent, key string) string {
 // Lookup finds the value of a variable, as os.LookupEnv does.
 type Lookup func(name string) (string, bool)
 
-// Load reads the file at path over the defaults in *into. It replaces ${VAR} in
-// values from the environment; $${ stands for a plain ${. If *T has a method
+// Load reads the file at path over the defaults that into points to. It replaces ${VAR} in
+// values from the environment; $${ stands for a plain ${. If T has a method
 // Check() error, Load calls it last. A missing file is an fs.ErrNotExist.
-func Load[T any](path string, into *T) error {
+func Load[T any](path string, into T) error {
 	text, err := Read(path)
 	if err != nil {
 		return err
@@ -101,23 +101,31 @@ func Read(path string) ([]byte, error) {
 	return text, nil
 }
 
-// Parse is Load for the text of the file called name. With a nil lookup it
-// serves a reader that needs only part of the file: values that use a variable
-// are empty or keep their defaults, and Check is not called.
-func Parse[T any](name string, text []byte, into *T, lookup Lookup) error {
-	document, err := parseDocument(name, text)
+// Parse is Load for the text of the file called name.
+func Parse[T any](name string, text []byte, into T, lookup Lookup) error {
+	return parse(walker{file: name, lookup: lookup}, text, into)
+}
+
+// ParsePartly serves a reader that needs only some of a file. A value whose
+// variable is unset is empty or keeps its default, and Check is not called.
+func ParsePartly[T any](name string, text []byte, into T) error {
+	return parse(walker{file: name, lookup: os.LookupEnv, partial: true}, text, into)
+}
+
+func parse[T any](walk walker, text []byte, into T) error {
+	document, err := parseDocument(walk.file, text)
 	if err != nil {
 		return err
 	}
 	root := document.Content[0]
-	walk := walker{file: name, lookup: lookup, lines: map[string]int{}, seen: map[visit]bool{}}
-	if err := walk.value(root, reflect.TypeFor[T](), ""); err != nil {
+	walk.lines, walk.seen = map[string]int{}, map[visit]bool{}
+	if err := walk.value(root, reflect.TypeOf(into), ""); err != nil {
 		return err
 	}
 	if err := root.Decode(into); err != nil {
-		return syntaxError(name, err)
+		return syntaxError(walk.file, err)
 	}
-	if checker, ok := any(into).(interface{ Check() error }); ok && lookup != nil {
+	if checker, ok := any(into).(interface{ Check() error }); ok && !walk.partial {
 		if err := checker.Check(); err != nil {
 			return walk.locate(err)
 		}

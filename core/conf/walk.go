@@ -18,10 +18,11 @@ import (
 // variables. The library's own strict mode cannot run on a tree, quotes values
 // in its errors, and cuts 1.5 down to 1.
 type walker struct {
-	file   string
-	lookup Lookup
-	lines  map[string]int
-	seen   map[visit]bool // so that an anchored node is expanded once
+	file    string
+	lookup  Lookup
+	partial bool // an unset variable is no error
+	lines   map[string]int
+	seen    map[visit]bool // so that an anchored node is expanded once
 }
 
 type visit struct {
@@ -155,7 +156,8 @@ func fieldsOf(t reflect.Type) map[string]reflect.Type {
 
 func (w *walker) scalar(node *yaml.Node, t reflect.Type, key string) error {
 	if node.Kind == yaml.ScalarNode && strings.Contains(node.Value, "${") {
-		if w.lookup == nil {
+		expanded, err := w.expand(node.Value)
+		if w.partial && errors.Is(err, ErrUnset) {
 			// An empty string keeps its place in a list, where a null would not.
 			node.Value, node.Tag, node.Style = "", "!!null", 0
 			if t.Kind() == reflect.String {
@@ -163,7 +165,6 @@ func (w *walker) scalar(node *yaml.Node, t reflect.Type, key string) error {
 			}
 			return nil
 		}
-		expanded, err := w.expand(node.Value)
 		if err != nil {
 			return w.fail(node, key, err)
 		}

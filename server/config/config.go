@@ -27,35 +27,53 @@ type File interface {
 }
 
 // Load reads and checks the file of a server of hop's kind.
-func Load(hop fault.Hop, path string) (File, error) { return load(hop, path, os.LookupEnv) }
-
-// Peek reads the file without its variables and checks its form only. It serves
-// commands that run in a shell that need not hold the provider's key.
-func Peek(hop fault.Hop, path string) (File, error) { return load(hop, path, nil) }
-
-func load(hop fault.Hop, path string, lookup conf.Lookup) (File, error) {
+func Load(hop fault.Hop, path string) (File, error) {
 	text, err := conf.Read(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s does not exist; `tunicd %s init` writes it", path, hop)
-	}
 	if err != nil {
-		return nil, err
+		return nil, missing(hop, path, err)
 	}
-	return parse(hop, path, text, lookup)
+	return parse(hop, path, text, os.LookupEnv)
+}
+
+// Inspect is Load for a command whose shell need not hold the provider's key. If
+// a variable is unset, its value stays empty and only the file's form is checked.
+func Inspect(hop fault.Hop, path string) (File, error) {
+	text, err := conf.Read(path)
+	if err != nil {
+		return nil, missing(hop, path, err)
+	}
+	return inspect(hop, path, text)
+}
+
+func missing(hop fault.Hop, path string, err error) error {
+	if errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("%s does not exist; `tunicd %s init` writes it", path, hop)
+	}
+	return err
+}
+
+func inspect(hop fault.Hop, path string, text []byte) (File, error) {
+	file, err := parse(hop, path, text, os.LookupEnv)
+	if errors.Is(err, conf.ErrUnset) {
+		file = blank(hop, path)
+		err = conf.ParsePartly(path, text, file)
+	}
+	return file, err
 }
 
 func parse(hop fault.Hop, path string, text []byte, lookup conf.Lookup) (File, error) {
-	common := defaults(hop, path)
-	switch hop {
+	file := blank(hop, path)
+	return file, conf.Parse(path, text, file, lookup)
+}
+
+func blank(hop fault.Hop, path string) File {
+	switch common := defaults(hop, path); hop {
 	case fault.Exit:
-		file := &Exit{Server: common}
-		return file, conf.Parse(path, text, file, lookup)
+		return &Exit{Server: common}
 	case fault.Relay:
-		file := &Relay{Server: common}
-		return file, conf.Parse(path, text, file, lookup)
+		return &Relay{Server: common}
 	default:
-		file := &Gateway{Server: common}
-		return file, conf.Parse(path, text, file, lookup)
+		return &Gateway{Server: common}
 	}
 }
 
@@ -93,7 +111,7 @@ func AuditFile(path string) (string, error) {
 	}
 	var closest *conf.Error // the kind that understood most of the file
 	for _, hop := range []fault.Hop{fault.Gateway, fault.Relay, fault.Exit} {
-		file, err := parseAsFarAsSet(hop, path, text)
+		file, err := inspect(hop, path, text)
 		if err == nil && !file.Common().Audit.Enabled {
 			return "", fmt.Errorf("%s keeps no audit log", path)
 		}

@@ -100,37 +100,20 @@ func indexOf(file File, name string) int {
 // edit changes a file that a server would load, and only into another such: a
 // running server ignores a bad file, so a revocation in one would do nothing.
 func edit(hop fault.Hop, path string, change func(File, []byte) ([]byte, error)) error {
-	if _, err := Peek(hop, path); err != nil {
-		return err
+	if _, err := os.Stat(path); err != nil {
+		return missing(hop, path, err)
 	}
 	return conf.Edit(path, func(text []byte) ([]byte, error) {
-		file, err := parseAsFarAsSet(hop, path, text)
+		file, err := inspect(hop, path, text)
 		if err != nil {
 			return nil, err
 		}
 		if text, err = change(file, text); err != nil {
 			return nil, err
 		}
-		if _, err := parseAsFarAsSet(hop, path, text); err != nil {
+		if _, err := inspect(hop, path, text); err != nil {
 			return nil, fmt.Errorf("the file is unchanged, because the edit would break it: %w", err)
 		}
 		return text, nil
 	})
-}
-
-// Inspect is Load, or Peek where the environment lacks a variable.
-func Inspect(hop fault.Hop, path string) (File, error) {
-	file, err := Load(hop, path)
-	if errors.Is(err, conf.ErrUnset) {
-		return Peek(hop, path)
-	}
-	return file, err
-}
-
-func parseAsFarAsSet(hop fault.Hop, path string, text []byte) (File, error) {
-	file, err := parse(hop, path, text, os.LookupEnv)
-	if errors.Is(err, conf.ErrUnset) {
-		return parse(hop, path, text, nil)
-	}
-	return file, err
 }

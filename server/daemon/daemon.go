@@ -59,6 +59,7 @@ type Daemon struct {
 	reloading sync.Mutex
 	current   config.File
 	watched   stamps
+	refused   error // why the last reload failed
 
 	addr          net.Addr
 	main, monitor *http.Server

@@ -3,6 +3,7 @@ package daemon
 import (
 	"context"
 	"errors"
+	"io/fs"
 	"maps"
 	"os"
 	"slices"
@@ -51,7 +52,13 @@ func (d *Daemon) watch(ctx context.Context) {
 	for tick := time.Tick(pollEvery); ; {
 		select {
 		case <-tick:
-			d.reloadIfChanged()
+			d.reloading.Lock()
+			// A file that could not be opened, say for want of descriptors, may
+			// hold a revocation, and may open now though it has not changed.
+			if _, unread := errors.AsType[*fs.PathError](d.refused); unread || d.watched.changed() {
+				d.reload()
+			}
+			d.reloading.Unlock()
 		case <-ctx.Done():
 			return
 		}
@@ -70,6 +77,7 @@ func (d *Daemon) reloadIfChanged() {
 func (d *Daemon) Reload() {
 	d.reloading.Lock()
 	defer d.reloading.Unlock()
+	d.refused = nil // so that the verdict is logged again
 	d.reload()
 }
 
@@ -81,6 +89,9 @@ func (d *Daemon) reload() {
 	if now, _ := os.Stat(d.path); before.changed() && os.SameFile(before[d.path], now) {
 		return // the next poll comes back to it
 	}
+	if !d.watched.changed() && err != nil && d.refused != nil && err.Error() == d.refused.Error() {
+		return
+	}
 	d.watched = before
 	if err == nil {
 		err = d.apply(file)
@@ -88,7 +99,7 @@ func (d *Daemon) reload() {
 	if d.metrics != nil {
 		d.metrics.reloaded(err == nil)
 	}
-	if err != nil {
+	if d.refused = err; err != nil {
 		d.logger.Error("the new configuration is refused; the old one stays", "cause", err)
 		if errors.Is(err, conf.ErrUnset) {
 			d.revokeAnyway()
@@ -128,7 +139,7 @@ func (d *Daemon) apply(file config.File) error {
 // revokeAnyway serves a file that names a variable which this process lacks.
 // `revoke` cannot know of that, and has told the operator that the key is gone.
 func (d *Daemon) revokeAnyway() {
-	file, err := config.Peek(d.hop, d.path)
+	file, err := config.Inspect(d.hop, d.path)
 	if err != nil {
 		return
 	}

@@ -118,7 +118,7 @@ func (h *Hub) leastBusy() (best *http.ClientConn, arrival <-chan struct{}) {
 	links, arrival := h.links, h.arrival
 	h.mu.Unlock()
 	for _, link := range links {
-		if link.Available() > 0 && (best == nil || link.InFlight() <= best.InFlight()) {
+		if link.Err() == nil && link.Available() > 0 && (best == nil || link.InFlight() <= best.InFlight()) {
 			best = link.ClientConn
 		}
 	}
@@ -146,7 +146,7 @@ func (h *Hub) RoundTrip(r *http.Request) (*http.Response, error) {
 func (h *Hub) await(ctx context.Context) (*http.ClientConn, error) {
 	for deadline := time.Now().Add(patience); time.Now().Before(deadline); {
 		link, arrival := h.leastBusy()
-		if link != nil {
+		if link != nil && link.Reserve() == nil {
 			return link, nil
 		}
 		select {

@@ -2,7 +2,6 @@ package main
 
 import (
 	"io"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -64,9 +63,6 @@ func (s *server) adviseAfterInit(cmd *cobra.Command, setup config.Setup, file co
 	}
 	if s.hop != fault.Relay && setup.ProviderKeyEnv == "" {
 		advise(cmd, "If the provider needs a key, set api_key in %s.", s.path)
-	}
-	if s.hop != fault.Relay && !strings.Contains(setup.Provider, "/v1") {
-		advise(cmd, "Check base_url: a provider's usually ends in /v1.")
 	}
 	advise(cmd, "Next:\n  %s NAME\n  %s", s.spell("invite"), s.spell("run"))
 	if relay, ok := file.(*config.Relay); ok {
