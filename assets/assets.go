@@ -22,9 +22,9 @@ var RegularFont []byte
 //go:embed fonts/Inter-SemiBold.otf
 var BoldFont []byte
 
-// MonoFont is Noto Mono, under the same licence.
+// MonoFont is Noto Sans Mono, under the same licence.
 //
-//go:embed fonts/NotoMono-Regular.ttf
+//go:embed fonts/NotoSansMono-Regular.ttf
 var MonoFont []byte
 
 //go:embed tray/*.png

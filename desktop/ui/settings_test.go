@@ -2,7 +2,9 @@ package ui
 
 import (
 	"net"
+	"net/http/httptest"
 	"os"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -10,7 +12,10 @@ import (
 	"tunic/core/guard"
 	"tunic/core/testenv"
 	"tunic/desktop/control"
+	"tunic/desktop/e2e/rig"
 	"tunic/desktop/profile"
+	"tunic/desktop/ui/host"
+	"tunic/desktop/ui/kit"
 )
 
 func TestPolicyAppliesAtOnceAndFollowsTheFile(t *testing.T) {
@@ -119,4 +124,31 @@ func TestToday(t *testing.T) {
 	r.say("eve@example.org " + secret)
 	r.See("2 Requests", "5 Values hidden", "Email addresses 3")
 	r.Shoot("settings-today")
+}
+
+func TestNewKeyAsksFirstAndTurnsTheOldOneAway(t *testing.T) {
+	provider := httptest.NewServer(rig.NewProvider(nil))
+	defer provider.Close()
+	if runtime.GOOS != "linux" {
+		t.Skip("it would write to this user's real keychain")
+	}
+	t.Setenv(profile.EnvLocalKey, "")
+	t.Setenv(profile.EnvProviderURL, provider.URL)
+	r := start(t, notInDemo)
+	r.See("The local key lasts for this run only")
+	old := r.control.State()
+	r.Press("Settings")
+	r.Press("General")
+	r.Press("Make a new key")
+	r.Press("Make it")
+	r.Await("a new key", func() bool { return r.control.State().Key != old.Key })
+	r.See(kit.Abridge(r.control.State().Key))
+	if status, _ := (chat{model: "mock-ok", turns: []string{"hello"}}).send(t.Context(), old); status != 401 {
+		t.Errorf("the old key got status %d", status)
+	}
+
+	r.Press("On")
+	r.Await("the tray to agree", func() bool { return item(r.tray.menu, "Start at login").Checked })
+	item(r.tray.menu, "Start at login").Action()
+	r.Await("the login item to go", func() bool { return !host.StartsAtLogin() })
 }

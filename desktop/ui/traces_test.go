@@ -112,7 +112,8 @@ func TestFindingsLeadToSettingsAndToTheText(t *testing.T) {
 	r.wantHidden("Hide it again")
 	r.Buttons("Never hide this")[2].Tapped(nil)
 	r.See("written to your settings file")
-	r.Press("Cancel")
+	r.Key(fyne.KeyEscape)
+	r.wantHidden("written to your settings file")
 	if never := r.control.Settings().Policy.Never; len(never) > 0 {
 		t.Errorf("never hidden: %q", never)
 	}

@@ -19,7 +19,7 @@ import (
 var openingSize = fyne.NewSize(1200, 648)
 
 // leastSize is the smallest at which the path picture can be read.
-var leastSize = fyne.NewSize(1000, 580)
+var leastSize = fyne.NewSize(1080, 600)
 
 type page int
 
@@ -103,6 +103,9 @@ func (w *window) show() {
 func (w *window) hide() {
 	w.visible = false
 	w.traces.Rest()
+	if _, typing := w.Canvas().Focused().(*kit.Entry); typing {
+		w.Canvas().Unfocus() // stops the cursor's animation
+	}
 	w.Hide()
 }
 
@@ -146,7 +149,8 @@ func (w *window) goTo(to page) {
 		if w.settings == nil {
 			w.settings = settings.New(settings.Options{
 				Control: a.Control, Loop: a.Loop, Window: w.Window,
-				AddProfile: func() { w.goTo(setupPage) }, SetStartAtLogin: a.setStartAtLogin,
+				AddProfile:    func() { w.goTo(setupPage) },
+				StartsAtLogin: func() bool { return a.startsAtLogin }, SetStartAtLogin: a.setStartAtLogin,
 			})
 		}
 		w.body.Set(w.settings.Box)

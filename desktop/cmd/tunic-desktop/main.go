@@ -8,6 +8,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"strings"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -49,10 +50,9 @@ func main() {
 		return
 	}
 	if err := run(*inDemo, *hidden); err != nil {
-		fmt.Fprintln(os.Stderr, "tunic-desktop:", err)
-		if remedy := advice.For(err); remedy != "" {
-			fmt.Fprintln(os.Stderr, remedy)
-		}
+		message := strings.TrimSpace("tunic-desktop: " + err.Error() + "\n" + advice.For(err))
+		fmt.Fprintln(os.Stderr, message)
+		host.Alert(message)
 		os.Exit(1)
 	}
 }

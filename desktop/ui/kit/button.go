@@ -24,6 +24,7 @@ type Button struct {
 	Label    string
 	OnTapped func()
 
+	escape                     func() // in a dialog
 	glyph                      Glyph
 	look                       look
 	frame                      *Box
@@ -93,8 +94,13 @@ func (b *Button) Tapped(*fyne.PointEvent) {
 
 // TypedKey implements fyne.Focusable.
 func (b *Button) TypedKey(event *fyne.KeyEvent) {
-	if event.Name == fyne.KeySpace || event.Name == fyne.KeyReturn || event.Name == fyne.KeyEnter {
+	switch event.Name {
+	case fyne.KeySpace, fyne.KeyReturn, fyne.KeyEnter:
 		b.Tapped(nil)
+	case fyne.KeyEscape:
+		if b.escape != nil {
+			b.escape()
+		}
 	}
 }
 

@@ -112,8 +112,8 @@ func NewCopyButton(loop Loop, label string, text func() string) *Button {
 	return button
 }
 
-// Dialog shows content over the window until one of its buttons is pressed.
-// The first button has the focus, so make it the harmless one.
+// Dialog shows content over the window until one of its buttons, or Escape, is
+// pressed. The first button has the focus, so make it the harmless one.
 func Dialog(over fyne.Canvas, heading string, content fyne.CanvasObject, buttons ...*Button) {
 	const width = 440
 	row := Row(8, Spring())
@@ -127,6 +127,7 @@ func Dialog(over fyne.Canvas, heading string, content fyne.CanvasObject, buttons
 				action()
 			}
 		}
+		button.escape = popUp.Hide
 		row.Add(button)
 	}
 	body.Resize(fyne.NewSize(width, body.heightFor(width)))

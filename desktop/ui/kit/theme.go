@@ -80,7 +80,7 @@ var palette = func() map[Color][2]uint32 {
 		theme.ColorNameSelection:           {0xc2611f26, 0xeba5652c},
 		theme.ColorNameScrollBar:           {0x5a402055, 0xffeedd48},
 		theme.ColorNameScrollBarBackground: {0, 0},
-		theme.ColorNameShadow:              {0x3a281014, 0x00000040},
+		theme.ColorNameShadow:              {0x3a281030, 0x00000058},
 		theme.ColorNameDisabled:            {0x9a9186ff, 0x776f65ff},
 	}
 	for name, same := range map[Color]Color{
@@ -120,7 +120,7 @@ var (
 	regularFont = fyne.NewStaticResource("Inter-Regular.otf", assets.RegularFont)
 	boldFont    = fyne.NewStaticResource("Inter-SemiBold.otf", assets.BoldFont)
 	// Fyne cuts the underscore off its own monospaced font, and every label has one.
-	monoFont = fyne.NewStaticResource("NotoMono-Regular.ttf", assets.MonoFont)
+	monoFont = fyne.NewStaticResource("NotoSansMono-Regular.ttf", assets.MonoFont)
 )
 
 // Theme is Tunic's theme. The zero value follows the system's light or dark setting.

@@ -10,7 +10,6 @@ import (
 
 	"tunic/core/version"
 	"tunic/desktop/profile"
-	"tunic/desktop/ui/host"
 	"tunic/desktop/ui/kit"
 )
 
@@ -18,7 +17,7 @@ func (s *Screen) generalPage() *kit.Box {
 	login := kit.NewSwitch(func(on bool) {
 		s.act(func(context.Context) error { return s.SetStartAtLogin(on) }, nil)
 	})
-	s.bind(func(snapshot) { login.Turn(host.StartsAtLogin()) })
+	s.bind(func(now snapshot) { login.Turn(now.atLogin) })
 	newKey := kit.NewButton("Make a new key", func() {
 		kit.Confirm(s.Window.Canvas(), "Make a new local key?", "Tools that have the present key are turned away until you give them the new one.",
 			"Make it", func() { s.act(s.Control.NewKey, nil) })

@@ -17,10 +17,11 @@ const pageWidth = 900
 
 // Options is what the screen works on.
 type Options struct {
-	Control    *control.Controller
-	Loop       kit.Loop
-	Window     fyne.Window
-	AddProfile func() // leads to the set-up screen
+	Control       *control.Controller
+	Loop          kit.Loop
+	Window        fyne.Window
+	AddProfile    func() // leads to the set-up screen
+	StartsAtLogin func() bool
 	// SetStartAtLogin is called off the UI goroutine.
 	SetStartAtLogin func(on bool) error
 }
@@ -39,7 +40,8 @@ type Screen struct {
 // snapshot is all that the pages show.
 type snapshot struct {
 	profile.Settings
-	state control.State
+	state   control.State
+	atLogin bool
 }
 
 const (
@@ -92,7 +94,7 @@ func (s *Screen) Update() {
 func (s *Screen) read() snapshot {
 	state := s.Control.State()
 	state.Status = "" // it changes with every request, and no page shows it
-	return snapshot{s.Control.Settings(), state}
+	return snapshot{s.Control.Settings(), state, s.StartsAtLogin()}
 }
 
 func (s *Screen) sync() {

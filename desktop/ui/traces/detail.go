@@ -66,9 +66,9 @@ func newDetail(options Options, touched func()) *detail {
 	d.reveal = kit.NewButton("", d.toggleReveal).Quiet()
 	export := kit.NewButton("Export", func() { export(options, d.trace) }).With(kit.Download).Quiet()
 	d.Box = kit.Column(10, kit.Column(10,
-		kit.Row(12, kit.Column(0, d.title, d.subtitle).Grow(1), d.status),
+		kit.Row(12, kit.Column(0, d.title, d.subtitle).Grow(1), d.status, export),
 		d.notices,
-		kit.Row(2, d.tabs.Box, kit.Spring(), d.reveal, export),
+		kit.Row(2, d.tabs.Box, kit.Spring(), d.reveal),
 	).Pad(margin, 0), d.body).Pad(0, 12)
 	d.showTab()
 	return d

@@ -26,6 +26,9 @@ func export(options Options, t trace.Trace) {
 		picker.SetFileName("tunic-trace-" + t.Started.Format("20060102-150405") + ".json")
 		picker.Show()
 		picker.Resize(fyne.NewSize(760, 500))
+		if name := over.Focused(); name != nil {
+			picker.SetOnClosed(name.FocusLost) // or its cursor blinks on unseen, and redraws the window for ever
+		}
 	}
 	kit.Background(options.Loop, func() (err error) {
 		exported, err = t.Export()

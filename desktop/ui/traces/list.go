@@ -118,7 +118,7 @@ func (r *requestRow) paint(d *kit.Drawing, size fyne.Size) {
 		x += small.Width(text) + 16
 	}
 	if len(chips) == 0 && s.State != trace.Running {
-		d.Text(small, "Nothing to hide was found", kit.Muted, left, y)
+		d.Text(small, "Nothing was hidden", kit.Muted, left, y)
 	}
 }
 

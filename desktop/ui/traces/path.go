@@ -97,7 +97,7 @@ func link(t trace.Trace, to trace.Stop) []fyne.CanvasObject {
 
 // A short fact stays on one line, and a number with its noun.
 const (
-	maxUnbrokenFact = 24
+	maxUnbrokenFact = 22
 	noBreak         = "\u00a0"
 )
 

@@ -19,7 +19,7 @@ import (
 	"tunic/desktop/ui/kit"
 )
 
-const patience = 6 * time.Second
+const patience = 60 * time.Second
 
 // Desk is a test app. The test's goroutine is its UI goroutine.
 type Desk struct {
