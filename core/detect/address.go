@@ -27,6 +27,14 @@ type streetName struct {
 	proper   bool // some word is no English one
 }
 
+// isEndedBy reports whether w gives the street's kind. "st" and "dr" in lower case need more reason.
+func (name streetName) isEndedBy(w word, lowered bool) bool {
+	if w.plays(street) {
+		return w.casing != lowerCase || lowered || w.end-w.start > 2 || name.proper
+	}
+	return w.plays(vagueStreet) && w.capital() && (name.typedEnd == 0 || name.vague)
+}
+
 // readStreetName reads a street's name from w on.
 func (s *scanner) readStreetName(w word, from int) (name streetName) {
 	lowered, prefixed := w.casing == lowerCase, w.plays(streetPrefix)
@@ -40,7 +48,7 @@ func (s *scanner) readStreetName(w word, from int) (name streetName) {
 		switch {
 		case w.casing == noWord || w.casing == identifier || named && w.plays(unit) && !w.plays(vagueStreet):
 			return name
-		case named && !prefixed && (w.plays(street) && (w.casing != lowerCase || lowered || w.end-w.start > 2 || name.proper) || w.plays(vagueStreet) && w.capital() && (name.typedEnd == 0 || name.vague)):
+		case named && !prefixed && name.isEndedBy(w, lowered):
 			name.typedEnd, name.vague = end, !w.plays(street)
 			name.european = w.plays(streetWord)
 		case named && w.plays(streetWord) && (name.proper || w.capital()), s.hasStreetEnding(w):
@@ -57,10 +65,12 @@ func (s *scanner) readStreetName(w word, from int) (name streetName) {
 		case w.plays(function) && w.casing != initial && (named || w.casing == lowerCase), w.casing == lowerCase && !lowered && !prefixed:
 			return name
 		default:
-			name.proper = name.proper || (!w.is(lexicon.Word|lexicon.Product) || w.accented) && w.casing != initial && w.end-w.start > 2 && (w.casing != allCaps || w.is(anyName))
+			name.proper = name.proper || (!w.is(lexicon.Word|lexicon.Product) || w.accented) && w.casing != initial && w.end-w.start > 2 &&
+				(w.casing != allCaps || w.is(anyName))
 			name.european = name.european || prefixed && (name.proper || w.casing == capitalised && foreign)
 		}
-		if s.at(end) == '.' && (end-w.start <= 4 && w.plays(streetPrefix|streetWord|direction|placePrefix|title) && !w.plays(street&^streetPrefix) || w.casing == initial ||
+		if s.at(end) == '.' && (end-w.start <= 4 && w.plays(streetPrefix|streetWord|direction|placePrefix|title) &&
+			!w.plays(street&^streetPrefix) || w.casing == initial ||
 			s.follows(end, "str") || !named && w.plays(placePrefix)) {
 			end++
 		}
@@ -114,11 +124,14 @@ func (s *scanner) houseNumberEnd(i int) int {
 	if oneOf(s.at(end), "-/") && s.is(end+1, digit) {
 		end = s.run(end+1, digit, 4)
 	}
-	if !s.endsWord(end) || s.at(end) == '_' || s.at(end) == '%' || oneOf(s.at(end), ".,:-/") && s.is(end+1, digit) {
+	if !s.endsWord(end) || s.at(end) == '_' || s.at(end) == '%' || s.numberGoesOn(end) {
 		return 0
 	}
 	return end
 }
+
+// numberGoesOn reports whether the digits before i are the start of a date, a time or a fraction.
+func (s *scanner) numberGoesOn(i int) bool { return oneOf(s.at(i), ".,:-/") && s.is(i+1, digit) }
 
 // addressFromNumber finds the address that starts with a number at i, and returns its end or 0.
 func (s *scanner) addressFromNumber(start int) int {
@@ -147,27 +160,48 @@ func (s *scanner) addressFromNumber(start int) int {
 	switch {
 	case s.has(w.start, "Broadway"):
 		return s.address(start, w.end, "street")
-	case numbered > 0 && w.casing == capitalised && s.at(name.end) == ' ' && s.follows(name.end, " highway", " hwy", " route", "county road") && (name.words > 1 || i-start > 1):
+	case numbered > 0 && w.casing == capitalised && s.at(name.end) == ' ' &&
+		s.follows(name.end, " highway", " hwy", " route", "county road") && (name.words > 1 || i-start > 1):
 		return s.address(start, numbered, "street")
-	case name.european && (numbered > 0 || w.plays(streetPrefix) && (!s.follows(w.end, "via", "place", "route", " al", " os", "str") || w.casing == capitalised && (name.words > 2 || s.nextWord(w.end).is(anyName)))):
+	case name.european && (numbered > 0 || s.surelyOpensStreet(w, name)):
 		return s.address(start, max(name.end, numbered), "street")
 	case name.typedEnd > 0:
 		end := name.typedEnd
 		if after := s.nextWord(end); after.plays(direction) && after.casing != lowerCase {
 			end = after.end
 		}
-		plain := w.casing == lowerCase && !name.proper && !s.follows(name.typedEnd, "street", "avenue", " ave", "blvd", " st", " rd", "boulevard")
-		plain = plain || w.plays(function) && name.words > 2 || isYear([]byte(s.text[start:i])) && s.follows(start, "in ", "since ")
-		if !plain && (!name.vague || name.proper && !s.follows(start, "port ", "line ") || s.follows(name.typedEnd, " way", " place", " square", " circle", " trail", " close", " plaza")) ||
-			s.addressCueBefore(start) || s.hasFirmTail(end) {
+		if s.surelyStreet(start, w, name) || s.addressCueBefore(start) || s.hasFirmTail(end) {
 			return s.address(start, end, "street")
 		}
-	case numbered > 0 && name.proper && (s.addressCueBefore(start) || s.hasFirmTail(numbered) || w.casing == capitalised && s.startsLine(start) && s.is(numbered, lineBreak) && s.hasTail(numbered)):
+	case numbered > 0 && name.proper && (s.addressCueBefore(start) || s.hasFirmTail(numbered) ||
+		w.casing == capitalised && s.startsLine(start) && s.is(numbered, lineBreak) && s.hasTail(numbered)):
 		return s.address(start, numbered, "street-context")
 	case w.capital() && (s.hasFirmTail(name.end) || (name.proper || w.plays(vagueStreet)) && s.addressCueBefore(start)):
 		return s.address(start, name.end, "street-context")
 	}
 	return 0
+}
+
+// surelyOpensStreet reports whether w is a word like "rue" that cannot be English where it stands.
+func (s *scanner) surelyOpensStreet(w word, name streetName) bool {
+	if s.follows(w.end, "via", "place", "route", " al", " os", "str") {
+		return w.casing == capitalised && (name.words > 2 || s.nextWord(w.end).is(anyName))
+	}
+	return w.plays(streetPrefix)
+}
+
+// surelyStreet reports whether the number at start and a name that begins with w need no context to be an address.
+func (s *scanner) surelyStreet(start int, w word, name streetName) bool {
+	switch {
+	case w.plays(function) && name.words > 2, s.follows(start, "in ", "since ") && isYear([]byte(s.text[start:w.start-1])):
+		return false // Chapter 3 The Long Road; in 2020 Wall Street fell
+	case w.casing == lowerCase && !name.proper: // a 5 minute drive
+		return s.follows(name.typedEnd, "street", "avenue", " ave", "blvd", " st", " rd", "boulevard")
+	case name.vague:
+		return name.proper && !s.follows(start, "port ", "line ") ||
+			s.follows(name.typedEnd, " way", " place", " square", " circle", " trail", " close", " plaza")
+	}
+	return true
 }
 
 // numberAfter returns the end of the house number that follows a street's name at i, or 0.
@@ -218,7 +252,8 @@ func (s *scanner) addressFromWord(w word) int {
 	case w.casing == lowerCase:
 	case numbered > 0 && name.typedEnd == name.end && !name.vague && name.proper && s.at(name.end) == ' ':
 		return s.address(w.start, numbered, "street")
-	case name.typedEnd > 0 && s.hasFirmTail(name.typedEnd) && !s.startsSentence(w, name) || name.typedEnd > 0 && name.words > 2 && s.has(w.start, "One ") && s.wordBefore(name.typedEnd).capital():
+	case name.typedEnd > 0 && s.hasFirmTail(name.typedEnd) && !s.startsSentence(w, name) ||
+		name.typedEnd > 0 && name.words > 2 && s.has(w.start, "One ") && s.wordBefore(name.typedEnd).capital():
 		return s.address(w.start, name.typedEnd, "street-context")
 	case numbered > 0 && s.at(name.end) == ' ' && (s.hasFirmTail(numbered) && !name.european && (name.proper || s.is(numbered+2, digit)) ||
 		name.proper && (s.addressCueBefore(w.start) || s.nextWord(numbered).plays(street)) && !w.is(lexicon.Word)):
@@ -267,7 +302,8 @@ func (s *scanner) addressCueBefore(i int) bool {
 		w := s.wordBefore(end)
 		if w.plays(toAddress) {
 			// Of the verbs and places, only "lives at" and "send it to" lead to an address.
-			return s.hasFold(w.start, "ad") || s.hasFold(w.start, "street") || s.follows(s.runBack(i, space|punctuation, 4), " at", " to", " on") || s.follows(i, ": ")
+			return s.hasFold(w.start, "ad") || s.hasFold(w.start, "street") ||
+				s.follows(s.runBack(i, space|punctuation, 4), " at", " to", " on") || s.follows(i, ": ")
 		}
 		if !w.plays(function) {
 			return false

@@ -40,11 +40,13 @@ func (s *scanner) addressTail(i int) (end int, firm bool) {
 			if !town.capital() && !s.endsPart(next) && end < i || town.plays(street) {
 				break
 			}
-			firm = firm || town.capital() && town.is(lexicon.Place) && !town.is(lexicon.Word) && afterComma || s.is(start, letter) && (afterComma || i > end)
+			firm = firm || town.capital() && town.is(lexicon.Place) && !town.is(lexicon.Word) && afterComma ||
+				s.is(start, letter) && (afterComma || i > end)
 			i, end, coded, unknown = next, next, true, false
 			continue
 		}
-		if w.casing == noWord || w.casing == identifier || s.at(w.end) == ':' || s.at(w.end) == '@' || w.plays(function|title) && !w.plays(particle) && w.casing != allCaps ||
+		if w.casing == noWord || w.casing == identifier || s.at(w.end) == ':' || s.at(w.end) == '@' ||
+			w.plays(function|title) && !w.plays(particle) && w.casing != allCaps ||
 			w.casing == lowerCase && w.is(lexicon.CommonWord) && !w.plays(placePrefix) {
 			break
 		}
@@ -55,8 +57,10 @@ func (s *scanner) addressTail(i int) (end int, firm bool) {
 		if s.at(i) == '-' && s.is(i+1, letter|high) {
 			i = s.word(i + 1).end
 		}
-		switch known := w.is(lexicon.Place) && (!w.is(lexicon.CommonGiven) || s.endsPart(i)) || s.phraseKind(place, i)&lexicon.Place != 0 || w.casing == allCaps && lookUp(regions, s.text[start:i]); {
-		case known && (w.casing != lowerCase || !w.is(lexicon.Word)), w.capital() && (coded && s.at(start-1) == ' ' && s.is(start-2, alnum) || afterComma && !unknown && !w.is(lexicon.Word|lexicon.CommonGiven) && s.endsPart(i)):
+		switch known := s.isPlace(w, place, i); {
+		case known && (w.casing != lowerCase || !w.is(lexicon.Word)),
+			w.capital() && coded && s.at(start-1) == ' ' && s.is(start-2, alnum), // the town after its postcode
+			w.capital() && afterComma && !unknown && !w.is(lexicon.Word|lexicon.CommonGiven) && s.endsPart(i):
 			end, unknown = i, false
 		default:
 			unknown = true
@@ -66,10 +70,27 @@ func (s *scanner) addressTail(i int) (end int, firm bool) {
 	return end, firm
 }
 
+// isPlace reports whether w, or the words from start to end that it closes, name a town, region or country.
+func (s *scanner) isPlace(w word, start, end int) bool {
+	return w.is(lexicon.Place) && (!w.is(lexicon.CommonGiven) || s.endsPart(end)) ||
+		s.phraseKind(start, end)&lexicon.Place != 0 ||
+		w.casing == allCaps && lookUp(regions, s.text[w.start:end])
+}
+
+// onlyAbbreviates reports whether the address goes on after the full stop at i.
+func (s *scanner) onlyAbbreviates(i int) bool {
+	short := s.follows(i, " st", " ave", " rd", " dr", " blvd", " ln")
+	if !short && !s.is(i-1, digit) || s.at(i+1) == ',' {
+		return s.at(i+1) == ','
+	}
+	next := s.nextWord(i + 1)
+	return s.is(i+1, lineBreak) || next.plays(unit) || short && next.kind&(lexicon.Place|lexicon.Word|lexicon.CommonGiven) == lexicon.Place
+}
+
 // partStart skips the comma, line break and spaces between two parts of an address.
 func (s *scanner) partStart(i int) int {
 	start := i
-	if s.has(i, ".,") || s.at(i) == '.' && (s.follows(i, " st", " ave", " rd", " dr", " blvd", " ln") || s.is(i-1, digit)) && (s.is(i+1, lineBreak) || s.nextWord(i+1).plays(unit) || !s.is(i-1, digit) && s.nextWord(i+1).kind&(lexicon.Place|lexicon.Word|lexicon.CommonGiven) == lexicon.Place) {
+	if s.at(i) == '.' && s.onlyAbbreviates(i) {
 		i++
 	}
 	for lines := 0; i < start+8; {
@@ -136,7 +157,7 @@ shapes:
 				continue shapes
 			}
 		}
-		if end := i + len(shape); s.endsWord(end) && !(oneOf(s.at(end), "-./:") && s.is(end+1, digit)) {
+		if end := i + len(shape); s.endsWord(end) && !s.numberGoesOn(end) {
 			return end
 		}
 	}

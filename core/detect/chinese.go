@@ -31,11 +31,21 @@ const (
 var hanRoles = func() (table [0xa000 - 0x4e00]hanRole) {
 	for r, members := range map[hanRole]string{
 		clearSurname | surname: "王李张刘陈杨赵吴徐孙朱郭郑邓冯韩曹彭萧肖蔡潘袁蒋杜魏吕卢崔姜谭廖贾韦邹孟秦邱侯尹薛阎闫郝邵龚姚汪沈宋張劉陳楊趙吳孫鄭鄧馮韓蕭蔣呂盧譚",
-		surname:                "黄周胡高林何马罗梁谢唐许曾田董于余叶程苏丁任钟陆范金石夏付傅方白熊江段雷龙史陶黎贺顾毛万钱严覃武戴莫孔向汤常温康施文牛樊葛邢安齐易乔伍庞颜倪庄聂章鲁岳翟殷詹申欧耿关兰焦俞左柳甘祝包宁尚符舒阮柯纪梅童凌毕单季裴霍涂成苗谷盛曲翁冉骆蓝路游辛靳管柴蒙鲍华喻祁蒲房滕屈饶解牟艾尤阳穆农司卓古吉缪简车项连芦麦褚娄窦戚岑景党宫费卜冷晏席卫米柏宗瞿桂佟臧闵苟邬边卞姬仇栾隋刁沙荣巫寇桑郎甄丛仲虞敖巩佘池查麻苑迟邝黃馬羅謝許葉蘇鍾陸",
-		givenChar:              "伟芳娜敏静丽强磊军洋勇艳杰娟涛明超秀霞平刚桂英华玉萍红玲芬燕彬鹏辉斌宇浩凯健俊帆旭宁龙林欣怡佳婷雪琳晶妍茜倩颖璐瑶慧莹洁梅兰菊凤云莲珍贞莉惠珠翠雅芝芸蓉薇菲蕾岚晓小志建国文德永海春秋冬东庆新亚立忠义兴良仁波贵福生元全胜学祥才发武利清飞富顺信子昌成康星光天达安岩茂进有坚彪博诚先敬震振壮思群豪心邦承乐绍功松善厚裕河哲江亮政谦亨奇之轮翰朗伯宏言若鸣朋梁栋维启克伦翔泽晨辰士家致树炎行时泰盛雄琛钧冠策腾楠榕风航弘轩涵梓萱诗雨彤睿昊然嘉瑞铭锋峰鑫毅阳悦琪琦瑜璇萌丹娇婉淑美爱月香素兵民金玮晴媛馨韵妮沐宸奕远坤洲鸿锦蕊瑾彦宜灵菁莎蓓虹露婧倩瑛凡恒晖钰铮骏驰哲豪洪权庚培忠旺祺泉森树根金宝贤礼智勤俭劲卫冰雯妙可诺若语依梦念恩熙皓煜烨楚柏逸澜一三四五六伟麗強軍傑偉華國慧婷",
-		grammar:                "的了是在和与及或把被给让对从到向于也都就还又很不没要会能可我你他她它们这那哪吗呢吧啊请说问叫住去来想已电手邮身地联今昨为跟找发",
-		numeral:                "一二三四五六七八九十百零〇",
-		roadMark:               "路街道巷弄",
+		surname: `黄周胡高林何马罗梁谢唐许曾田董于余叶程苏丁任钟陆范金石夏付傅方白熊江段雷龙史陶黎贺顾毛万钱严覃武戴莫
+			孔向汤常温康施文牛樊葛邢安齐易乔伍庞颜倪庄聂章鲁岳翟殷詹申欧耿关兰焦俞左柳甘祝包宁尚符舒阮柯纪梅童凌
+			毕单季裴霍涂成苗谷盛曲翁冉骆蓝路游辛靳管柴蒙鲍华喻祁蒲房滕屈饶解牟艾尤阳穆农司卓古吉缪简车项连芦麦褚
+			娄窦戚岑景党宫费卜冷晏席卫米柏宗瞿桂佟臧闵苟邬边卞姬仇栾隋刁沙荣巫寇桑郎甄丛仲虞敖巩佘池查麻苑迟邝黃
+			馬羅謝許葉蘇鍾陸`,
+		givenChar: `伟芳娜敏静丽强磊军洋勇艳杰娟涛明超秀霞平刚桂英华玉萍红玲芬燕彬鹏辉斌宇浩凯健俊帆旭宁龙林欣怡佳婷雪琳
+			晶妍茜倩颖璐瑶慧莹洁梅兰菊凤云莲珍贞莉惠珠翠雅芝芸蓉薇菲蕾岚晓小志建国文德永海春秋冬东庆新亚立忠义兴
+			良仁波贵福生元全胜学祥才发武利清飞富顺信子昌成康星光天达安岩茂进有坚彪博诚先敬震振壮思群豪心邦承乐绍
+			功松善厚裕河哲江亮政谦亨奇之轮翰朗伯宏言若鸣朋梁栋维启克伦翔泽晨辰士家致树炎行时泰盛雄琛钧冠策腾楠榕
+			风航弘轩涵梓萱诗雨彤睿昊然嘉瑞铭锋峰鑫毅阳悦琪琦瑜璇萌丹娇婉淑美爱月香素兵民金玮晴媛馨韵妮沐宸奕远坤
+			洲鸿锦蕊瑾彦宜灵菁莎蓓虹露婧倩瑛凡恒晖钰铮骏驰哲豪洪权庚培忠旺祺泉森树根金宝贤礼智勤俭劲卫冰雯妙可诺
+			若语依梦念恩熙皓煜烨楚柏逸澜一三四五六伟麗強軍傑偉華國慧婷`,
+		grammar:  "的了是在和与及或把被给让对从到向于也都就还又很不没要会能可我你他她它们这那哪吗呢吧啊请说问叫住去来想已电手邮身地联今昨为跟找发",
+		numeral:  "一二三四五六七八九十百零〇",
+		roadMark: "路街道巷弄",
 	} {
 		for _, c := range members {
 			if isHan(c) {
@@ -137,7 +147,8 @@ func (s *scanner) chineseName(start, given int, clear bool) int {
 	end, usual := given, true // usual: every character is common in given names
 	for end < given+2*hanSize && s.hanAt(end) && s.skipAny(end, nameTitles...) == end && s.skipAny(end, nameTrails...) == end {
 		if !s.hanIs(end, givenChar) {
-			closed := !s.hanAt(end+hanSize) || s.skipAny(end+hanSize, nameTitles...) > end+hanSize || s.skipAny(end+hanSize, nameTrails...) > end+hanSize
+			closed := !s.hanAt(end+hanSize) || s.skipAny(end+hanSize, nameTitles...) > end+hanSize ||
+				s.skipAny(end+hanSize, nameTrails...) > end+hanSize
 			if s.hanIs(end, grammar) || end > given && !closed && (!told || !s.hanIs(end+hanSize, grammar)) {
 				break
 			}
@@ -163,7 +174,8 @@ func (s *scanner) chineseName(start, given int, clear bool) int {
 	case !usual:
 		found = clear && open && (titled || trailed)
 	case clear:
-		found = !s.follows(start, notBeforeSurname...) && (titled || trailed || led || end-given > hanSize || !s.hanAt(end) || s.hanIs(end, grammar)) &&
+		found = !s.follows(start, notBeforeSurname...) &&
+			(titled || trailed || led || end-given > hanSize || !s.hanAt(end) || s.hanIs(end, grammar)) &&
 			(s.skipAny(start, surnameWords...) == start || end-given > hanSize && s.has(given, "国"))
 	default:
 		found = open && (titled || trailed || led && end-given > hanSize)

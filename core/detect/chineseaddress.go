@@ -78,7 +78,8 @@ func (s *scanner) streetNameStart(i int) int {
 func (s *scanner) chineseParts(i, level int, told bool) (end int) {
 	fine := level >= roadLevel // a road or an estate has been named
 	start := i
-	for parts, name := 0, 0; name <= maxPlaceName && parts < maxTailParts && (end > 0 || i-start <= districtReach || s.houseEnd(i) > 0 || s.hanIs(i, roadMark)); {
+	for parts, name := 0, 0; name <= maxPlaceName && parts < maxTailParts &&
+		(end > 0 || i-start <= districtReach || s.houseEnd(i) > 0 || s.hanIs(i, roadMark)); {
 		if house := s.houseEnd(i); house > 0 && (fine || parts > 1) {
 			i, end, name, parts, level = house, house, 0, parts+1, roadLevel
 			continue

@@ -179,7 +179,8 @@ func (s *scanner) inListing(i int, name string) bool {
 
 // tellsHost reports whether an ordinary word stands where only a host name does.
 func (s *scanner) tellsHost(start, end int, login string) bool {
-	return login != "" && s.follows(start, lowerASCII(login)+"@") || s.hasFold(end, ".local") && s.endsWord(end+len(".local")) && !s.is(start-1, dot) ||
+	return login != "" && s.follows(start, lowerASCII(login)+"@") ||
+		s.hasFold(end, ".local") && s.endsWord(end+len(".local")) && !s.is(start-1, dot) ||
 		s.labelled(start, "hostname", "host", "computername") && s.endsPart(end) && !s.is(end, dash|underscore|dot) && !s.follows(start, "= ") ||
 		s.follows(start, "hostname\n", `hostname\n`) || s.follows(start, "linux ", "darwin ") && s.at(end) == ' ' && s.is(end+1, digit)
 }

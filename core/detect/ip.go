@@ -46,16 +46,23 @@ func (s *scanner) ipv4(n *number) bool {
 	if !s.endsWord(end) || !isPublic(netip.AddrFrom4(octets)) {
 		return true
 	}
-	// Versions, section numbers and object identifiers share the shape, mostly with small parts.
-	versionLike := small >= 3 && (octets[0] != octets[1] || octets[2] != octets[3]) || small >= 2 && octets[0] < 10 && octets[1] < 30 && octets[2] < 100 && octets[3] < 100 && octets[0] != octets[1] ||
-		s.follows(n.start, "==", ">=", "~=") || s.is(n.start-2, letter) && oneOf(s.at(n.start-1), "/-_") && octets[1] == 0 ||
-		n.count > 4 && n.groups[4].join == '.'
+	versionLike := isVersion(octets, small) || s.follows(n.start, "==", ">=", "~=") || n.count > 4 && n.groups[4].join == '.' ||
+		s.is(n.start-2, letter) && oneOf(s.at(n.start-1), "/-_") && octets[1] == 0 // Chrome/120.0.0.0
 	c := s.cueBefore(n.start)
 	if c == ipCue || s.follows(n.start, "://") || !versionLike && (c != otherCue || octets[0] > 30 && octets[1] > 0) {
 		s.report(n.start, end, IPAddress, "ipv4")
 		s.done.number = end
 	}
 	return true
+}
+
+// isVersion reports whether four parts, of which small have one digit, are more likely a
+// version, section number or object identifier. 8.8.8.8 is not.
+func isVersion(parts [4]byte, small int) bool {
+	if small >= 3 && parts[2] != parts[3] {
+		return true
+	}
+	return parts[0] != parts[1] && (small >= 3 || small == 2 && parts[0] < 10 && parts[1] < 30 && parts[2] < 100 && parts[3] < 100)
 }
 
 // ipv6 finds the address whose first colon is at i.

@@ -102,7 +102,8 @@ func (s *scanner) number(i int) {
 	join, size := s.glyphBefore(i)
 	before, _ := s.glyphBefore(i - size)
 	afterDigit := classes[before]&digit != 0 && !s.afterEscape(i-size)
-	if afterDigit && (join == '.' || join == '-' && !s.endsAddress(i-size)) || join == '*' && before == '*' && s.masked(i) {
+	// After digits and a dot or dash it is the rest of a longer number, unless a finding ends there, as in a range.
+	if afterDigit && (join == '.' || join == '-' && i-size != s.done.number) || join == '*' && before == '*' && s.masked(i) {
 		return
 	}
 	n := number{start: i}
@@ -114,6 +115,9 @@ func (s *scanner) number(i int) {
 		return
 	}
 	n.crowded = afterDigit && join == ' ' && i-size != s.done.number
+	if n.crowded && n.count > 3 && n.size(0) < 3 && n.size(1) < 3 && n.joinedBy(" ") {
+		return // the middle of a row of small numbers
+	}
 	n.cue = s.cueBefore(i)
 	for ; n.count > 0 && len(n.digits()) >= minNumber; n.count-- {
 		n.crowded = n.crowded || more == ' '
@@ -126,9 +130,6 @@ func (s *scanner) number(i int) {
 		more = n.groups[n.count-1].join
 	}
 }
-
-// endsAddress reports whether a finding ends at i, as in a range of IP addresses.
-func (s *scanner) endsAddress(i int) bool { return i == s.done.number }
 
 // masked reports whether the stars before i hide the middle of a value, as in 138****5678.
 func (s *scanner) masked(i int) bool {

@@ -2,7 +2,6 @@ package detect
 
 import (
 	"slices"
-	"strings"
 
 	"tunic/core/detect/internal/lexicon"
 )
@@ -141,7 +140,7 @@ func (s *scanner) isPublicFigure(n *name, whole lexicon.Kind, left int) bool {
 // readName reads as many words from w on as can belong to one name.
 func (s *scanner) readName(w word, told bool) name {
 	n := name{start: w.start}
-	lowered, particles := w.casing == lowerCase && !(told && w.plays(particle)), 0
+	lowered, particles := w.casing == lowerCase && (!told || !w.plays(particle)), 0
 	for n.count < maxNameWords && w.casing != noWord {
 		end := w.end
 		switch {
@@ -184,7 +183,8 @@ func (s *scanner) readName(w word, told bool) name {
 			return n
 		}
 		if s.at(end) == '-' && s.is(end+1, letter|high) {
-			if w = s.word(end + 1); w.casing == lowerCase && !lowered && (!w.is(lexicon.Word) || n.count == 2 && end-n.words[1].start <= 3) && w.end-w.start <= 5 {
+			if w = s.word(end + 1); w.casing == lowerCase && !lowered && (!w.is(lexicon.Word) || n.count == 2 && end-n.words[1].start <= 3) &&
+				w.end-w.start <= 5 {
 				w.casing, w.kind, w.role = capitalised, lexicon.CommonGiven|lexicon.CommonFamily, 0 // Min-jun
 			}
 			n.next = word{}
@@ -202,7 +202,8 @@ func (s *scanner) leadsName(w word, lowered bool) bool {
 	if s.at(w.end) == '-' {
 		next = s.word(w.end + 1)
 	}
-	return next.plays(particle) || next.capital() && (!next.is(lexicon.Word) || next.is(anyFamily)) || lowered && next.is(anyFamily) && !next.is(lexicon.Word)
+	return next.plays(particle) || next.capital() && (!next.is(lexicon.Word) || next.is(anyFamily)) ||
+		lowered && next.is(anyFamily) && !next.is(lexicon.Word)
 }
 
 // canName reports whether w can be the next word of n.
@@ -214,141 +215,19 @@ func (s *scanner) canName(w word, n *name, lowered, told bool) bool {
 	case n.count > 0 && (s.at(w.end) == '@' || s.at(w.end) == ':' && !w.is(anyName) || s.at(w.end) == '=' || s.at(w.end) == '('):
 		return false
 	case lowered:
-		return w.casing == lowerCase && (!w.is(lexicon.Word) || w.is(common) && (n.count == 0 || !w.is(lexicon.CommonWord) || told || afterGiven && isColourOrTrade(s.text[w.start:w.end])))
+		return w.casing == lowerCase && (!w.is(lexicon.Word) ||
+			w.is(common) && (n.count == 0 || !w.is(lexicon.CommonWord) || told || afterGiven && coloursAndTrades[s.text[w.start:w.end]]))
 	case !w.capital():
 		return false
-	case w.casing == allCaps && (n.count == 0 || n.words[0].casing != allCaps) && (!w.is(anyName) || w.end-w.start <= 3) && !(told && n.count == 0 && w.end-w.start > 3):
+	case w.casing == allCaps && (n.count == 0 || n.words[0].casing != allCaps) && (!w.is(anyName) || w.end-w.start <= 3) &&
+		(!told || n.count > 0 || w.end-w.start <= 3):
 		return false // an abbreviation
 	case w.is(lexicon.Word):
-		return w.is(common) || (told && n.count < 2 || afterGiven && n.count == 1 || n.initials > 0 && n.count == 1 || n.count == 0 && !w.is(lexicon.CommonWord)) && w.is(anyName)
+		return w.is(common) || (told && n.count < 2 || afterGiven && n.count == 1 || n.initials > 0 && n.count == 1 ||
+			n.count == 0 && !w.is(lexicon.CommonWord)) && w.is(anyName)
 	}
 	return n.count < 2 || w.is(anyName) || !w.is(lexicon.Place|lexicon.Proper|lexicon.Product)
 }
 
+// coloursAndTrades are the everyday words that are taken for a family name even in lower case.
 var coloursAndTrades = wordSet("brown white green gray grey black king hill hall cook bell wood ward fox stone")
-
-func isColourOrTrade(word string) bool { return coloursAndTrades[word] }
-
-// nameEndings are how family names end in languages whose names the lexicon holds few of.
-var nameEndings = strings.Fields(`ov ova ová ev eva ina sky ski ska skaya cki cka wicz czyk enko chuk vich ić ič escu eanu
-	sson ssen sen dóttir dottir nen poulos akis idis dze shvili yan oğlu berg ström qvist gaard stein mann ez ini elli etti ucci
-	moto mura kawa yama shima guchi`)
-
-// looksLikeName reports whether a word's spelling is a name's.
-func (s *scanner) looksLikeName(w word) bool {
-	text := lowerASCII(s.text[w.start:w.end])
-	if w.is(lexicon.Word|lexicon.RareWord|lexicon.Place|lexicon.Proper|lexicon.Product) || len(text) < 5 {
-		return false
-	}
-	for _, ending := range nameEndings {
-		if strings.HasSuffix(text, ending) {
-			return true
-		}
-	}
-	return strings.HasPrefix(text, "mc") || strings.HasPrefix(text, "o'")
-}
-
-// wordScore is how much one word looks like a given name and like a family name.
-func (s *scanner) wordScore(w word) (given, family int) {
-	rank := func(any, widespread lexicon.Kind) int {
-		switch {
-		case w.is(lexicon.Word) && w.is(widespread):
-			return 2
-		case w.is(lexicon.Word):
-			return 0
-		case w.is(widespread):
-			return 4
-		case w.is(any) && w.is(lexicon.RareWord):
-			return 2
-		case w.is(any):
-			return 3
-		case w.is(anyName) && !w.is(lexicon.RareWord):
-			return 2
-		case w.is(lexicon.Place | lexicon.Proper | lexicon.Product | lexicon.RareWord):
-			return 0
-		}
-		return 1
-	}
-	given, family = rank(anyGiven, lexicon.CommonGiven), rank(anyFamily, lexicon.CommonFamily)
-	if family < 4 && s.looksLikeName(w) {
-		family = max(3, family+1)
-		if w.end-w.start >= 8 && w.kind&^anyName == 0 {
-			family = 4
-		}
-	} else if w.accented && w.kind == 0 {
-		given, family = 2, 3
-	}
-	return given, family
-}
-
-// nameScore is how much the words of n look like a name, whatever stands around them.
-func (s *scanner) nameScore(n *name) int {
-	first, last := n.words[0], n.words[n.count-1]
-	given, firstFamily := s.wordScore(first)
-	if n.count == 1 || n.count == 2 && n.joined && !first.is(lexicon.CommonGiven) {
-		return s.loneScore(n, given, firstFamily)
-	}
-	lastGiven, family := s.wordScore(last)
-	for _, middle := range n.words[1 : n.count-1] {
-		_, f := s.wordScore(middle)
-		family = max(family, f)
-	}
-	score := max(given+family, firstFamily+lastGiven-2) + 2*min(n.initials, 1)
-	switch {
-	case first.casing == lowerCase:
-		return score - 3 + min(n.initials, 1)
-	case first.is(lexicon.Product) && !last.is(anyFamily), last.is(lexicon.Product) && !first.is(lexicon.CommonGiven):
-		return score - 4
-	case first.is(lexicon.RareWord) && last.is(lexicon.RareWord) && (first.kind|last.kind)&common == 0:
-		return score - 3 // German writes its nouns with capitals
-	case s.areStrangers(first, last) && !n.joined:
-		return max(score, sure)
-	case first.casing == allCaps:
-		return score - 2
-	case first.is(lexicon.Word) && last.is(lexicon.Word) && !first.is(lexicon.CommonGiven), given < 4 && family < 3 && last.is(lexicon.Word):
-		return score - 1
-	}
-	return score
-}
-
-// areStrangers reports whether two words in running text are in no dictionary, as most of the world's names are.
-func (s *scanner) areStrangers(a, b word) bool {
-	const firstGreek = 0xce // the first byte of the first script after Latin
-	return (a.kind|b.kind)&^anyName == 0 && a.casing == capitalised && b.casing == capitalised && a.key != b.key &&
-		min(a.end-a.start, b.end-b.start) > 3 && s.at(a.start-1) != '\t' && s.text[a.start] < firstGreek && s.text[b.start] < firstGreek
-}
-
-// loneScore is nameScore for a name of one word.
-func (s *scanner) loneScore(n *name, given, family int) int {
-	w := n.words[0]
-	score := max(given, family)
-	if score == 3 && !s.looksLikeName(w) && !w.is(anyGiven) {
-		score-- // long lists of family names hold a little of everything
-	}
-	if score == 3 && w.kind&^anyName == 0 && w.is(anyGiven) && w.end-w.start >= 6 {
-		score++
-	}
-	if w.is(lexicon.Word) && !w.is(lexicon.CommonGiven) {
-		if score -= 2; w.is(anyName) && (n.initials > 0 || !w.is(lexicon.CommonWord)) {
-			score++
-		}
-	}
-	if n.initials > 0 && w.casing != lowerCase {
-		if score += min(n.initials, 2); w.is(lexicon.Word) {
-			return score - 1
-		}
-		return score + 1
-	}
-	switch {
-	case w.is(lexicon.Product):
-		score = min(score, 4) - 3
-	case w.is(lexicon.Place | lexicon.Proper):
-		score -= 2
-	case w.end-w.start == 2:
-		score -= 2
-	}
-	if w.casing != capitalised {
-		score -= 3
-	}
-	return score
-}

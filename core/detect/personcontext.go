@@ -67,7 +67,8 @@ func (s *scanner) leftOfName(w word) int {
 			return min(s.labelScore(s.text[s.labelStart(i):i], w)-1, sure)
 		}
 		return s.labelScore(s.text[s.labelStart(i):i], w)
-	case before.plays(greeting) && mark != '.' && lines <= 2 && (lines == 0 || mark == ','), mark == ',' && s.follows(i, "thank you", "best", "yours", "love"):
+	case before.plays(greeting) && mark != '.' && lines <= 2 && (lines == 0 || mark == ','),
+		mark == ',' && s.follows(i, "thank you", "best", "yours", "love"):
 		return 3
 	case mark == '?' && s.follows(i, "your name", "last name", "first name", "full name"):
 		return telling
@@ -159,7 +160,8 @@ func (s *scanner) labelScore(label string, w word) int {
 		return sure
 	case last == "from" || last == "to" || last == "cc" || last == "owner" || last == "user":
 		return 1
-	case containsFold(last, "city", "state", "country", "town", "company", "organi", "location", "brand", "product", "font", "model"), last == "name" && ownerRole&thing != 0:
+	case containsFold(last, "city", "state", "country", "town", "company", "organi", "location", "brand", "product", "font", "model"),
+		last == "name" && ownerRole&thing != 0:
 		return -2 * sure
 	}
 	return 0
@@ -169,11 +171,12 @@ func (s *scanner) labelScore(label string, w word) int {
 func (s *scanner) rightOfName(n *name) int {
 	end, lone := n.end, n.count == 1 && n.initials == 0
 	switch c := s.at(end); {
-	case c == '@' || c == '(' && lone || oneOf(c, "[{=_") || c == '.' && s.is(end+1, letter) && (lone || s.is(end+1, lower)) || c == '/' && lone && !s.is(end+1, upper):
+	case c == '@' || c == '(' && lone || oneOf(c, "[{=_") || c == '.' && s.is(end+1, letter) && (lone || s.is(end+1, lower)) ||
+		c == '/' && lone && !s.is(end+1, upper):
 		return never
 	case lone && s.isMonth(n.words[0]):
 		return never
-	case lone && (c == '-' && s.is(end+1, alnum) || s.has(end, "::") || s.has(end, " = ") || s.has(end, " := ") || s.has(end, " {") || s.at(n.start-1) == '\t' && s.is(n.start-2, space) && oneOf(c, " :") && !n.next.plays(personVerb|auxiliary)):
+	case lone && s.readsAsCode(n):
 		return -sure
 	case s.skipAny(end, "'s ", "’s ") > end:
 		if s.word(s.skipAny(end, "'s ", "’s ")).plays(thing) {
@@ -189,7 +192,8 @@ func (s *scanner) rightOfName(n *name) int {
 		if next.casing == allCaps && lookUp(regions, s.text[next.start:next.end]) && !s.hasFold(next.start, "md") {
 			return -sure // Austin, TX
 		}
-		if age := s.run(next.start, digit, 3); next.plays(personVerb) || age-next.start == 2 && s.has(age, ", ") && s.is(age+2, letter) || s.skipAny(next.start, "md", "phd", "rn", "esq") == next.end && next.end > next.start {
+		if age := s.run(next.start, digit, 3); next.plays(personVerb) || age-next.start == 2 && s.has(age, ", ") && s.is(age+2, letter) ||
+			s.skipAny(next.start, "md", "phd", "rn", "esq") == next.end && next.end > next.start {
 			return 2
 		}
 	case c == ':' && lone && s.startsLine(n.start) && !n.words[0].is(lexicon.Word) && s.is(end+2, upper|quote):
@@ -198,7 +202,8 @@ func (s *scanner) rightOfName(n *name) int {
 		return never
 	case n.next.plays(personVerb) && n.next.casing == lowerCase:
 		return 2
-	case n.next.plays(auxiliary) && n.next.casing == lowerCase && (!lone || n.words[0].is(anyName) && (!n.words[0].is(lexicon.Word) || n.words[0].is(lexicon.CommonGiven) && !s.has(end, " and"))):
+	case n.next.plays(auxiliary) && n.next.casing == lowerCase &&
+		(!lone || n.words[0].is(anyName) && (!n.words[0].is(lexicon.Word) || n.words[0].is(lexicon.CommonGiven) && !s.has(end, " and"))):
 		return 1
 	case n.next.casing == capitalised && !n.next.plays(function|generation) && n.next.is(lexicon.Word) && !n.next.is(common):
 		return -2 // the start of a title, or of a firm's name
@@ -206,11 +211,19 @@ func (s *scanner) rightOfName(n *name) int {
 	return 0
 }
 
+// readsAsCode reports whether a lone word is part of a compound, or is declared or assigned to.
+func (s *scanner) readsAsCode(n *name) bool {
+	indented := s.at(n.start-1) == '\t' && s.is(n.start-2, space)
+	return s.at(n.end) == '-' && s.is(n.end+1, alnum) || s.skipAny(n.end, "::", " = ", " := ", " {") > n.end ||
+		indented && oneOf(s.at(n.end), " :") && !n.next.plays(personVerb|auxiliary)
+}
+
 var months = wordSet("jan jun june april may august")
 
 // isMonth reports whether a name that is also a month's stands next to a number.
 func (s *scanner) isMonth(w word) bool {
-	return lookUp(months, s.text[w.start:w.end]) && (s.is(s.run(w.end, blank|punctuation, 3), digit) || s.is(w.start-2, digit) || s.follows(w.start, "th ", "st ", "nd ", "rd ", " of ", " in ") ||
+	return lookUp(months, s.text[w.start:w.end]) && (s.is(s.run(w.end, blank|punctuation, 3), digit) || s.is(w.start-2, digit) ||
+		s.follows(w.start, "th ", "st ", "nd ", "rd ", " of ", " in ") ||
 		s.skipAny(s.run(w.end, blank|quote|punctuation|lineBreak, 8), "feb", "jul") > s.run(w.end, blank|quote|punctuation|lineBreak, 8))
 }
 

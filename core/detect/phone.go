@@ -45,7 +45,7 @@ func (s *scanner) phone(n *number, start, end int) int {
 	if len(digits) > maxPhone || n.cue == otherCue && !international && !isNorthAmerican(n) {
 		return 0
 	}
-	category, rule := Phone, ""
+	category, rule := Phone, "phone-national"
 	switch {
 	case isChineseMobile(n, international):
 		category, rule = CNPhone, "cn-mobile"
@@ -58,7 +58,6 @@ func (s *scanner) phone(n *number, start, end int) int {
 	case isChineseLandline(n) && s.chineseBefore(start):
 		category, rule = CNPhone, "cn-landline"
 	case isNorthAmerican(n), isNational(n, bracketed) && !s.inIdentifier(start):
-		rule = "phone-national"
 	case (n.cue == phoneCue || s.phoneWordAfter(end)) && s.isDialable(n):
 		rule = "phone-context"
 	default:
@@ -178,7 +177,8 @@ func (s *scanner) phoneWordAfter(i int) bool {
 
 // inIdentifier reports whether the number at i is the tail of something like INV-0123-456789.
 func (s *scanner) inIdentifier(i int) bool {
-	return (oneOf(s.at(i-1), "-_/.") || s.at(i-1) == ':' && s.runBack(i-1, hex, 3) == i-3) && s.is(i-2, alnum) && !s.follows(i-1, "tel", "phone", "ph", "no", "fax", "mob")
+	return (oneOf(s.at(i-1), "-_/.") || s.at(i-1) == ':' && s.runBack(i-1, hex, 3) == i-3) && s.is(i-2, alnum) &&
+		!s.follows(i-1, "tel", "phone", "ph", "no", "fax", "mob")
 }
 
 // isQuantity reports whether n is a sum of money, a decimal fraction or the hour of a time.

@@ -25,6 +25,7 @@ type scanner struct {
 	exempt      []span // never-hide values
 	exemptUntil int
 	columns     []column
+	headersRead int             // every table header before this is in columns
 	named       [16]lexicon.Key // the words of the latest full names
 }
 
@@ -45,6 +46,8 @@ func (s *scanner) shift(n int) {
 	}
 	for i := range s.columns {
 		s.columns[i].at -= n
+		s.columns[i].rows -= n
+		s.columns[i].until -= n
 	}
 	for i := range s.exempt {
 		s.exempt[i].start -= n

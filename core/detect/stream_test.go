@@ -149,7 +149,7 @@ func TestProseLagsAtMost64Bytes(t *testing.T) {
 var repetitive = []string{
 	"a", "1", "1 ", "1.", "１", "@", "a@", "a.", "[", "[A_", "%", ":", "://", "://a:", "password=", `password="`, "password is ", "key: ", "sk-", "eyJ", "eyJa.", "Bearer ",
 	pemHead, `"kty"`, "curl -a ", "Cookie: a=b; ", "Anna ", "A. ", "de ", "1 Elm St ", "王", "北京市", "路1号", "密码", "zcanary ", " ", "\xff", "email", "E-1234 ", noise, "pat", "$6$",
-	"a,password\n", "name,", "pwd,a\n" + strings.Repeat("b", 300) + ",c\n",
+	"a,password\n", "name,", "pwd,a\nb," + strings.Repeat("c", 300) + "\n",
 }
 
 func TestStreamMemoryIsBounded(t *testing.T) {

@@ -81,6 +81,7 @@ func scanStructured(s *scanner, from int) (resume, hold int) {
 	if s.final {
 		return i, i
 	}
+	s.headersRead = i
 	return i, s.reach(i)
 }
 

@@ -1,6 +1,9 @@
 package detect
 
-import "strings"
+import (
+	"math"
+	"strings"
+)
 
 // maxHeader bounds a table's header on either side of a column's name.
 const maxHeader = 200
@@ -13,6 +16,7 @@ type column struct {
 	name        string
 	delimiter   byte
 	index, last int // this column's number, and the last column's
+	rows, until int // where its rows start, and where those of the next table do
 
 	at, field int // how far the table has been read, and which column is there
 	quoted    bool
@@ -56,13 +60,13 @@ func (s *scanner) tableHeader(start, end int) {
 	}
 	c := column{delimiter: line[i], last: strings.Count(line, line[i:i+1]), index: strings.Count(s.text[from:start], line[i:i+1]), at: s.lineEnd(to)}
 	c.name = strings.Clone(strings.Trim(s.text[from+strings.LastIndexByte(s.text[from:start], c.delimiter)+1:end], `" `))
+	c.rows, c.until = c.at, math.MaxInt
 	if !s.isRow(lineStart, c) {
 		s.columns = append(s.columns, c)
 	}
 }
 
-// isRow reports whether the line at i has no more cells than the line before it. Then it
-// is no header, so that no row is read for more than one header's columns.
+// isRow reports whether the line at i has no more cells than the line before it, and so is no header.
 func (s *scanner) isRow(i int, c column) bool {
 	cells := 0
 	for start := i - 1; start >= 0 && i-start < maxHeader; start-- {
@@ -92,6 +96,14 @@ func (s *scanner) afterLineNumber(i int) int {
 // scanColumns is the pass for the cells under the headers that scanStructured has met.
 func scanColumns(s *scanner, _ int) (resume, hold int) {
 	hold = len(s.text)
+	for i := len(s.columns) - 2; i >= 0; i-- { // each header ends the table before it, so no row is read for two
+		c, next := &s.columns[i], s.columns[i+1]
+		if c.rows == next.rows {
+			c.until = min(c.until, next.until)
+		} else {
+			c.until = min(c.until, next.rows)
+		}
+	}
 	open := s.columns[:0]
 	for _, c := range s.columns {
 		if s.readColumn(&c) && !s.final {
@@ -104,7 +116,10 @@ func scanColumns(s *scanner, _ int) (resume, hold int) {
 
 // readColumn reads as far as the text allows, and reports whether the table may go on.
 func (s *scanner) readColumn(c *column) bool {
-	for c.at < len(s.text) {
+	for c.at < len(s.text) && (s.final || c.at <= s.headersRead) {
+		if c.at >= c.until {
+			return false
+		}
 		before, was := s.begin(), *c
 		goesOn := s.stepColumn(c)
 		if s.undone(before) {

@@ -50,7 +50,7 @@ func (s *scanner) shapedToken(i int) {
 		if stop := s.run(end+8, urlSafe, 48); stop-end >= 8+27 {
 			end, rule = stop, "discord"
 		}
-	case len(token) == 34 && (token[:2] == "SK" || token[:2] == "AC") && only(token[2:], hex) && !only(token, digit|upper) || len(token) == 34 && token[:2] == "SK" && only(token[2:], hex):
+	case len(token) == 34 && only(token[2:], hex) && (token[:2] == "SK" || token[:2] == "AC" && !only(token, digit|upper)):
 		rule = "twilio"
 	case len(token) >= 36 && len(token) <= 37 && token[32:35] == "-us" && only(token[35:], digit) && only(token[:32], alnum):
 		rule = "mailchimp"
@@ -68,7 +68,8 @@ func (s *scanner) shapedToken(i int) {
 // isPrefixedKey knows the form that most new keys take: a short name, an underscore and much randomness.
 func isPrefixedKey(token string) bool {
 	prefix, body, _ := strings.Cut(token, "_")
-	return len(prefix) >= 2 && len(prefix) <= 8 && only(prefix, lower) && !objectPrefixes[prefix] && !containsFold(body, "example") && longestRun(body) >= 32 &&
+	return len(prefix) >= 2 && len(prefix) <= 8 && only(prefix, lower) && !objectPrefixes[prefix] && !containsFold(body, "example") &&
+		longestRun(body) >= 32 &&
 		classesOf(body)&alnum == alnum && wordShare(body) < 0.35
 }
 

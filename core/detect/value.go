@@ -100,7 +100,8 @@ func isPlaceholder(text string) bool {
 	}
 	first, last := text[0], text[len(text)-1]
 	switch {
-	case first == '<' && (last == '>' || classesOf(text)&digit == 0), first == '{' && (last == '}' || text[1] == '{' || classesOf(text)&digit == 0), first == '[' && last == ']':
+	case first == '<' && (last == '>' || classesOf(text)&digit == 0),
+		first == '{' && (last == '}' || text[1] == '{' || classesOf(text)&digit == 0), first == '[' && last == ']':
 		return true
 	case oneOf(first, ")]}>,"):
 		return classesOf(text)&digit == 0
@@ -144,9 +145,11 @@ func isCode(text string) bool {
 		return strings.HasPrefix(text, "[]") || strings.HasPrefix(text, "(") || strings.HasPrefix(text, "[")
 	case rest == "":
 		_, member, dotted := strings.Cut(head, ".")
-		return (dotted && classesOf(member)&letter != 0 || name != text) && (classesOf(head)&digit == 0 || dotted && wordShare(member) > 0.5 && classes[head[len(head)-1]]&digit == 0)
+		return (dotted && classesOf(member)&letter != 0 || name != text) &&
+			(classesOf(head)&digit == 0 || dotted && wordShare(member) > 0.5 && classes[head[len(head)-1]]&digit == 0)
 	case oneOf(rest[0], "([{<"):
-		return !isRandom(head) || len(head) < 8 && (len(rest) == 1 || oneOf(rest[len(rest)-1], ")]}>") || wordShare(rest) > 0.5) || strings.Contains(head, ".")
+		return !isRandom(head) || len(head) < 8 && (len(rest) == 1 || oneOf(rest[len(rest)-1], ")]}>") || wordShare(rest) > 0.5) ||
+			strings.Contains(head, ".")
 	}
 	return strings.HasPrefix(rest, "->") || strings.HasPrefix(rest, "::") || strings.HasPrefix(rest, "?.") || strings.HasPrefix(rest, "!(")
 }
@@ -154,72 +157,4 @@ func isCode(text string) bool {
 func isPath(text string) bool {
 	return strings.Contains(text, "://") || strings.HasPrefix(text, "./") || strings.HasPrefix(text, "../") || strings.HasPrefix(text, "~/") ||
 		strings.HasPrefix(text, "/") && wordShare(text) > 0.4 || strings.Contains(text, `:\`) && wordShare(text) > 0.4 || strings.HasPrefix(text, "arn:")
-}
-
-// isRandom reports whether text looks generated rather than written.
-func isRandom(text string) bool {
-	c := classesOf(text)
-	if c&letter == 0 || c&(space|high) != 0 {
-		return false
-	}
-	if c&digit == 0 {
-		return len(text) >= 12 && wordShare(text) < 0.4 && longestRun(text) >= 10
-	}
-	return wordShare(text) < 0.55
-}
-
-// wordShare is the share of text's letters and digits that are in pronounceable words.
-func wordShare(text string) float64 {
-	inWords, total := 0, 0
-	for i := 0; i < len(text); {
-		c := classes[text[i]]
-		if c&letter == 0 {
-			if i++; c&digit != 0 {
-				total++
-			}
-			continue
-		}
-		end, rest := i+1, lower
-		if c&upper != 0 && end < len(text) && classes[text[end]]&upper != 0 {
-			rest = upper
-		}
-		for end < len(text) && classes[text[end]]&rest != 0 {
-			end++
-		}
-		apart := (i == 0 || classes[text[i-1]]&alnum == 0) && (end == len(text) || classes[text[end]]&alnum == 0)
-		if word := text[i:end]; !only(word, hexLetter) && (apart && len(word) <= 4 || len(word) >= 4 && isPronounceable(word)) {
-			inWords += len(word)
-		}
-		total += end - i
-		i = end
-	}
-	return float64(inWords) / float64(max(total, 1))
-}
-
-func isPronounceable(word string) bool {
-	vowels, consonants, rare := 0, 0, 0
-	for i := range len(word) {
-		c := toLower(word[i])
-		if oneOf(c, "jqxz") {
-			rare++
-		}
-		if oneOf(c, "aeiouy") {
-			vowels, consonants = vowels+1, 0
-		} else if consonants++; consonants > 4 {
-			return false
-		}
-	}
-	return vowels*5 >= len(word) && rare*4 < len(word)+1
-}
-
-// longestRun is the length of the longest run of letters and digits.
-func longestRun(text string) (longest int) {
-	n := 0
-	for i := range len(text) {
-		if n++; classes[text[i]]&alnum == 0 {
-			n = 0
-		}
-		longest = max(longest, n)
-	}
-	return longest
 }

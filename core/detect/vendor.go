@@ -6,8 +6,8 @@ import (
 )
 
 // vendorFormats lists, per rule, the least length that follows the prefix and then the
-// prefixes. A length that ends in "." allows dots in the key, "/" the signs of base64, and
-// "!" says that the length is exact and the key holds letters and digits only.
+// prefixes. A length that ends in "." allows dots in the key, "/" the signs of base64, "$"
+// those of crypt, and "!" says that the length is exact and the key holds letters and digits only.
 const vendorFormats = `
 aws 16! AKIA ASIA ABIA ACCA
 aws 16! A3T1 A3T2 A3T3 A3T4 A3T5 A3T6 A3T7 A3T8 A3T9
@@ -27,7 +27,7 @@ webhook 24/ discordapp.com/api/webhooks/ /bot/v2/hook/ hooks.zapier.com/hooks/ca
 stripe 16 sk_live_ sk_test_ rk_live_ rk_test_ whsec_
 square 22 sq0atp- sq0csp- sq0idp-
 square-or-meta 56 EAA
-paypal 40. access_token$production$ access_token$sandbox$
+paypal 40$ access_token$production$ access_token$sandbox$
 shopify 32 shpat_ shpca_ shppa_ shpss_
 sendgrid 40. SG.
 brevo 60 xkeysib- xsmtpsib-
@@ -83,7 +83,7 @@ encoded-private-key 100/ MIIEvQIBAD MIIEvgIBAD MIIEvAIBAD MIIEvwIBAD MIIEpAIBAAK
 encoded-private-key 100/ MIIJKAIBAAKC MIIJKQIBAAKC MIIJQgIBAD MIIJQwIBAD MIICXAIBAAKB MIICXQIBAAKB MIICXgIBAAKB
 encoded-private-key 40/ MIGHAgEAMBMG MHcCAQEEI MC4CAQAwBQYDK2V b3BlbnNzaC1rZXktdjE
 encoded-private-key 60/ LS0tLS1CRUdJTiBSU0EgUFJJVkFURS LS0tLS1CRUdJTiBQUklWQVRFIE LS0tLS1CRUdJTiBFQyBQUklWQVRF LS0tLS1CRUdJTiBPUEVOU1NI
-password-hash 20. $2a$ $2b$ $2y$ $6$ $5$ $y$ $apr1$ $argon2id$ $argon2i$ pbkdf2_sha256$`
+password-hash 20$ $2a$ $2b$ $2y$ $6$ $5$ $y$ $apr1$ $argon2id$ $argon2i$ pbkdf2_sha256$`
 
 // vendor is one format of key, known by its prefix.
 type vendor struct {
@@ -98,14 +98,13 @@ func vendors() (all []vendor) {
 	for line := range strings.Lines(strings.TrimSpace(vendorFormats)) {
 		fields := strings.Fields(line)
 		v := vendor{rule: fields[0], body: urlSafe}
-		length := strings.TrimRight(fields[1], "./!")
+		length := strings.TrimRight(fields[1], "./!$")
 		v.length, _ = strconv.Atoi(length) // A test reads every line.
 		switch fields[1][len(length):] {
 		case ".":
-			v.signs = ".$/,="
-			if v.rule != "password-hash" && v.rule != "paypal" {
-				v.signs = "."
-			}
+			v.signs = "."
+		case "$":
+			v.signs = ".$/,=+"
 		case "/":
 			v.body |= base64Sign
 		case "!":

@@ -48,11 +48,13 @@ func skipPlain(text string, i int) int {
 		}
 		switch next := text[last]; {
 		case c&digit != 0:
-			if next == ' ' && last-i <= 6 || next == ',' && last-i <= 4 || next == '-' || next == '/' || text[i-1] == '[' || text[i-1] == ';' || text[i-1] == '%' {
+			if next == ' ' && last-i <= 6 || next == ',' && last-i <= 4 || next == '-' || next == '/' || text[i-1] == '[' || text[i-1] == ';' ||
+				text[i-1] == '%' {
 				return i
 			}
 		case c&upper != 0:
-			if next != '(' && (last == end || text[i-1] != '.' && only(text[end:last], letter) && (end-i <= 4 || last-end == 1) || text[end] == '_' && (last-end <= 2 || end-i >= 3)) {
+			if next != '(' && (last == end || text[i-1] != '.' && only(text[end:last], letter) && (end-i <= 4 || last-end == 1) ||
+				text[end] == '_' && (last-end <= 2 || end-i >= 3)) {
 				return i
 			}
 		case last == end && next != '(' && text[i-1] != '.':
@@ -60,7 +62,8 @@ func skipPlain(text string, i int) int {
 				return i
 			} else if kind&lexicon.Word == 0 && classes[text[i-1]]&(space|quote) != 0 {
 				// It may be a rare name, follow "name is" or "mr", or be a street before its number.
-				if kind&lexicon.Given != 0 || i < 2 || oneOf(text[i-2], ".:?esr") || end-i >= 7 && (last+1 == len(text) || classes[text[last+1]]&(digit|blank) != 0) {
+				if kind&lexicon.Given != 0 || i < 2 || oneOf(text[i-2], ".:?esr") ||
+					end-i >= 7 && (last+1 == len(text) || classes[text[last+1]]&(digit|blank) != 0) {
 					return i
 				}
 			}

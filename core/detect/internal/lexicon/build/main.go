@@ -1,4 +1,4 @@
-// Command build makes the lexicon's table.bin from Debian's scowl and wordnet-base, from
+// Command build makes the lexicon's table.bin and NOTICE from Debian's scowl and wordnet-base, from
 // npm packages, and from the lists beside this file. It needs npm and node, and writes
 // to the current directory: run it as "go generate ./core/detect/internal/lexicon".
 package main
@@ -42,6 +42,9 @@ func build(scowl, wordnet string) error {
 		if err := step(); err != nil {
 			return err
 		}
+	}
+	if err := writeNotice(packages); err != nil {
+		return err
 	}
 	table := lexicon.Encode(b.kinds)
 	fmt.Printf("%d words, %d bytes\n", len(b.kinds), len(table))
