@@ -1,9 +1,15 @@
 GO ?= go
 LINT_VERSION := v2.15.0
 LINT := bin/tools/golangci-lint
+NFPM_VERSION := v2.48.0
+NFPM := bin/tools/nfpm
 FUZZTIME ?= 10m
 
+export GO DESTDIR
+export PREFIX ?= $(if $(filter 0,$(shell id -u)),/usr/local,$(HOME)/.local)
+
 .PHONY: run build cli test test-clients lint eval bench fuzz soak clean
+.PHONY: install install-cli uninstall typecheck package package-archives package-linux package-windows package-macos
 
 # The demo: the tray app where there is a display, and else the terminal.
 ifneq ($(DISPLAY)$(WAYLAND_DISPLAY)$(filter-out Linux,$(shell uname)),)
@@ -55,6 +61,40 @@ fuzz:
 soak:
 	@packaging/deps.sh test
 	$(GO) test -tags ci,soak -count 1 -timeout 30m -v -run TestSoak ./desktop/e2e/... $(ARGS)
+
+install: build
+	@packaging/install.sh all
+
+# Without the tray app, and so without a C compiler.
+install-cli: cli
+	@packaging/install.sh cli
+
+uninstall:
+	@packaging/install.sh remove
+
+typecheck:
+	packaging/typecheck.sh
+
+# All that Linux can build. One at a time, because each may call the package manager.
+package:
+	rm -rf dist
+	$(MAKE) -j1 package-linux package-windows package-archives
+	packaging/checksums.sh
+
+package-archives:
+	packaging/archives.sh
+
+package-linux: $(NFPM)
+	packaging/linux/build.sh $(NFPM)
+
+package-windows:
+	packaging/windows/build.sh
+
+package-macos:
+	packaging/macos/build.sh
+
+$(NFPM):
+	GOBIN="$(abspath $(@D))" $(GO) install github.com/goreleaser/nfpm/v2/cmd/nfpm@$(NFPM_VERSION)
 
 clean:
 	rm -rf bin dist

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs the system packages that a job needs and this machine lacks.
-#   deps.sh desktop | test
+#   deps.sh desktop | test | archives | windows | wine
 set -eu
 
 # Each line: something that must exist, then its package for apt, dnf and pacman.
@@ -29,10 +29,25 @@ ip iproute2 iproute iproute2
 unshare util-linux util-linux util-linux
 /usr/share/fonts/*/NotoSansCJK*,/usr/share/fonts/*/*/NotoSansCJK* fonts-noto-cjk google-noto-sans-cjk-fonts noto-fonts-cjk"
 
+archives='
+zip zip zip zip'
+
+windows='
+x86_64-w64-mingw32-gcc gcc-mingw-w64-x86-64-win32 mingw64-gcc mingw-w64-gcc
+makensis nsis mingw64-nsis nsis
+convert imagemagick ImageMagick imagemagick'
+
+wine="$test$windows
+curl curl curl curl
+wine wine wine wine"
+
 case ${1-} in
 desktop) wanted=$desktop ;;
 test) wanted=$test ;;
-*) echo "usage: $0 desktop|test" >&2; exit 2 ;;
+archives) wanted=$archives ;;
+windows) wanted=$windows ;;
+wine) wanted=$wine ;;
+*) echo "usage: $0 desktop|test|archives|windows|wine" >&2; exit 2 ;;
 esac
 
 # macOS and Windows bring their own windowing; tests skip what they lack there.

@@ -1,0 +1,16 @@
+# From the repository's root: docker build -f packaging/docker/Dockerfile -t tunicd .
+FROM --platform=$BUILDPLATFORM golang:1.26 AS build
+ARG TARGETARCH
+WORKDIR /src
+COPY . .
+RUN --mount=type=cache,target=/go/pkg/mod --mount=type=cache,target=/root/.cache/go-build \
+	packaging/docker/stage.sh "$TARGETARCH" /out && mkdir /data
+
+FROM gcr.io/distroless/static-debian12:nonroot
+COPY --from=build /out /usr
+# A new volume takes this folder's owner. It holds the configuration and the audit log.
+COPY --from=build --chown=65532:65532 /data /data
+WORKDIR /data
+USER 65532:65532
+ENTRYPOINT ["/usr/bin/tunicd"]
+CMD ["--help"]
