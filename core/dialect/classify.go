@@ -14,6 +14,7 @@ const (
 	Text     Form = iota
 	Key           // an object's key
 	JSON          // JSON that the other side will parse, such as tool arguments
+	Script        // JavaScript, in which a value can only stand in a string, and so escaped
 	Number        // a number among a tool's arguments
 	Thought       // thinking with no signature yet: never restored, so its labels are ours
 	Media         // base64, which passes uninspected
@@ -31,10 +32,25 @@ const (
 	protocolZone zone = iota
 	dataZone
 	argumentZone
+	tokenZone     // all issued by the provider
 	safeguardZone // Claude Code's description of the user's machine
 	gitZone
 	remoteZone
 )
+
+// rootZone returns the zone of a request's root field.
+func rootZone(name string) zone {
+	switch name {
+	case "messages", "input", "system", "tools", "functions", "tool_choice", "function_call", "response_format", "text",
+		"reasoning", "thinking", "model", "previous_response_id":
+		return protocolZone
+	case "resumption", "fallback_credit_token":
+		return tokenZone
+	case "safeguards":
+		return safeguardZone
+	}
+	return dataZone
+}
 
 // enter returns the zone of the object or array that owner holds under name.
 func (z zone) enter(owner jsontree.Value, name string) zone {
@@ -52,14 +68,13 @@ func (z zone) enter(owner jsontree.Value, name string) zone {
 			return argumentZone
 		}
 		return protocolZone
-	case "safeguards":
-		return safeguardZone
+	case "resumption":
+		return tokenZone
 	case "audio", "choices", "citation", "citations", "content", "content_block", "custom", "data", "delta",
-		"extra_content", "file", "format", "function", "function_call", "functions", "google", "image_url",
-		"incomplete_content", "input_audio", "item", "json_schema", "message", "messages", "model", "output",
-		"outputs", "part", "reasoning_details", "response", "response_format", "resumption", "source", "summary",
-		"system", "text", "thinking_blocks", "tool_calls", "tool_choice", "tools", "cache_control",
-		"previous_response_id", "fallback_credit_token", "reasoning", "thinking", "usage":
+		"extra_content", "file", "format", "function", "function_call", "google", "image_url",
+		"incomplete_content", "input_audio", "item", "json_schema", "message", "output",
+		"outputs", "part", "reasoning_details", "response", "source", "summary",
+		"text", "thinking_blocks", "tool_calls", "tool_choice", "tools", "cache_control", "reasoning", "usage":
 		return protocolZone
 	}
 	return dataZone
@@ -86,6 +101,8 @@ func (z zone) classify(owner jsontree.Value, name, inside string) Form {
 		return Login
 	case z == remoteZone && inside != "origin", z == gitZone && namesRemote(name) && inside != "origin":
 		return Location
+	case z == tokenZone && isToken(inside):
+		return opaque
 	case z != protocolZone:
 		return Text
 	}
@@ -94,10 +111,18 @@ func (z zone) classify(owner jsontree.Value, name, inside string) Form {
 		if isFieldName(inside) || name == "media_type" && isToken(inside) {
 			return opaque
 		}
-	case "name", "namespace", "model", "system_fingerprint", "obfuscation",
+	case "name":
+		if isToken(inside) && !owner.Get("role").Set() {
+			return opaque
+		}
+	case "input":
+		// Codex's one custom tool. Others take free text, such as a patch.
+		if owner.Get("type").Inside() == "custom_tool_call" && owner.Get("name").Inside() == "exec" {
+			return Script
+		}
+	case "namespace", "model", "system_fingerprint", "obfuscation",
 		"id", "call_id", "tool_call_id", "tool_use_id", "item_id", "approval_request_id", "file_id", "previous_response_id",
-		"signature", "thought_signature", "fingerprint", "encrypted_content", "encrypted_index", "encrypted_stdout",
-		"token", "fallback_credit_token", "embedding":
+		"signature", "thought_signature", "fingerprint", "encrypted_content", "encrypted_index", "encrypted_stdout":
 		if isToken(inside) {
 			return opaque
 		}

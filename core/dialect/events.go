@@ -18,7 +18,7 @@ type Event struct {
 	Opened, Finished []string
 	Final            bool
 	Failed           bool // the provider reports an error, which is a true end too
-	// Item, if set, is the channel prefix of an item that the event repeats whole.
+	// Item, if set, is the channel prefix of an item that the event gives whole.
 	Item string
 
 	root    jsontree.Value
@@ -89,7 +89,9 @@ func choiceChannel(_ *Event, leaf *Leaf) (Channel, bool) {
 
 func readMessageEvent(e *Event) {
 	switch e.root.Get("type").Inside() {
-	case "content_block_start", "content_block_delta":
+	case "content_block_start":
+		e.Item = blockName(e.root)
+	case "content_block_delta":
 		e.channel = blockChannel
 	case "content_block_stop":
 		e.Ends = []string{blockName(e.root)}

@@ -44,7 +44,7 @@ func sortedMembers(object jsontree.Value) []member {
 // the JSON keys. It passes over only what classify calls opaque.
 func (t Turn) Walk(visit func(*Leaf)) {
 	w := walker{visit: visit}
-	w.walk(t.Value, jsontree.Value{}, t.Field, protocolZone.enter(jsontree.Value{}, t.Field))
+	w.walk(t.Value, jsontree.Value{}, t.Field, rootZone(t.Field))
 }
 
 // WalkAnswer visits the leaves of an answer or of a stream event.
@@ -93,7 +93,7 @@ func (w *walker) walk(value, owner jsontree.Value, name string, z zone) {
 				w.emit(m.key, "", Key)
 			}
 			switch {
-			case w.answer && z == protocolZone && m.name == "logprobs":
+			case w.answer && z == protocolZone && (m.name == "logprobs" || m.name == "embedding"):
 			case m.value.Kind() == jsontree.String:
 				w.walk(m.value, value, m.name, z)
 			default:

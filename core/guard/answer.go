@@ -122,7 +122,10 @@ type text struct {
 }
 
 func (x *exchange) newText(channel dialect.Channel, key string) *text {
-	reading := redact.Reading{Key: key, Detector: x.output.Hide, JSON: channel.Form == dialect.JSON || channel.Spoken && x.structured}
+	reading := redact.Reading{Key: key, Detector: x.output.Hide, Form: channel.Form}
+	if channel.Spoken && x.structured {
+		reading.Form = dialect.JSON
+	}
 	t := &text{exchange: x, Channel: channel, wire: x.answer.Stream(reading)}
 	if x.output.Watch != nil && channel.Name != "" {
 		reading.Detector, reading.Watch = x.output.Watch, true

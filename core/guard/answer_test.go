@@ -52,6 +52,18 @@ func TestValuesAreEscapedInsideJSON(t *testing.T) {
 	equal(t, len(r.outcome.SecretCalls), 0)
 }
 
+func TestValuesAreEscapedInCodexsJavaScriptAndKeepTheirLabel(t *testing.T) {
+	call := func(value string) string {
+		return `{"type":"custom_tool_call","name":"exec","input":` + jsontree.Quote(`tools.write("k=`+value+`")`) + `}`
+	}
+	opening := `{"input":[{"content":` + jsontree.Quote(awkward) + `}`
+	r := newRig(t, awkwardPolicy())
+	r.answer = call("[SECRET_1]")
+	equal(t, r.post(responses, opening+"]}"), call(jsontree.Escape(awkward)))
+	r.post(responses, opening+","+call(jsontree.Escape(awkward))+"]}")
+	equal(t, r.sent, `{"input":[{"content":"[SECRET_1]"},`+call("[SECRET_1]")+"]}")
+}
+
 func TestAValueFromAJSONFileGoesBackInEitherSpelling(t *testing.T) {
 	file := `{"k": ` + jsontree.Quote(awkward) + `}`
 	equal(t, newRig(t, awkwardPolicy()).hear("It is [SECRET_1].\n{\"k\": \"[SECRET_1]\"}", file), "It is "+awkward+".\n"+file)

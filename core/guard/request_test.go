@@ -32,6 +32,8 @@ func TestWhatReachesTheProvider(t *testing.T) {
 		{"a tool's own names are no exception", messages,
 			`{"messages":[{"content":[{"type":"tool_use","input":{"name":"4111111111111111","ada@corp.io":[13812345678]}}]}]}`,
 			`{"messages":[{"content":[{"type":"tool_use","input":{"name":"[CREDIT_CARD_1]","[EMAIL_1]":["[CN_PHONE_1]"]}}]}]}`},
+		{"nor are those of unknown fields", chat,
+			`{"name":"4111111111111111","data":{"signature":"4111111111111111"}}`, `{"name":"[CREDIT_CARD_1]","data":{"signature":"[CREDIT_CARD_1]"}}`},
 		{"signed thinking stays, unsigned is scanned", messages,
 			`{"messages":[{"content":[{"type":"thinking","thinking":"a@corp.io","signature":"4111111111111111"},{"type":"thinking","thinking":"b@corp.io"}]}]}`,
 			`{"messages":[{"content":[{"type":"thinking","thinking":"a@corp.io","signature":"4111111111111111"},{"type":"thinking","thinking":"[EMAIL_1]"}]}]}`},

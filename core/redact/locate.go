@@ -70,6 +70,9 @@ func (find finder) locate(key, raw string, form dialect.Form) []hit {
 		if form == dialect.JSON && opensAsJSON(text) {
 			return find.inArguments(text)
 		}
+		if form == dialect.Script {
+			return inEscaped(text, false, func(text string) []hit { return find.inText(key, text, 0) })
+		}
 		return find.inText(key, text, 0)
 	})
 }

@@ -1,6 +1,9 @@
 package redact
 
-import "tunic/core/detect"
+import (
+	"tunic/core/detect"
+	"tunic/core/dialect"
+)
 
 // Stream rewrites one text of an answer: it restores labels and hides or
 // reports findings. However the text is split, the result is that of the whole.
@@ -14,15 +17,15 @@ type Stream struct {
 // Reading says how a Stream is to read its text.
 type Reading struct {
 	Key      string // the member name that holds it, as context for Detector
-	JSON     bool
+	Form     dialect.Form
 	Detector *detect.Detector // nil to restore only
 	Watch    bool             // report the Detector's findings and leave them
 }
 
 // Stream starts on a text.
 func (a *Answer) Stream(reading Reading) *Stream {
-	text := textStream{answer: a, detector: reading.Detector, watching: reading.Watch, key: reading.Key}
-	if reading.JSON {
+	text := textStream{answer: a, detector: reading.Detector, watching: reading.Watch, key: reading.Key, script: reading.Form == dialect.Script}
+	if reading.Form == dialect.JSON {
 		return &Stream{rewriter: &jsonStream{template: text}}
 	}
 	return &Stream{rewriter: &text}

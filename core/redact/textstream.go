@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"tunic/core/detect"
+	"tunic/core/jsontree"
 )
 
 // mangledBatch is how much passed text is gathered before it is searched for
@@ -15,6 +16,7 @@ type textStream struct {
 	answer   *Answer
 	detector *detect.Detector
 	watching bool // the detector's findings are reported, not hidden
+	script   bool // every label stands in a string literal
 	key      string
 
 	search   *detect.Stream
@@ -117,6 +119,8 @@ func (s *textStream) spell(e *entry, percent bool) string {
 	switch {
 	case percent && !e.lookalike:
 		return percentEncode(e.value)
+	case s.script:
+		return jsontree.Escape(e.value)
 	case s.quoted && e.spelling != "":
 		return e.spelling
 	}
