@@ -3,7 +3,6 @@
 package body
 
 import (
-	"bytes"
 	"errors"
 	"io"
 )
@@ -24,19 +23,35 @@ const trustedSize = 4 << 20
 // ErrTooLarge reports a body past its limit.
 var ErrTooLarge = errors.New("body is too large")
 
-type held struct {
-	bytes.Reader
-	data []byte
+// held lets go of its bytes once they are read, so that a request is not kept
+// for as long as its answer streams.
+type held struct{ unread []byte }
+
+func (h *held) take(limit int) (taken []byte) {
+	if limit >= len(h.unread) {
+		taken, h.unread = h.unread, nil
+	} else {
+		taken, h.unread = h.unread[:limit], h.unread[limit:]
+	}
+	return taken
+}
+
+func (h *held) Read(p []byte) (int, error) {
+	if len(h.unread) == 0 {
+		return 0, io.EOF
+	}
+	return copy(p, h.take(len(p))), nil
+}
+
+func (h *held) WriteTo(w io.Writer) (int64, error) {
+	n, err := w.Write(h.take(len(h.unread)))
+	return int64(n), err
 }
 
 func (*held) Close() error { return nil }
 
 // From returns data as a body. The caller must not change data afterwards.
-func From(data []byte) io.ReadCloser {
-	h := &held{data: data}
-	h.Reset(data)
-	return h
-}
+func From(data []byte) io.ReadCloser { return &held{data} }
 
 // Read returns all of r, which is expected to hold size bytes (negative if
 // unknown). A body made by From is handed over as it is, so the result must be
@@ -49,12 +64,10 @@ func Read(r io.Reader, size, limit int64) ([]byte, error) {
 		return nil, ErrTooLarge
 	}
 	if h, ok := r.(*held); ok {
-		rest := h.data[len(h.data)-h.Len():]
-		if int64(len(rest)) > limit {
+		if int64(len(h.unread)) > limit {
 			return nil, ErrTooLarge
 		}
-		h.Reset(nil)
-		return rest, nil
+		return h.take(len(h.unread)), nil
 	}
 	// One byte to spare lets the last Read report the end without a regrowth.
 	data := make([]byte, 0, min(max(size, 511), trustedSize)+1)

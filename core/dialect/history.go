@@ -2,6 +2,7 @@ package dialect
 
 import (
 	"cmp"
+	"strings"
 
 	"tunic/core/jsontree"
 )
@@ -32,20 +33,31 @@ func (r *Request) conversationID() string {
 	return cmp.Or(conversation.Text(), conversation.Get("id").Text())
 }
 
-// NewHandles returns what, in an answer or an event, a later request could
-// give in place of this one's turns.
-func (r *Request) NewHandles(root jsontree.Value) []string {
-	if r.API != Responses && r.API != Messages {
+// Sequel is how a later request could build on this one without repeating it.
+type Sequel struct {
+	compacts, stored bool
+	conversation     string
+}
+
+// Sequel holds nothing of the request's body.
+func (r *Request) Sequel() Sequel {
+	return Sequel{r.API == Responses || r.API == Messages, r.Doc.Root().Get("store").Raw() != "false", strings.Clone(r.conversationID())}
+}
+
+// Handles returns what, in an answer or an event, a later request could give
+// in place of this one's turns.
+func (s Sequel) Handles(root jsontree.Value) []string {
+	if !s.compacts {
 		return nil
 	}
 	if response := root.Get("response"); response.Set() {
 		root = response
 	}
 	var handles []string
-	if root.Get("object").Inside() == "response" && r.Doc.Root().Get("store").Raw() != "false" {
+	if root.Get("object").Inside() == "response" && s.stored {
 		handles = append(handles, root.Get("id").Text())
-		if id := r.conversationID(); id != "" {
-			handles = append(handles, id)
+		if s.conversation != "" {
+			handles = append(handles, s.conversation)
 		}
 	}
 	for _, holder := range []jsontree.Value{root, root.Get("item"), root.Get("content_block"), root.Get("delta")} {

@@ -33,7 +33,7 @@ func (x *exchange) receive(response *http.Response) (*http.Response, *fault.Erro
 	}
 	out := &http.Response{StatusCode: response.StatusCode, Header: header, ContentLength: -1}
 	failed := response.StatusCode >= http.StatusBadRequest
-	if sse.IsStream(header) && x.request.API.Streams() && !failed {
+	if sse.IsStream(header) && x.api.Streams() && !failed {
 		out.Body = newEventStream(x, plain)
 		return out, nil
 	}
@@ -66,7 +66,7 @@ func (x *exchange) rewriteWhole(data []byte, failed bool) ([]byte, *fault.Error)
 	} else if err != nil {
 		return nil, unreadable("it is not valid JSON: " + err.Error())
 	}
-	if x.request.API == dialect.Models && !failed {
+	if x.api == dialect.Models && !failed {
 		return data, nil
 	}
 	var refusal *fault.Error
@@ -83,7 +83,7 @@ func (x *exchange) rewriteWhole(data []byte, failed bool) ([]byte, *fault.Error)
 func (x *exchange) note(root jsontree.Value) {
 	x.usage.Read(root)
 	if x.config.Remember {
-		for _, handle := range x.request.NewHandles(root) {
+		for _, handle := range x.sequel.Handles(root) {
 			x.answer.Keep(handle)
 		}
 	}

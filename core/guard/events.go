@@ -82,7 +82,7 @@ func (s *eventStream) fill() bool {
 		if failure := s.next(); failure != nil {
 			// What is held is dropped: it may be the start of a value.
 			s.ended, s.outcome.Fault = true, failure
-			s.out = s.request.API.AppendStreamError(s.out[:whole], failure)
+			s.out = s.api.AppendStreamError(s.out[:whole], failure)
 		}
 	}
 	return len(s.out) > 0
@@ -142,7 +142,7 @@ func (s *eventStream) rewrite(event sse.Event) *fault.Error {
 	if err != nil {
 		return unreadable("an event is not valid JSON: " + err.Error())
 	}
-	meaning := s.request.API.ReadEvent(doc.Root())
+	meaning := s.api.ReadEvent(doc.Root())
 	if failure := s.rewriteTexts(doc, meaning, event.Name); failure != nil {
 		return failure
 	}

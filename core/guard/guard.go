@@ -77,7 +77,9 @@ type exchange struct {
 	call    Call
 	outcome Outcome
 
-	request    *dialect.Request
+	// The request itself is not kept while its answer streams.
+	api        *dialect.API
+	sequel     dialect.Sequel
 	answer     *redact.Answer
 	usage      dialect.Usage
 	structured bool // the model was asked for JSON

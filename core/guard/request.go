@@ -29,26 +29,28 @@ func (x *exchange) prepare(r *http.Request) (*http.Request, *fault.Error) {
 		return nil, refusal
 	}
 	x.outcome.Path = api.Path
-	if x.request, refusal = api.ReadRequest(r, x.config.Hop, x.requestLimit()); refusal != nil {
-		return nil, refusal
-	}
-	began := time.Now()
-	x.outcome.Model, x.outcome.Stream = x.modelName(), x.request.Stream
-	report := &Request{API: api.Name, Model: x.outcome.Model, Stream: x.request.Stream, Original: x.request.Body}
-	report.RemovedFields = x.request.RemoveIdentity()
-	result, refusal := x.redact()
+	request, refusal := api.ReadRequest(r, x.config.Hop, x.requestLimit())
 	if refusal != nil {
 		return nil, refusal
 	}
-	x.request.NeutralCacheKey()
-	x.answer, x.structured = result.Answer(x.categories), x.request.WantsJSON()
+	began := time.Now()
+	x.outcome.Model, x.outcome.Stream = modelName(request.Model), request.Stream
+	report := &Request{API: api.Name, Model: x.outcome.Model, Stream: request.Stream, Original: request.Body}
+	report.RemovedFields = request.RemoveIdentity()
+	result, refusal := x.redact(request)
+	if refusal != nil {
+		return nil, refusal
+	}
+	request.NeutralCacheKey()
+	x.api, x.sequel = api, request.Sequel()
+	x.answer, x.structured = result.Answer(x.categories), request.WantsJSON()
 
-	report.Counts, report.Media, report.PromptTokens = count(result.Found), result.Media, x.request.EstimateTokens()
+	report.Counts, report.Media, report.PromptTokens = count(result.Found), result.Media, request.EstimateTokens()
 	x.outcome.Input, x.outcome.PromptTokens = report.Counts, report.PromptTokens
 	header, removed := api.RequestHeader(r.Header)
 	report.RemovedHeaders = removed
 	if refusal = x.blocked("request", x.config.Policy.Input, result.Changes); refusal == nil {
-		report.Sent = x.request.Doc.Bytes()
+		report.Sent = request.Doc.Bytes()
 	}
 	if len(report.Sent) > body.MaxForwarded {
 		report.Sent, refusal = nil, fault.New(x.config.Hop, http.StatusRequestEntityTooLarge, "body_too_large",
@@ -60,11 +62,11 @@ func (x *exchange) prepare(r *http.Request) (*http.Request, *fault.Error) {
 	report.Took = time.Since(began)
 	if x.call.Watcher != nil {
 		report.SentHeaders = slices.Sorted(maps.Keys(header))
-		report.Footprint = len(report.Original) + x.request.Doc.Footprint() + changeSize*cap(result.Changes)
-		if x.request.Doc.Changed() {
+		report.Footprint = len(report.Original) + request.Doc.Footprint() + changeSize*cap(result.Changes)
+		if request.Doc.Changed() {
 			report.Footprint += len(report.Sent)
 		}
-		request, changes, rules := x.request, result.Changes, x.config.Policy.Input
+		changes, rules := result.Changes, x.config.Policy.Input
 		report.passages = func() []Passage { return passages(request, changes, rules) }
 		x.call.Watcher.Request(report)
 	}
@@ -87,26 +89,25 @@ func (x *exchange) requestLimit() int64 {
 
 // modelName is the model for records, which must not become a way to get a
 // prompt into them.
-func (x *exchange) modelName() string {
-	model := x.request.Model
+func modelName(model string) string {
 	if len(model) > maxModelName || strings.ContainsFunc(model, func(r rune) bool { return r <= ' ' || r > '~' }) {
 		return "(unreadable)"
 	}
 	return strings.Clone(model)
 }
 
-func (x *exchange) redact() (*redact.Result, *fault.Error) {
+func (x *exchange) redact(request *dialect.Request) (*redact.Result, *fault.Error) {
 	input := x.redactor.Detectors
 	switch {
-	case input.Hide != nil && x.request.HasTokenIDs():
+	case input.Hide != nil && request.HasTokenIDs():
 		return nil, x.refuse("token_ids", "the prompt is given as token ids, which cannot be scanned; send it as text")
-	case x.output.Hide != nil && x.request.WantsTokens():
+	case x.output.Hide != nil && request.WantsTokens():
 		return nil, x.refuse("logprobs", "logprobs would spell out what is redacted from the answer; ask without them")
 	case input.Hide == nil && input.Watch == nil && x.output.Hide == nil:
 		return x.redactor.Untouched(), nil
 	}
 	// Even with no input rules, labels in the answer must avoid look-alikes.
-	result, err := x.redactor.Redact(x.request, x.call.Scope)
+	result, err := x.redactor.Redact(request, x.call.Scope)
 	switch {
 	case errors.Is(err, redact.ErrInvalidString):
 		return nil, x.refuse("invalid_json", "the body is not valid JSON: "+err.Error())

@@ -5,54 +5,28 @@ import (
 	"crypto/hkdf"
 	"crypto/sha256"
 	"encoding/binary"
+	"errors"
 	"slices"
 
 	"github.com/cloudflare/circl/hpke"
 )
 
-// chunkSealer seals the chunks of one message in order. It appends to dst,
-// whose spare capacity plain may occupy.
-type chunkSealer interface {
-	seal(dst, plain, aad []byte) []byte
-}
-
-// chunkOpener opens them in order. The result may be written over sealed.
-type chunkOpener interface {
-	open(sealed, aad []byte) ([]byte, error)
-}
-
-type requestSealer struct{ context hpke.Sealer }
-
-func (s requestSealer) seal(dst, plain, aad []byte) []byte {
-	sealed, err := s.context.Seal(plain, aad)
-	if err != nil {
-		panic(err) // only after 2⁹⁶ chunks
-	}
-	return append(dst, sealed...)
-}
-
-type requestOpener struct{ context hpke.Opener }
-
-func (o requestOpener) open(sealed, aad []byte) ([]byte, error) { return o.context.Open(sealed, aad) }
-
 const nonceLen = 12
 
-// responseCipher is AES-GCM with a chunk counter XORed into its nonce.
-type responseCipher struct {
+// sequence is the cipher of one message. Requests (RFC 9180, section 5.2) and
+// responses both XOR a chunk counter into a base nonce.
+type sequence struct {
 	aead        cipher.AEAD
 	base, nonce [nonceLen]byte
 	counter     uint64
 }
 
-func (c *responseCipher) seal(dst, plain, aad []byte) []byte {
-	return c.aead.Seal(dst, c.next(), plain, aad)
+func newSequence(aead hpke.AEAD, key, base []byte) (sequence, error) {
+	gcm, err := aead.New(key)
+	return sequence{aead: gcm, base: [nonceLen]byte(base)}, err
 }
 
-func (c *responseCipher) open(sealed, aad []byte) ([]byte, error) {
-	return c.aead.Open(sealed[:0], c.next(), sealed, aad)
-}
-
-func (c *responseCipher) next() []byte {
+func (c *sequence) next() []byte {
 	c.nonce = c.base
 	binary.BigEndian.PutUint64(c.nonce[4:], binary.BigEndian.Uint64(c.base[4:])^c.counter)
 	c.counter++
@@ -67,24 +41,39 @@ type exchange struct {
 	secret []byte // as long as the response nonce
 }
 
-func newExchange(form Form, aead hpke.AEAD, enc []byte, context hpke.Context) exchange {
-	return exchange{form, aead, enc, context.Export([]byte(form.label("response")), max(aead.KeySize(), nonceLen))}
+// newExchange also returns the request's cipher. circl allocates for every chunk
+// that it seals or opens, which triples the cost of a large request. So the key
+// and base nonce that it derived are taken from the context's documented
+// serialization, and the context itself is dropped unused.
+func newExchange(form Form, aead hpke.AEAD, enc []byte, context hpke.Context) (exchange, sequence, error) {
+	state, err := context.MarshalBinary()
+	if err != nil {
+		return exchange{}, sequence{}, err
+	}
+	// It ends in key, base nonce and sequence number, each after a length byte.
+	keyLen := int(aead.KeySize())
+	tail := state[len(state)-(1+keyLen+2*(1+nonceLen)):]
+	if int(tail[0]) != keyLen || tail[1+keyLen] != nonceLen {
+		return exchange{}, sequence{}, errors.New("circl serializes HPKE contexts in an unknown way")
+	}
+	request, err := newSequence(aead, tail[1:][:keyLen], tail[2+keyLen:][:nonceLen])
+	secret := context.Export([]byte(form.label("response")), uint(max(keyLen, nonceLen)))
+	return exchange{form, aead, enc, secret}, request, err
 }
 
 // response derives the response's cipher (RFC 9458, section 4.4).
-func (e exchange) response(nonce []byte) (*responseCipher, error) {
+func (e exchange) response(nonce []byte) (sequence, error) {
 	prk, err := hkdf.Extract(sha256.New, e.secret, slices.Concat(e.enc, nonce))
 	if err != nil {
-		return nil, err
+		return sequence{}, err
 	}
 	key, err := hkdf.Expand(sha256.New, prk, "key", int(e.aead.KeySize()))
 	if err != nil {
-		return nil, err
+		return sequence{}, err
 	}
 	base, err := hkdf.Expand(sha256.New, prk, "nonce", nonceLen)
 	if err != nil {
-		return nil, err
+		return sequence{}, err
 	}
-	gcm, err := e.aead.New(key)
-	return &responseCipher{aead: gcm, base: [nonceLen]byte(base)}, err
+	return newSequence(e.aead, key, base)
 }

@@ -52,8 +52,11 @@ func (k *PublicKey) NewSender() (*Sender, error) {
 	if err != nil {
 		return nil, err
 	}
-	request := &Sealer{cipher: requestSealer{context}, prefix: append(k.header(), enc...)}
-	return &Sender{request, newExchange(Chunked, k.aead, enc, context)}, nil
+	exchange, request, err := newExchange(Chunked, k.aead, enc, context)
+	if err != nil {
+		return nil, err
+	}
+	return &Sender{&Sealer{sequence: request, prefix: append(k.header(), enc...)}, exchange}, nil
 }
 
 // OpenResponse reads the start of the response from source, which is expected
@@ -62,7 +65,7 @@ func (s *Sender) OpenResponse(source io.Reader, size int64) (*Reader, error) {
 	r := newReader(source, size, Chunked)
 	nonce, err := r.take(len(s.secret))
 	if err == nil {
-		r.cipher, err = s.response(nonce)
+		r.sequence, err = s.response(nonce)
 	}
 	if err != nil {
 		r.Release()
@@ -115,8 +118,10 @@ func (r *Receiver) start(form Form, find func(id byte) (*PrivateKey, error)) err
 	if err != nil {
 		return ErrKey
 	}
-	r.exchange, r.Request.cipher = newExchange(form, key.aead, bytes.Clone(enc), context), requestOpener{context}
-	if err = r.Request.open(); errors.Is(err, ErrForged) {
+	if r.exchange, r.Request.sequence, err = newExchange(form, key.aead, bytes.Clone(enc), context); err != nil {
+		return err
+	}
+	if _, err = r.Request.open(nil); errors.Is(err, ErrForged) {
 		return ErrKey
 	}
 	return err
@@ -138,5 +143,5 @@ func (r *Receiver) Respond() (*Sealer, error) {
 
 func (r *Receiver) respondWith(nonce []byte) (*Sealer, error) {
 	response, err := r.response(nonce)
-	return &Sealer{cipher: response, form: r.form, prefix: nonce}, err
+	return &Sealer{sequence: response, form: r.form, prefix: nonce}, err
 }

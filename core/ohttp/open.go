@@ -25,11 +25,11 @@ type Reader struct {
 	// OnChunk, if set, is told the length of each chunk that opens.
 	OnChunk func(size int)
 
+	sequence
 	window
-	cipher chunkOpener
-	form   Form
-	plain  []byte // opened and not yet read
-	err    error
+	form  Form
+	plain []byte // opened in place and not yet read
+	err   error
 }
 
 func newReader(source io.Reader, size int64, form Form) *Reader {
@@ -44,8 +44,8 @@ func (r *Reader) Release() {
 
 func (r *Reader) Read(p []byte) (int, error) {
 	for len(r.plain) == 0 && len(p) > 0 {
-		if err := r.open(); err != nil {
-			return 0, err
+		if n, err := r.open(p); n > 0 || err != nil {
+			return n, err
 		}
 	}
 	n := copy(p, r.plain)
@@ -56,7 +56,7 @@ func (r *Reader) Read(p []byte) (int, error) {
 // ReadByte returns the next byte.
 func (r *Reader) ReadByte() (byte, error) {
 	for len(r.plain) == 0 {
-		if err := r.open(); err != nil {
+		if _, err := r.open(nil); err != nil {
 			return 0, err
 		}
 	}
@@ -72,7 +72,7 @@ func (r *Reader) WriteTo(w io.Writer) (written int64, err error) {
 		n, err = w.Write(r.plain)
 		written, r.plain = written+int64(n), r.plain[n:]
 		if err == nil {
-			err = r.open()
+			_, err = r.open(nil)
 		}
 	}
 	if errors.Is(err, io.EOF) {
@@ -81,29 +81,38 @@ func (r *Reader) WriteTo(w io.Writer) (written int64, err error) {
 	return written, err
 }
 
-// open makes the next chunk r.plain.
-func (r *Reader) open() error {
+// open opens the next chunk: straight into p if it fits, returning its length,
+// and otherwise in place, as r.plain.
+func (r *Reader) open(p []byte) (int, error) {
 	if r.err != nil {
-		return r.err
+		return 0, r.err
 	}
 	sealed, last, err := r.chunk()
 	if err != nil {
 		r.err = err
-		return err
+		return 0, err
 	}
 	var aad []byte
 	if last {
 		aad, r.err = r.form.finalAAD(), io.EOF
 	}
-	plain, err := r.cipher.open(sealed, aad)
+	direct := len(p) >= len(sealed)-tagLen
+	if !direct {
+		p = sealed
+	}
+	plain, err := r.aead.Open(p[:0], r.next(), sealed, aad)
 	if err != nil || len(plain) == 0 && !last {
 		r.err = ErrForged
-		return r.err
+		return 0, r.err
 	}
-	if r.plain = plain; r.OnChunk != nil {
+	if r.OnChunk != nil {
 		r.OnChunk(len(plain))
 	}
-	return nil
+	if direct {
+		return len(plain), nil
+	}
+	r.plain = plain
+	return 0, nil
 }
 
 func (r *Reader) chunk() (sealed []byte, last bool, err error) {

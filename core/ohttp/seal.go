@@ -15,7 +15,7 @@ const (
 
 // Sealer seals one message, a chunk at a time.
 type Sealer struct {
-	cipher chunkSealer
+	sequence
 	form   Form
 	prefix []byte // the header or nonce, until it has gone out
 }
@@ -25,7 +25,7 @@ type Sealer struct {
 // than MaxChunk.
 func (s *Sealer) AppendChunk(dst, plain []byte, last bool) []byte {
 	dst, aad := s.frame(dst, len(plain), last)
-	return s.cipher.seal(dst, plain, aad)
+	return s.aead.Seal(dst, s.next(), plain, aad)
 }
 
 // frame appends what precedes a chunk's ciphertext and makes room for that.
@@ -104,7 +104,7 @@ func (m *Message) Read(p []byte) (n int, err error) {
 func (m *Message) appendChunk(dst []byte, size int, last bool) []byte {
 	dst, aad := m.sealer.frame(dst, size, last)
 	m.plain -= size
-	return m.sealer.cipher.seal(dst, m.gather(dst[len(dst):][:size]), aad)
+	return m.sealer.aead.Seal(dst, m.sealer.next(), m.gather(dst[len(dst):][:size]), aad)
 }
 
 // gather returns the next len(scratch) bytes of plaintext. It copies them into

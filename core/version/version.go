@@ -1,5 +1,5 @@
 // Package version names the release that a program was built from.
 package version
 
-// Number is what --version prints. Release builds set it with -ldflags -X.
+// Number is what --version prints. Packaging reads it from here.
 var Number = "0.1.0"
