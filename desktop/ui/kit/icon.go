@@ -1,12 +1,15 @@
 package kit
 
 import (
-	"fmt"
+	"image"
 	"image/color"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/widget"
+	"github.com/fyne-io/oksvg"
+	"github.com/srwiley/rasterx"
+	"golang.org/x/image/math/fixed"
 )
 
 // Glyph is a line drawing: an SVG path on a grid of 16 by 16.
@@ -35,7 +38,10 @@ const (
 	Plus     Glyph = "M8 3V13 M3 8H13"
 )
 
-const iconSize = 16
+const (
+	iconSize    = 16
+	strokeWidth = 1.35
+)
 
 // Icon shows a Glyph.
 type Icon struct {
@@ -53,29 +59,35 @@ func NewIcon(glyph Glyph, color Color) *Icon {
 
 // CreateRenderer implements fyne.Widget.
 func (i *Icon) CreateRenderer() fyne.WidgetRenderer {
-	image := &canvas.Image{FillMode: canvas.ImageFillContain}
-	image.SetMinSize(fyne.NewSquareSize(iconSize))
-	r := &iconRenderer{WidgetRenderer: widget.NewSimpleRenderer(image), icon: i, image: image}
-	r.Refresh()
-	return r
+	raster := canvas.NewRaster(func(width, height int) image.Image { return draw(i.glyph, Resolve(i.color), min(width, height)) })
+	raster.SetMinSize(fyne.NewSquareSize(iconSize))
+	return widget.NewSimpleRenderer(raster)
 }
 
-type iconRenderer struct {
-	fyne.WidgetRenderer
-	icon  *Icon
-	image *canvas.Image
+type drawnKey struct {
+	glyph  Glyph
+	color  color.Color
+	pixels int
 }
 
-func (r *iconRenderer) Refresh() {
-	if r.icon.glyph == "" {
-		return
+var drawn = map[drawnKey]image.Image{}
+
+// draw is not left to Fyne, whose SVG strokes keep their width in pixels and
+// so turn to hairlines on a dense screen.
+func draw(glyph Glyph, ink color.Color, pixels int) image.Image {
+	key := drawnKey{glyph, ink, pixels}
+	if drawn[key] == nil {
+		var cursor oksvg.PathCursor
+		if err := cursor.CompilePath(string(glyph)); err != nil {
+			panic(err) // glyphs are constants
+		}
+		picture, scale := image.NewRGBA(image.Rect(0, 0, pixels, pixels)), float64(pixels)/iconSize
+		pen := rasterx.NewStroker(pixels, pixels, rasterx.NewScannerGV(pixels, pixels, picture, picture.Bounds()))
+		pen.SetStroke(fixed.Int26_6(strokeWidth*scale*64), 0, rasterx.RoundCap, nil, rasterx.RoundGap, rasterx.Round)
+		pen.SetColor(ink)
+		cursor.AddTo(&rasterx.MatrixAdder{Adder: pen, M: rasterx.Identity.Scale(scale, scale)})
+		pen.Draw()
+		drawn[key] = picture
 	}
-	c := color.NRGBAModel.Convert(Resolve(r.icon.color)).(color.NRGBA)
-	svg := fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16"><path d="%s" fill="none" stroke="#%02x%02x%02x"`+
-		` stroke-width="1.4" stroke-linecap="round" stroke-linejoin="round"/></svg>`, r.icon.glyph, c.R, c.G, c.B)
-	// Fyne caches a picture by its name.
-	if name := svg + ".svg"; r.image.Resource == nil || r.image.Resource.Name() != name {
-		r.image.Resource = fyne.NewStaticResource(name, []byte(svg))
-		r.image.Refresh()
-	}
+	return drawn[key]
 }
