@@ -123,7 +123,7 @@ func parse[T any](walk walker, text []byte, into T) error {
 		return err
 	}
 	if err := root.Decode(into); err != nil {
-		return syntaxError(walk.file, err)
+		return syntaxError(walk.file, text, err)
 	}
 	if checker, ok := any(into).(interface{ Check() error }); ok && !walk.partial {
 		if err := checker.Check(); err != nil {
@@ -147,7 +147,7 @@ func parseDocument(name string, text []byte) (*yaml.Node, error) {
 		case errors.Is(err, io.EOF):
 			return only, nil
 		case err != nil:
-			return nil, syntaxError(name, err)
+			return nil, syntaxError(name, text, err)
 		case isNull(document.Content[0]):
 		case found:
 			return nil, &Error{File: name, Line: document.Line, Err: errors.New("a second document starts here; remove the ---")}
@@ -157,15 +157,25 @@ func parseDocument(name string, text []byte) (*yaml.Node, error) {
 	}
 }
 
-var yamlLine = regexp.MustCompile(`^yaml: (?:unmarshal errors:\s*)?(?:line (\d+): )?`)
+var (
+	yamlLine = regexp.MustCompile(`^yaml: (?:unmarshal errors:\s*)?(?:line (\d+): )?`)
+	// oddSpace is what a web page or an input method leaves in a margin or after a key.
+	oddSpace = regexp.MustCompile(`(?m)^ *(?:-|[\w -]+:)?[\x{a0}\x{3000}]`)
+)
 
-func syntaxError(name string, err error) error {
+const oddSpaceCause = "a no-break or full-width space stands where YAML needs a plain one"
+
+func syntaxError(name string, text []byte, err error) error {
 	message, line := err.Error(), 1
 	if match := yamlLine.FindStringSubmatch(message); match != nil {
 		message = message[len(match[0]):]
 		line, _ = strconv.Atoi(match[1])
 	}
-	switch {
+	switch odd := oddSpace.FindIndex(text); {
+	case odd != nil:
+		line, message = 1+bytes.Count(text[:odd[0]], []byte("\n")), oddSpaceCause
+	case strings.Contains(message, "cannot start any token") && bytes.Contains(text, []byte("```")):
+		message += "; remove the ``` lines"
 	case strings.Contains(message, "escape"):
 		message += "; in double quotes write \\\\ for a backslash, or use single quotes"
 	case strings.Contains(message, "cannot start any token"):

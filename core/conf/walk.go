@@ -128,6 +128,9 @@ func (w *walker) mapping(node *yaml.Node, t reflect.Type, key string) error {
 func unknownKey(name string, fields map[string]reflect.Type) error {
 	known := strings.Join(slices.Sorted(maps.Keys(fields)), ", ")
 	// With no space after its colon, a secret value reads as part of the key.
+	if oddSpace.MatchString(name) {
+		return errors.New(oddSpaceCause)
+	}
 	if i := strings.IndexAny(name, ":=： "); i >= 0 {
 		return fmt.Errorf("%q must be followed by a colon and a space", name[:i])
 	}

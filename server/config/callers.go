@@ -3,6 +3,7 @@ package config
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -66,13 +67,23 @@ func (t Tenant) resolve(byDefault Limits) tenant.Tenant {
 }
 
 func (k Key) check() error {
-	switch hashed := k.Hash != (tenant.Hash{}); {
-	case hashed == (k.Key != ""):
+	if hashed := k.Hash != (tenant.Hash{}); hashed == (k.Key != "") {
 		return errors.New("needs either a key or a hash")
-	case !hashed && !invite.FitsHeader(k.Key):
-		return conf.Atf("key", "must be ASCII with no spaces")
 	}
-	return k.Limits.check()
+	return firstError(conf.At("key", checkSecret(k.Key)), k.Limits.check())
+}
+
+// bareVariable would else become a key that anybody can guess.
+var bareVariable = regexp.MustCompile(`^(\$[A-Z_][A-Z0-9_]*|%[A-Z_][A-Z0-9_]*%)$`)
+
+func checkSecret(secret string) error {
+	switch {
+	case secret != "" && !invite.FitsHeader(secret):
+		return errors.New("must be ASCII with no spaces, line breaks or curly quotes")
+	case bareVariable.MatchString(secret):
+		return errors.New("a variable is written ${NAME}")
+	}
+	return nil
 }
 
 // foldName makes names that look the same compare the same.

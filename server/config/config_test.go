@@ -60,6 +60,9 @@ func TestPolicyRedactsUnlessToldOtherwise(t *testing.T) {
 
 func TestBadValuesNameTheirLine(t *testing.T) {
 	for text, want := range map[string]string{
+		"keys:\n- {name: a, key: $ALGO_KEY}":              "f:3: keys[0].key: a variable is written ${NAME}",
+		`pii: {custom: [{regex: "\bX\b"}]}`:               "f:2: pii.custom[0].regex: in double quotes",
+		"pii: {custom: [{regex: “X”}]}":                   "f:2: pii.custom[0].regex: use straight quotes",
 		"version: 2":                                      "f:2: version: this tunicd reads version 1",
 		"listen: 8080":                                    "f:2: listen: expected host:port",
 		"listen: 0.0.0.0:8080":                            "f:2: listen: plain HTTP is refused",

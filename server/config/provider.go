@@ -46,10 +46,8 @@ func (p Provider) check() error {
 		return conf.Atf("base_url", "plain HTTP is refused off loopback; use https://, or on a network that you trust set allow_plain_http (--allow-plain-http in init)")
 	case !knownAPI:
 		return conf.Atf("api", "expected openai or anthropic; leave it out if the provider serves both")
-	case p.APIKey != "" && !invite.FitsHeader(p.APIKey):
-		return conf.Atf("api_key", "must be ASCII with no spaces or line breaks")
 	}
-	return nil
+	return conf.At("api_key", checkSecret(p.APIKey))
 }
 
 func (f Forwarding) checkTimeouts() error {

@@ -52,13 +52,13 @@ func (c *caller) admit(id string, tokens int) *Ticket {
 	return ticket
 }
 
-func (c *caller) refuse(id string, tokens, status int, code string) *fault.Error {
+func (c *caller) refuse(id string, tokens, status int, code string) (retryAfter time.Duration) {
 	c.Helper()
 	_, refusal := c.try(id, tokens)
 	if refusal == nil || refusal.Status != status || refusal.Code != code {
 		c.Fatalf("got %#v, want %d %s", refusal, status, code)
 	}
-	return refusal
+	return refusal.RetryAfter
 }
 
 func (c *caller) eventually(admitted bool, tokens int) {
@@ -84,7 +84,7 @@ var storeCases = []struct {
 	{"requests run out", tenant.Limits{RPM: 2}, func(c *caller) {
 		c.admit("", 0).Done()
 		c.admit("", 0).Done()
-		if wait := c.refuse("", 0, 429, "request_limit").RetryAfter; wait <= 0 || wait > 30*time.Second {
+		if wait := c.refuse("", 0, 429, "request_limit"); wait <= 0 || wait > 30*time.Second {
 			c.Error(wait)
 		}
 	}},
@@ -105,7 +105,7 @@ var storeCases = []struct {
 	{"settling returns what was not used", tenant.Limits{TPM: 10}, func(c *caller) {
 		c.admit("", 10).Settle(2)
 		c.admit("", 8).Settle(100)
-		if wait := c.refuse("", 1, 429, "token_limit").RetryAfter; wait < 8*time.Minute {
+		if wait := c.refuse("", 1, 429, "token_limit"); wait < 8*time.Minute {
 			c.Error(wait)
 		}
 	}},
@@ -174,7 +174,7 @@ func TestRetryAfterIsEnoughAndNoMore(t *testing.T) {
 		c := newCaller(t, store, store, tenant.Limits{RPM: 7, TPM: 1000})
 		c.admit("", 1000).Done()
 		for tokens := 200; tokens < 1000; tokens += 37 {
-			wait := c.refuse("", tokens, 429, "token_limit").RetryAfter
+			wait := c.refuse("", tokens, 429, "token_limit")
 			time.Sleep(wait - time.Millisecond)
 			c.refuse("", tokens, 429, "token_limit")
 			time.Sleep(time.Millisecond + time.Microsecond)
