@@ -38,8 +38,12 @@ func (s sidecar) anthropicEnv() []string {
 
 // environment sets every tool's variables whatever the program is, so that
 // they also reach a tool that a script or a shell starts.
-func (s sidecar) environment(environ, args []string) []string {
-	ours := slices.Concat(s.openAIEnv(), s.anthropicEnv(), s.claudeEnv(), s.opencodeEnv(args), qwenEnv, noProxy(environ), []string{
+func (s sidecar) environment(tool string, args, environ []string) []string {
+	anthropic := s.anthropicEnv()
+	if tool == "claude" {
+		anthropic = s.claudeLogin()
+	}
+	ours := slices.Concat(s.openAIEnv(), anthropic, claudeEnv, s.opencodeEnv(args), qwenEnv, noProxy(environ), []string{
 		keyVariable + "=" + s.key,
 		"OPENAI_API_BASE=" + s.v1(), // LiteLLM, LlamaIndex and Aider
 		"ANTHROPIC_API_BASE=" + s.root,
@@ -56,8 +60,7 @@ func (s sidecar) environment(environ, args []string) []string {
 				return matched
 			})
 	})
-	slices.Sort(ours)
-	return append(kept, slices.Compact(ours)...)
+	return append(kept, ours...)
 }
 
 // variable returns an entry's name, in upper case because Windows ignores case.

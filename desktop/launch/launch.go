@@ -37,7 +37,7 @@ func Prepare(baseURL, key string, argv, environ []string) (Command, error) {
 	s := newSidecar(baseURL, key)
 	name, own := identify(argv)
 	args := argv[own:]
-	env := s.environment(environ, args)
+	env := s.environment(name, args, environ)
 	var err error
 	switch name {
 	case "codex":
@@ -56,8 +56,11 @@ func Prepare(baseURL, key string, argv, environ []string) (Command, error) {
 // runners start the package that their arguments name.
 var runners = []string{"npx", "bunx", "pnpx", "pnpm", "yarn"}
 
-// packages are the tools that need more than the environment, by package name.
-var packages = map[string]string{"@openai/codex": "codex", "codex": "codex", "@qwen-code/qwen-code": "qwen", "qwen": "qwen"}
+// packages are the tools that need more than any program gets, by package name.
+var packages = map[string]string{
+	"@anthropic-ai/claude-code": "claude", "@openai/codex": "codex", "@qwen-code/qwen-code": "qwen",
+	"claude": "claude", "codex": "codex", "qwen": "qwen",
+}
 
 // identify returns the tool that argv starts, and where its own arguments begin.
 func identify(argv []string) (name string, own int) {

@@ -53,6 +53,13 @@ func TestRealKeysAndOtherRoutesAreWithheld(t *testing.T) {
 	}
 }
 
+func TestClaudeCodeGetsATokenAndNoKeyToAskAbout(t *testing.T) {
+	env := prepare(t, []string{"ANTHROPIC_API_KEY=own"}, "claude").Env
+	if lookup(env, "ANTHROPIC_AUTH_TOKEN") != key || lookup(env, "ANTHROPIC_API_KEY") != "" {
+		t.Errorf("got %q", env)
+	}
+}
+
 func TestTheKeyStaysOffTheCommandLine(t *testing.T) {
 	for _, tool := range []string{"claude", "codex", "opencode", "qwen"} {
 		if args := prepare(t, nil, tool).Args; strings.Contains(strings.Join(args, " "), key) {

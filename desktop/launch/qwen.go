@@ -15,7 +15,7 @@ import (
 	"tunic/core/conf"
 )
 
-var qwenEnv = []string{"QWEN_USAGE_STATISTICS_ENABLED=0", "QWEN_TELEMETRY_ENABLED=0", "QWEN_DEFAULT_AUTH_TYPE=openai"}
+var qwenEnv = []string{"QWEN_USAGE_STATISTICS_ENABLED=0", "QWEN_TELEMETRY_ENABLED=0"}
 
 // overrideQwenSettings hides the modelProviders of the user's settings, which
 // outrank Qwen Code's flags and variables. Only its system settings rank

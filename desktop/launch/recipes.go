@@ -2,6 +2,7 @@ package launch
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -18,11 +19,12 @@ func Recipes(baseURL, key string) []Recipe {
 	const shell = "Paste into the shell that starts it."
 	s := newSidecar(baseURL, key)
 	return []Recipe{
-		{"Claude Code", "tunic run -- claude", shell, exports(s.claudeEnv())},
+		{"Claude Code", "tunic run -- claude", shell, exports(s.claudeLogin(), claudeEnv)},
 		{"Codex", "tunic run -- codex", "Put at the top of ~/.codex/config.toml.",
 			"# In the shell that starts Codex: " + exports([]string{keyVariable + "=" + key}) + "\n" + strings.Join(s.codexSettings(), "\n")},
 		{"opencode", "tunic run -- opencode", "Save as ~/.config/opencode/opencode.json.", s.opencodeConfig(key, nil)},
-		{"Qwen Code", "tunic run -- qwen --model MODEL", shell, exports(append(s.openAIEnv(), qwenEnv...))},
+		{"Qwen Code", "tunic run -- qwen --model MODEL", "Paste into the shell that starts it, with your model's name.",
+			exports(s.openAIEnv(), []string{"OPENAI_MODEL=MODEL"}, qwenEnv)},
 		{"OpenAI SDKs", "tunic run -- python app.py", shell, exports(s.openAIEnv())},
 		{"Anthropic SDKs", "tunic run -- python app.py", shell, exports(s.anthropicEnv())},
 		{"Vercel AI SDK", "", "Paste into your program.", fmt.Sprintf(`import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
@@ -37,7 +39,8 @@ const tunic = createOpenAICompatible({ name: "tunic", baseURL: %q, apiKey: %q })
 	}
 }
 
-func exports(env []string) string {
+func exports(groups ...[]string) string {
+	env := slices.Concat(groups...)
 	lines := make([]string, len(env))
 	for i, entry := range env {
 		name, value, _ := strings.Cut(entry, "=")

@@ -7,18 +7,20 @@ import (
 	"strings"
 )
 
-func (s sidecar) claudeEnv() []string {
-	return []string{
-		"ANTHROPIC_BASE_URL=" + s.root,
-		"ANTHROPIC_AUTH_TOKEN=" + s.key,
-		// Without this, a provider in Claude Code's settings files wins.
-		"CLAUDE_CODE_PROVIDER_MANAGED_BY_HOST=1",
-		"CLAUDE_CODE_ATTRIBUTION_HEADER=0",
-		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1",
-		"DISABLE_TELEMETRY=1",
-		"DISABLE_ERROR_REPORTING=1",
-		"DISABLE_AUTOUPDATER=1",
-	}
+// claudeLogin gives the key as a token, since Claude Code stops to ask about
+// an API key, and advises against using it.
+func (s sidecar) claudeLogin() []string {
+	return []string{"ANTHROPIC_BASE_URL=" + s.root, "ANTHROPIC_AUTH_TOKEN=" + s.key}
+}
+
+var claudeEnv = []string{
+	// Without this, a provider in Claude Code's settings files wins.
+	"CLAUDE_CODE_PROVIDER_MANAGED_BY_HOST=1",
+	"CLAUDE_CODE_ATTRIBUTION_HEADER=0",
+	"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1",
+	"DISABLE_TELEMETRY=1",
+	"DISABLE_ERROR_REPORTING=1",
+	"DISABLE_AUTOUPDATER=1",
 }
 
 // codexSettings are lines of Codex's config.toml, and equally values for its -c.
