@@ -215,6 +215,9 @@ func (s *scanner) numberAfter(i int) int {
 
 // addressFromWord finds the address that starts with w, and returns its end or 0.
 func (s *scanner) addressFromWord(w word) int {
+	if s.follows(w.end, "et al") {
+		return 0
+	}
 	if s.has(w.start, "C/ ") || s.has(w.start, "C/") && s.is(w.start+2, upper) { // calle
 		name := s.readStreetName(s.word(s.skipAny(w.end+1, " ")), w.start)
 		if numbered := s.numberAfter(name.end); name.proper && numbered > 0 {

@@ -60,13 +60,13 @@ func (s *scanner) namedSecret(start, _ int) {
 // an option, a Dockerfile's ENV, or a line of redis.conf or .netrc.
 func (s *scanner) takesBareValue(start, end, i int) bool {
 	return s.text[start] == '-' && s.at(i) != '-' || s.follows(start, "env ") && only(s.text[start:end], upper|underscore) ||
-		s.follows(end, "requirepass") || s.inNetrc(start)
+		s.follows(end, "requirepass") && s.is(end, blank) || s.inNetrc(start)
 }
 
 // inNetrc reports whether the name at i follows "login someone", as in a .netrc file.
 func (s *scanner) inNetrc(i int) bool {
 	user := s.runBack(s.runBack(i, space, 8), alnum|punctuation, maxName)
-	return s.has(i, "password ") && s.follows(user, "login ") && !lookUp(sentenceWords, s.text[user:s.run(user, letter, maxWord)])
+	return s.has(i, "password ") && s.follows(user, "login ") && containsFold(s.text[max(0, user-2*maxName):user], "machine ", "default")
 }
 
 // link reads what follows a name, and returns where the value would start.
@@ -114,7 +114,7 @@ func (s *scanner) link(end int) (link, int) {
 		return argumentLink, j + 1
 	case j > i && s.hasFold(j, "string = "):
 		return spacedLink, j + len("string = ")
-	case j > i || c == ',' && s.at(i-1) == 's':
+	case j > i || c == ',' && s.follows(i, " keys", " tokens"):
 		return looseLink, j
 	}
 	return noLink, j
@@ -133,6 +133,11 @@ func (s *scanner) secretValue(kind secrecy, how link, name string, i int) bool {
 	}
 	if v.end-v.start > maxName {
 		s.done.value = v.end
+	}
+	if how == literalLink && s.at(i-1) == '>' { // an element, if it closes; else a hint such as <password>
+		if v.end = s.run(v.end, dot, 8); !s.has(v.end, "</") && !v.quoted {
+			return false
+		}
 	}
 	if strings.EqualFold(name, "cookie") || strings.EqualFold(name, "set-cookie") {
 		return s.cookies(v.start)

@@ -76,6 +76,7 @@ var cases = map[string][]string{
 		"curl -s -u admin:«SECRET hunter2» https://example.com", "mysql -u root -p«SECRET hunter2» db", "CREATE USER a IDENTIFIED BY '«SECRET tiger»';", "**Password:** «SECRET Hunter2!»",
 		"The password is «SECRET hunter2».", "my password is «SECRET swordfish».", "the password for the staging box is «SECRET Tr0ub4dor&3», ok", "密码是«SECRET abc123456»，别说", "My PIN is «SECRET 4921».",
 		"DB_PASS=«SECRET p@ss;w0rd,x&y» PASSWORD=«SECRET Summer(2024)»", "machine a login bob password «SECRET swordfish»", "My password's «SECRET hunter2».", "TOKEN=«SECRET abc123»",
+		"redis://<user>:<password>@<host>:<port>/0 and why skip a password attempt? password = base64Prefix + rest",
 		"The password is incorrect. The password is stored in a vault. A token is required.", "password = user.Password\npassword: string\npassword=$DB_PASS\npassword: ${PW}\nPassword: pw,",
 		"password = getpass()\nmax_tokens=4096\ntoken = next_token\nkey: value\npassword_file=/run/secrets/db\nPWD=/srv/app", `"password": "Enter your password"`, "http://example.com:8080/a@b",
 	},
@@ -104,7 +105,7 @@ var cases = map[string][]string{
 	},
 	"label": {
 		`[EMAIL_1] password=[SECRET_1] password: "[SECRET_12]" token=\[SECRET\_1\] ?password=%5BSECRET_1%5D postgres://a:[SECRET_2]@db.example.com Dear [PERSON_1],`,
-		"138****5678 a***@example.com a***e@example.com password=hu****r2 the password is [SECRET_3].",
+		"Dr. J*** 姓名：张*** card ************1111 a***@*** password=******** 138****5678 a***@example.com a***e@example.com password=hu****r2 the password is [SECRET_3].",
 	},
 }
 

@@ -32,7 +32,7 @@ var cues = wordTable(map[cue]string{
 		telefon telefono tele handy portable celular movil 电话 手机 座机 传真 致电 拨打 联系 電話 手機 携帯 전화`,
 	cardCue: `card cards cc ccn pan credit debit visa mastercard amex maestro unionpay jcb diners discover creditcard
 		cardnumber paid karte kreditkarte carte tarjeta 卡号 银行卡 信用卡 储蓄卡 借记卡`,
-	ssnCue:  "ssn ssns ss social itin",
+	ssnCue:  "ssn ssns ss social itin tin",
 	cnIDCue: "idcard identity 身份证 证件号 身份證",
 	ibanCue: "iban",
 	ipCue:   "ip ips ipv addr address host server client dns gateway nameserver ping ssh inet 地址",

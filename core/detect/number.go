@@ -114,7 +114,11 @@ func (s *scanner) number(i int) {
 	if s.ipv4(&n) {
 		return
 	}
-	n.crowded = afterDigit && join == ' ' && i-size != s.done.number
+	afterHexByte := s.is(i-2, hex) && s.is(i-3, digit) && s.at(i-4) == ' '
+	n.crowded = (afterDigit || afterHexByte) && join == ' ' && i-size != s.done.number
+	if join == '-' && n.count == 1 && oneOf(before, "(=[{") {
+		return // a negative number
+	}
 	if n.crowded && n.count > 3 && n.size(0) < 3 && n.size(1) < 3 && n.joinedBy(" ") {
 		return // the middle of a row of small numbers
 	}

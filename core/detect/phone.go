@@ -148,6 +148,9 @@ func isNational(n *number, bracketed bool) bool {
 
 // isDialable judges a number that only its context calls a phone number.
 func (s *scanner) isDialable(n *number) bool {
+	if decimal(n.digits()[:3]) == 0 || n.count == 4 && n.joinedBy(".") && n.shape() != 2222 { // padding, or nearly an IP address
+		return false
+	}
 	if n.count == 1 {
 		// A bare number in code or a log is seldom one, even near "call" or "message".
 		return len(n.digits()) <= 13 && s.phoneLabelBefore(n.start)

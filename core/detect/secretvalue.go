@@ -39,12 +39,16 @@ func (s *scanner) isSecret(kind secrecy, how link, name string, v value) bool {
 	case kind < passwordName && only(text, wordByte|dot) && wordShare(text) > 0.25 &&
 		containsFold(text, "key", "token", "signature", "param") && (!v.quoted || c&letter == letter) && how != literalLink:
 		return false // newMLKEMPublicKey768
+	case kind == maybeSecret && how != literalLink && containsFold(name, "signature", "sessionid", "session_id"):
+		return false // these open something only in a URL or a cookie
+	case kind < passwordName && only(text, wordByte) && c&underscore != 0 && wordShare(text) > 0.9 && how != literalLink:
+		return false // the name of a setting
 	case kind == maybeSecret:
 		return len(text) >= 16 && isRandom(text) && longestRun(text) > uuidTail && !strings.ContainsAny(text, ",;(<{\\") &&
 			(how != looseLink || !only(text, hex))
 	case how == looseLink && !v.quoted:
 		return len(text) >= 12 && c&digit != 0 && isRandom(text) && longestRun(text) >= 8 ||
-			kind == passwordName && !short && len(text) >= 6 && isMixed(text)
+			kind == passwordName && !short && len(text) >= 6 && isMixed(strings.TrimRight(text, "?!"))
 	case isRandom(text) && len(text) >= 8 && (kind > tokenName || longestRun(text) >= 7 || len(text) >= 20):
 		return true
 	case kind == tokenName && containsFold(name, "cred") && strings.ContainsAny(text, ":/") && isMixed(text):
@@ -69,7 +73,7 @@ func (s *scanner) isPassword(kind secrecy, how link, name string, v value) bool 
 		// In code, password2 and sha256Sum are variables.
 		variable := !v.quoted && only(text, wordByte) && classes[text[0]]&lower != 0 && oneOf(s.at(v.end), ",)") && how != proseLink &&
 			containsFold(text, "pass", "pw", "secret")
-		return !variable
+		return !variable && (v.quoted || how != spacedLink || !s.has(v.end, " + "))
 	}
 	// What is left is words. They count where nothing but a literal can stand.
 	word := only(text, letter|dash|underscore|dot|high)

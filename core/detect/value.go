@@ -110,7 +110,7 @@ func isPlaceholder(text string) bool {
 	case first == '$' && (only(text[1:], upper|digit|underscore) || only(text[1:], letter|underscore|dot|dash) || strings.HasPrefix(text, "$env:")):
 		return true
 	}
-	for _, mark := range []string{`\x0`, `\u`, "()", "${", "$(", "{{", "#{", "***", "...", "…", "•••"} {
+	for _, mark := range []string{`\x0`, `\u`, "()", "]{", "]+)", "`+", "${", "$(", "{{", "#{", "***", "...", "…", "•••"} {
 		if strings.Contains(text, mark) {
 			return true
 		}
