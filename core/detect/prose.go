@@ -52,7 +52,7 @@ func (s *scanner) wordPassword(kind secrecy, name string, start int) bool {
 	end := s.run(start, letter|dash, maxWord)
 	word := s.text[start:end]
 	if kind != passwordName || len(name) <= len("pass") || len(word) < 5 || !s.follows(start, " is ", " was ", " is: ") || isPlaceholder(word) ||
-		!s.endsLine(end) && !(oneOf(s.at(end), ".,;!") && s.endsWord(end+1)) && (isKnownWord(word) || !s.has(end, " and ")) || isDescription(word) {
+		!s.endsLine(end) && (!oneOf(s.at(end), ".,;!") || !s.endsWord(end+1)) && (isKnownWord(word) || !s.has(end, " and ")) || isDescription(word) {
 		return false
 	}
 	s.report(start, end, Secret, "prose")

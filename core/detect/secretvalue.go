@@ -85,7 +85,7 @@ func (s *scanner) isPassword(kind secrecy, how link, name string, v value) bool 
 		return false // the name of a variable
 	case short && !v.quoted && how != literalLink, short && strings.EqualFold(name, "pass") && !shouted && !v.quoted:
 		return false
-	case word && containsFold(text, "passw", "secret") && !(shouted && !v.quoted) &&
+	case word && containsFold(text, "passw", "secret") && (!shouted || v.quoted) &&
 		(strings.EqualFold(text, name) || c&(upper|underscore) != 0 || !v.quoted):
 		return false
 	case v.quoted:

@@ -58,7 +58,7 @@ func (s *scanner) bareEnd(start int) int {
 	for end < start+maxValue && !s.ended(end) {
 		c := s.text[end]
 		r, size := s.rune(end)
-		if c <= ' ' || classes[c]&quote != 0 && !(s.is(end+1, alnum) && s.is(end-1, alnum)) || size > 1 && !spacedLetter(r) && r > 0xbf && r != '€' ||
+		if c <= ' ' || classes[c]&quote != 0 && (!s.is(end+1, alnum) || !s.is(end-1, alnum)) || size > 1 && !spacedLetter(r) && r > 0xbf && r != '€' ||
 			r == 0xa0 || c == '\\' && oneOf(s.at(end+1), `nrt"'\`) || s.has(end, "</") || s.has(end, "<br") || c == '&' && s.skipAny(end, "&quot;", "&lt;", "&gt;", "&nbsp;") > end {
 			break
 		}
