@@ -79,7 +79,7 @@ func (c *Controller) change(ctx context.Context, edit func(context.Context) erro
 	c.applying.Lock()
 	defer c.applying.Unlock()
 	if c.life.Err() != nil {
-		return errors.New("the sidecar has stopped")
+		return errStopping
 	}
 	if !c.started {
 		c.begin(ctx)

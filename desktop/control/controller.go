@@ -29,6 +29,8 @@ import (
 // closeGrace is how long Close lets running requests finish.
 const closeGrace = 2 * time.Second
 
+var errStopping = fault.New(fault.Sidecar, http.StatusServiceUnavailable, "shutting_down", "the sidecar is shutting down")
+
 // Options adjust a Controller.
 type Options struct {
 	// Store holds settings and secrets. With none, settings live in memory,
@@ -61,7 +63,7 @@ type Controller struct {
 	changes    wake.Group
 
 	life    context.Context
-	end     context.CancelFunc
+	end     context.CancelCauseFunc
 	workers sync.WaitGroup
 
 	// applying is held for a whole change, keychain calls included, and covers these.
@@ -82,7 +84,7 @@ type Controller struct {
 // New returns a Controller that has not started. It does not block.
 func New(options Options) *Controller {
 	c := &Controller{options: options, traces: trace.NewStore(profile.DefaultTraces), controlKey: rand.Text()}
-	c.life, c.end = context.WithCancel(context.Background())
+	c.life, c.end = context.WithCancelCause(context.Background())
 	if options.Store != nil {
 		c.log = tally.Open(options.Store.LogDir())
 	}
@@ -107,7 +109,7 @@ func (c *Controller) Close() {
 	defer cancel()
 	_ = c.server.Shutdown(grace)
 	// Requests still running now end in an error of their API's shape.
-	c.end()
+	c.end(errStopping)
 	grace, cancel = context.WithTimeout(context.Background(), closeGrace)
 	defer cancel()
 	_ = c.server.Shutdown(grace)

@@ -109,7 +109,7 @@ func TestClosingEndsAStreamInAnError(t *testing.T) {
 	must(t, err)
 	defer response.Body.Close()
 	c.Close()
-	if rest, err := io.ReadAll(response.Body); err == nil && !strings.Contains(string(rest), `"error"`) {
-		t.Fatalf("a clean finish: %s", rest)
+	if rest, err := io.ReadAll(response.Body); err != nil || !strings.Contains(string(rest), "tunic sidecar: the sidecar is shutting down") {
+		t.Fatalf("%s, %v", rest, err)
 	}
 }
