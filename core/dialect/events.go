@@ -40,15 +40,14 @@ func IsEndMarker(data []byte) bool {
 	return string(bytes.TrimSpace(data)) == "[DONE]"
 }
 
-// ReadEvent interprets the parsed data of an event.
-func (a *API) ReadEvent(root jsontree.Value) *Event {
-	event := &Event{root: root}
+// ReadEvent sets event to the meaning of an event's parsed data.
+func (a *API) ReadEvent(event *Event, root jsontree.Value) {
+	*event = Event{root: root, Opened: event.Opened[:0]}
 	a.readEvent(event)
 	event.Failed = root.Get("error").Set() || root.Get("type").Inside() == "error" || root.Get("object").Inside() == "error"
 	if event.Final = event.Final || event.Failed; event.Final {
 		event.Ends = []string{""}
 	}
-	return event
 }
 
 // Channel returns the text that a leaf of the event is a piece of, if any.
@@ -62,7 +61,10 @@ func (e *Event) Channel(leaf *Leaf) (Channel, bool) {
 func readChoices(e *Event) {
 	e.channel = choiceChannel
 	for _, choice := range e.root.Get("choices").Elements() {
-		name := "choices[" + strconv.Itoa(choice.Get("index").Int()) + "]"
+		name := "choices[0]"
+		if index := choice.Get("index").Int(); index != 0 {
+			name = "choices[" + strconv.Itoa(index) + "]"
+		}
 		e.Opened = append(e.Opened, name)
 		if choice.Get("finish_reason").Inside() != "" {
 			e.Finished, e.Ends = append(e.Finished, name), append(e.Ends, name)

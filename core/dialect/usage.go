@@ -28,6 +28,9 @@ type Usage struct{ Prompt, Completion int }
 // Read takes what an answer or an event says of usage.
 func (u *Usage) Read(root jsontree.Value) {
 	for _, usage := range []jsontree.Value{root.Get("usage"), root.Get("response").Get("usage"), root.Get("message").Get("usage")} {
+		if usage.Kind() != jsontree.Object {
+			continue
+		}
 		prompt := usage.Get("prompt_tokens").Int() + usage.Get("input_tokens").Int() +
 			usage.Get("cache_creation_input_tokens").Int() + usage.Get("cache_read_input_tokens").Int()
 		u.Prompt = max(u.Prompt, prompt)

@@ -43,24 +43,24 @@ func sortedMembers(object jsontree.Value) []member {
 // Walk visits the turn's leaves in an order that does not depend on that of
 // the JSON keys. It passes over only what classify calls opaque.
 func (t Turn) Walk(visit func(*Leaf)) {
-	w := walker{visit: visit}
+	w := Walker{visit: visit}
 	w.walk(t.Value, jsontree.Value{}, t.Field, rootZone(t.Field))
 }
 
-// WalkAnswer visits the leaves of an answer or of a stream event.
-func WalkAnswer(root jsontree.Value, visit func(*Leaf)) {
-	w := walker{visit: visit, answer: true}
-	w.leaf.path = make([]step, 0, 8)
-	w.walk(root, jsontree.Value{}, "", protocolZone)
-}
-
-type walker struct {
+// Walker keeps its memory from one walk to the next. The zero value works.
+type Walker struct {
 	visit  func(*Leaf)
 	answer bool
 	leaf   Leaf
 }
 
-func (w *walker) emit(value jsontree.Value, name string, form Form) {
+// WalkAnswer visits the leaves of an answer or an event as they are written.
+func (w *Walker) WalkAnswer(root jsontree.Value, visit func(*Leaf)) {
+	w.visit, w.answer = visit, true
+	w.walk(root, jsontree.Value{}, "", protocolZone)
+}
+
+func (w *Walker) emit(value jsontree.Value, name string, form Form) {
 	if form != opaque {
 		w.leaf.Value, w.leaf.Name, w.leaf.Form = value, name, form
 		w.visit(&w.leaf)
@@ -68,7 +68,7 @@ func (w *walker) emit(value jsontree.Value, name string, form Form) {
 }
 
 // walk descends into value, the member called name of the object owner.
-func (w *walker) walk(value, owner jsontree.Value, name string, z zone) {
+func (w *Walker) walk(value, owner jsontree.Value, name string, z zone) {
 	if value.Replaced() {
 		return
 	}
@@ -86,22 +86,31 @@ func (w *walker) walk(value, owner jsontree.Value, name string, z zone) {
 			w.walk(element, owner, name, z)
 		}
 	case jsontree.Object:
-		for _, m := range sortedMembers(value) {
-			content := z != protocolZone || !isFieldName(m.name)
-			w.leaf.path = append(w.leaf.path[:depth], step{container: value, name: m.name, content: content})
-			if content {
-				w.emit(m.key, "", Key)
+		if !w.answer {
+			for _, m := range sortedMembers(value) {
+				w.walkMember(value, m, depth, z)
 			}
-			switch {
-			case w.answer && z == protocolZone && (m.name == "logprobs" || m.name == "embedding"):
-			case m.value.Kind() == jsontree.String:
-				w.walk(m.value, value, m.name, z)
-			default:
-				w.walk(m.value, value, m.name, z.enter(value, m.name))
+			break
+		}
+		for key, child := range value.Members() {
+			if name := key.Text(); z != protocolZone || name != "logprobs" && name != "embedding" {
+				w.walkMember(value, member{name, key, child}, depth, z)
 			}
 		}
 	}
 	w.leaf.path = w.leaf.path[:depth]
+}
+
+func (w *Walker) walkMember(owner jsontree.Value, m member, depth int, z zone) {
+	content := z != protocolZone || !isFieldName(m.name)
+	w.leaf.path = append(w.leaf.path[:depth], step{container: owner, name: m.name, content: content})
+	if content {
+		w.emit(m.key, "", Key)
+	}
+	if m.value.Kind() > jsontree.String {
+		z = z.enter(owner, m.name)
+	}
+	w.walk(m.value, owner, m.name, z)
 }
 
 // Text returns the leaf as it is written, less a string's quotes, and where

@@ -16,8 +16,12 @@ import (
 	"tunic/core/sse"
 )
 
-// maxSecretCalls bounds the tool calls that an Outcome lists.
-const maxSecretCalls = 1000
+const (
+	// maxSecretCalls bounds the tool calls that an Outcome lists.
+	maxSecretCalls = 1000
+	// watchBatch is how much streamed text is gathered before it is reported on.
+	watchBatch = 32
+)
 
 // receive returns the response that the tool may see, or why there is none.
 func (x *exchange) receive(response *http.Response) (*http.Response, *fault.Error) {
@@ -70,7 +74,7 @@ func (x *exchange) rewriteWhole(data []byte, failed bool) ([]byte, *fault.Error)
 		return data, nil
 	}
 	var refusal *fault.Error
-	dialect.WalkAnswer(doc.Root(), func(leaf *dialect.Leaf) {
+	new(dialect.Walker).WalkAnswer(doc.Root(), func(leaf *dialect.Leaf) {
 		if refusal == nil {
 			refusal = x.rewriteLeaf(leaf, "", !leaf.IsEcho())
 		}
@@ -118,7 +122,8 @@ type text struct {
 	wire *redact.Stream
 	// side looks for what is only to be reported. It runs beside wire, so that
 	// waiting for a value's end never delays the tool.
-	side *redact.Stream
+	side      *redact.Stream
+	unwatched []byte
 }
 
 func (x *exchange) newText(channel dialect.Channel, key string) *text {
@@ -147,13 +152,27 @@ func (t *text) write(piece string, last bool) (string, *fault.Error) {
 		!slices.Contains(t.outcome.SecretCalls, t.Name) {
 		t.outcome.SecretCalls = append(t.outcome.SecretCalls, t.Name)
 	}
-	if t.side != nil {
-		if watched, findings := t.side.Write(piece, last); t.output.Hide == nil {
-			before, changes = watched, findings
-		}
+	if t.side == nil || t.output.Hide != nil {
+		t.report(before, changes)
 	}
-	t.report(before, changes)
+	t.watch(piece, last)
 	return after, refusal
+}
+
+// watch gives side a few words at a time, which costs far less than each token.
+func (t *text) watch(piece string, last bool) {
+	if t.side == nil {
+		return
+	}
+	if len(t.unwatched) > 0 || !last {
+		if t.unwatched = append(t.unwatched, piece...); len(t.unwatched) < watchBatch && !last {
+			return
+		}
+		piece, t.unwatched = string(t.unwatched), t.unwatched[:0]
+	}
+	if before, changes := t.side.Write(piece, last); t.output.Hide == nil {
+		t.report(before, changes)
+	}
 }
 
 func restoresSecret(change redact.Change) bool {

@@ -31,6 +31,10 @@ type eventStream struct {
 	source io.Closer
 	events *sse.Reader
 
+	doc     jsontree.Doc // these three serve each event in turn
+	meaning dialect.Event
+	walker  dialect.Walker
+
 	channels   []*channel
 	streamed   string          // the channel that had the latest piece
 	unfinished map[string]bool // by part of the answer
@@ -50,7 +54,13 @@ func newEventStream(x *exchange, source io.ReadCloser) *eventStream {
 	return &eventStream{exchange: x, source: source, events: sse.NewReader(source), unfinished: map[string]bool{}}
 }
 
-func (s *eventStream) Close() error { return s.source.Close() }
+func (s *eventStream) Close() error {
+	for _, c := range s.channels {
+		c.watch("", true) // so that the reports have all that the tool got
+	}
+	s.channels = nil
+	return s.source.Close()
+}
 
 func (s *eventStream) Read(p []byte) (int, error) {
 	if s.sent == len(s.out) && !s.fill() {
@@ -138,11 +148,11 @@ func (s *eventStream) rewrite(event sse.Event) *fault.Error {
 		s.out = append(s.out, event.Raw...)
 		return failure
 	}
-	doc, err := jsontree.Parse(bytes.Clone(event.Data))
-	if err != nil {
+	doc, meaning := &s.doc, &s.meaning
+	if err := doc.Reset(bytes.Clone(event.Data)); err != nil {
 		return unreadable("an event is not valid JSON: " + err.Error())
 	}
-	meaning := s.api.ReadEvent(doc.Root())
+	s.api.ReadEvent(meaning, doc.Root())
 	if failure := s.rewriteTexts(doc, meaning, event.Name); failure != nil {
 		return failure
 	}
@@ -162,7 +172,7 @@ func (s *eventStream) rewrite(event sse.Event) *fault.Error {
 func (s *eventStream) rewriteTexts(doc *jsontree.Doc, meaning *dialect.Event, name []byte) (failure *fault.Error) {
 	// An item that was streamed has been reported; its whole copy is not news.
 	newItem := meaning.Item != "" && !strings.HasPrefix(s.streamed, meaning.Item)
-	dialect.WalkAnswer(doc.Root(), func(leaf *dialect.Leaf) {
+	s.walker.WalkAnswer(doc.Root(), func(leaf *dialect.Leaf) {
 		if failure != nil {
 			return
 		}

@@ -96,8 +96,13 @@ func (g *Guard) Serve(w http.ResponseWriter, r *http.Request, call Call) Outcome
 		dialect.WriteError(w, r, refusal)
 		return x.finish()
 	}
-	defer response.Body.Close()
 	x.outcome.Status = response.StatusCode
+	x.send(w, response)
+	return x.finish()
+}
+
+func (x *exchange) send(w http.ResponseWriter, response *http.Response) {
+	defer response.Body.Close()
 	for name, values := range response.Header {
 		w.Header()[name] = values
 	}
@@ -113,9 +118,8 @@ func (g *Guard) Serve(w http.ResponseWriter, r *http.Request, call Call) Outcome
 		_, _ = to.Write(nil)
 	}
 	if _, err := io.Copy(to, response.Body); err != nil && x.outcome.Fault == nil {
-		x.outcome.Fault = fault.New(g.config.Hop, fault.StatusClientGone, "cancelled", "the tool stopped reading the answer")
+		x.outcome.Fault = fault.New(x.config.Hop, fault.StatusClientGone, "cancelled", "the tool stopped reading the answer")
 	}
-	return x.finish()
 }
 
 type flushing struct{ w http.ResponseWriter }

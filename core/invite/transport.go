@@ -5,11 +5,11 @@ import (
 	"crypto/tls"
 	"crypto/x509"
 	"errors"
-	"net"
 	"net/http"
 	"strings"
 	"time"
 
+	"tunic/core/body"
 	"tunic/core/fault"
 )
 
@@ -79,7 +79,7 @@ func (l Link) Transport() (*http.Transport, error) {
 		return nil, err
 	}
 	transport := &http.Transport{
-		DialContext:            (&net.Dialer{Timeout: connectTimeout}).DialContext,
+		DialContext:            body.Dialer(connectTimeout),
 		TLSClientConfig:        l.TLS(),
 		TLSHandshakeTimeout:    connectTimeout,
 		ForceAttemptHTTP2:      true,

@@ -1,6 +1,7 @@
 package jsontree
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 	"unsafe"
@@ -60,7 +61,7 @@ func (d *Doc) Changed() bool { return d.changed }
 // slice that was parsed.
 func (d *Doc) Bytes() []byte {
 	if !d.changed {
-		return unsafe.Slice(unsafe.StringData(d.src), len(d.src))
+		return readOnly(d.src)
 	}
 	return d.Render(0, len(d.src))
 }
@@ -75,19 +76,18 @@ func (d *Doc) Render(start, end int) []byte {
 	slices.SortFunc(d.edits, func(a, b edit) int {
 		return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(b.end, a.end))
 	})
-	size := end - start
-	for _, e := range d.edits {
-		size += len(e.text)
-	}
-	out := make([]byte, 0, size)
+	// Join copies once into memory that it does not clear first.
+	pieces := make([][]byte, 0, 2*len(d.edits)+1)
 	for _, e := range d.edits {
 		if int(e.start) >= start && int(e.end) <= end {
-			out = append(append(out, d.src[start:e.start]...), e.text...)
+			pieces = append(pieces, readOnly(d.src[start:e.start]), readOnly(e.text))
 			start = int(e.end)
 		}
 	}
-	return append(out, d.src[start:end]...)
+	return bytes.Join(append(pieces, readOnly(d.src[start:end])), nil)
 }
+
+func readOnly(s string) []byte { return unsafe.Slice(unsafe.StringData(s), len(s)) }
 
 // cutRemoved turns removed children into edits that take one comma each.
 func (d *Doc) cutRemoved(container int32) {

@@ -40,6 +40,7 @@ type node struct {
 	start, end int32
 	next       int32 // the node after this one's last descendant
 	kind       Kind
+	plainKey   bool // a key with no escapes, which is its own decoding
 	removed    bool
 	replaced   bool
 }
@@ -64,18 +65,34 @@ func (e *SyntaxError) Error() string { return fmt.Sprintf("%s at byte %d", e.Cau
 // Parse indexes data, which must not change while the Doc or any text taken
 // from it is in use.
 func Parse(data []byte) (*Doc, error) {
-	src := unsafe.String(unsafe.SliceData(data), len(data))
-	if !utf8.ValidString(src) {
-		return nil, &SyntaxError{"invalid UTF-8", firstInvalid(src)}
-	}
-	p := parser{src: src, nodes: make([]node, 0, 24+len(src)/256)}
-	if err := p.value(0); err != nil {
+	d := &Doc{nodes: make([]node, 0, 24+len(data)/256)}
+	if err := d.Reset(data); err != nil {
 		return nil, err
 	}
-	if p.peek(); p.pos < len(src) {
-		return nil, p.fail("text after the JSON value")
+	return d, nil
+}
+
+// keptNodes is the most that a Doc holds on to for its next document.
+const keptNodes = 256
+
+// Reset is Parse into the memory of d, whose Values are void from then on.
+func (d *Doc) Reset(data []byte) error {
+	src := unsafe.String(unsafe.SliceData(data), len(data))
+	if !utf8.ValidString(src) {
+		return &SyntaxError{"invalid UTF-8", firstInvalid(src)}
 	}
-	return &Doc{src: src, nodes: p.nodes}, nil
+	p := parser{src: src, nodes: d.nodes[:0]}
+	if cap(p.nodes) > max(keptNodes, len(src)) {
+		p.nodes = nil
+	}
+	if err := p.value(0); err != nil {
+		return err
+	}
+	if p.peek(); p.pos < len(src) {
+		return p.fail("text after the JSON value")
+	}
+	*d = Doc{src: src, nodes: p.nodes}
+	return nil
 }
 
 func firstInvalid(s string) int {
@@ -201,7 +218,9 @@ func (p *parser) key(keys *keySet) error {
 		return err
 	}
 	name := p.src[start+1 : p.pos-1]
-	if !plain(name) {
+	if plain(name) {
+		p.nodes[len(p.nodes)-1].plainKey = true
+	} else {
 		if !ValidString(name) {
 			return &SyntaxError{"invalid escape or control character", start}
 		}

@@ -64,7 +64,15 @@ func (v Value) Inside() string {
 }
 
 // Text returns a string decoded, and "" for other kinds.
-func (v Value) Text() string { return Unescape(v.Inside()) }
+func (v Value) Text() string {
+	if v.doc == nil {
+		return ""
+	}
+	if n := v.node(); n.plainKey {
+		return v.doc.src[n.start+1 : n.end-1]
+	}
+	return Unescape(v.Inside())
+}
 
 // Int returns an integer, and 0 for anything else.
 func (v Value) Int() int {
@@ -80,9 +88,16 @@ func (v Value) Int() int {
 
 // Get returns an object's member.
 func (v Value) Get(name string) Value {
-	for key, value := range v.Members() {
-		if key.Text() == name {
-			return value
+	if v.Kind() != Object {
+		return Value{}
+	}
+	nodes := v.doc.nodes
+	for key := v.index + 1; key < nodes[v.index].next; key = nodes[key+1].next {
+		if k := &nodes[key]; k.plainKey && int(k.end-k.start) != len(name)+2 {
+			continue
+		}
+		if (Value{v.doc, key}).Text() == name && !nodes[key+1].removed {
+			return Value{v.doc, key + 1}
 		}
 	}
 	return Value{}

@@ -7,7 +7,6 @@ import (
 	"crypto/tls"
 	"errors"
 	"io"
-	"net"
 	"net/http"
 	"strings"
 	"time"
@@ -34,7 +33,7 @@ func (t Timeouts) orDefaults() Timeouts {
 func newTransport(timeouts Timeouts) *http.Transport {
 	return &http.Transport{
 		Proxy:                  http.ProxyFromEnvironment,
-		DialContext:            (&net.Dialer{Timeout: timeouts.Connect}).DialContext,
+		DialContext:            body.Dialer(timeouts.Connect),
 		TLSHandshakeTimeout:    timeouts.Connect,
 		ForceAttemptHTTP2:      true,
 		HTTP2:                  &http.HTTP2Config{SendPingTimeout: 30 * time.Second},

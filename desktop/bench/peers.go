@@ -34,7 +34,11 @@ func pooledTransport() *http.Transport {
 }
 
 func proxy(next *url.URL, transport http.RoundTripper) http.Handler {
-	return &httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) { r.SetURL(next) }, Transport: transport, ErrorLog: quiet}
+	rewrite := func(r *httputil.ProxyRequest) {
+		r.SetURL(next)
+		r.Out.RequestURI = "" // openpcc refuses a request that has one
+	}
+	return &httputil.ReverseProxy{Rewrite: rewrite, Transport: transport, ErrorLog: quiet}
 }
 
 // openpccKey has Tunic's suite, and a seed that both processes know.

@@ -21,7 +21,7 @@ import (
 )
 
 // MaxInFlight bounds the requests being served at once.
-const MaxInFlight = 1024
+const MaxInFlight = 4096
 
 // Setup is all that can change while the door is open. A request keeps the
 // Setup that it came in under.

@@ -1,0 +1,39 @@
+package guard
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+const prose = "The parser stops at the first bad byte, and says where it was. Ask for the \"full\" report if that is not enough.\n"
+
+func BenchmarkStreamedAnswer(b *testing.B) {
+	var events []string
+	for _, word := range strings.Fields(strings.Repeat(prose+"Write to [EMAIL_1]. ", 40)) {
+		events = append(events, `{"id":"chatcmpl-1","object":"chat.completion.chunk","created":1700000000,"model":"m",`+
+			fmt.Sprintf(`"choices":[{"index":0,"delta":{"content":%q},"logprobs":null,"finish_reason":null}]}`, " "+word))
+	}
+	for name, policy := range map[string]Policy{"sidecar": SidecarPolicy(), "gateway": GatewayPolicy()} {
+		b.Run(name, func(b *testing.B) {
+			r := newRig(b, policy)
+			r.answer = stream(append(events, finished, "[DONE]")...)
+			for b.Loop() {
+				r.post(chat, chatOf("ada@corp.io"))
+			}
+			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*len(events)), "ns/event")
+		})
+	}
+}
+
+func BenchmarkRepeatedHistory(b *testing.B) {
+	turns := make([]string, 300)
+	for i := range turns {
+		turns[i] = fmt.Sprintf("%sReply to user%d@corp.io.", strings.Repeat(prose, 30), i%20)
+	}
+	r, body := newRig(b, SidecarPolicy()), chatOf(turns...)
+	b.SetBytes(int64(len(body)))
+	for b.Loop() {
+		r.post(chat, body)
+	}
+}
