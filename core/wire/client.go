@@ -23,7 +23,7 @@ import (
 const Heartbeat = 15 * time.Second
 
 // maxUnusedSeconds is how long idle connections are trusted to be alive.
-const maxUnusedSeconds = 60
+const maxUnusedSeconds = 20
 
 // Timeouts bounds each wait for a peer. Nothing bounds an exchange as a whole,
 // and the time to connect is the Transport's to bound.

@@ -25,7 +25,7 @@ type Request struct {
 	base64       bool
 	includeUsage bool
 	toolAnswered bool // the conversation ends in a tool's result
-	instructions json.RawMessage
+	instructions *string
 }
 
 // content is a string or a list of parts, as every API allows.
@@ -81,7 +81,7 @@ func (r *Request) parse() error {
 		Stream                  bool
 		Messages, Input, Prompt content
 		Tools                   []tool
-		Instructions            json.RawMessage
+		Instructions            *string
 		EncodingFormat          string `json:"encoding_format"`
 		StreamOptions           struct {
 			IncludeUsage bool `json:"include_usage"`

@@ -78,7 +78,7 @@ func (x *exchange) callItem(index int, call Call) item {
 func (x *exchange) responseObject(status, output, usage string) string {
 	instructions := "null"
 	if x.instructions != nil {
-		instructions = string(x.instructions)
+		instructions = jsonf("%s", *x.instructions)
 	}
 	return jsonf(`{"id":%s,"object":"response","created_at":`+created+`,"status":%s,"error":null,"incomplete_details":null,"model":%s`,
 		x.id("resp_", 0), status, x.Model) + `,"instructions":` + instructions + `,"output":` + output +
