@@ -25,6 +25,9 @@ const Heartbeat = 15 * time.Second
 // maxUnusedSeconds is how long idle connections are trusted to be alive.
 const maxUnusedSeconds = 20
 
+// probeTimeout bounds the test of a connection that may have slept.
+const probeTimeout = 5 * time.Second
+
 // Timeouts bounds each wait for a peer. Nothing bounds an exchange as a whole,
 // and the time to connect is the Transport's to bound.
 type Timeouts struct {
@@ -46,6 +49,7 @@ type Client struct {
 	transport     http.RoundTripper
 	timeouts      Timeouts
 	lastUsed      atomic.Int64 // Unix seconds
+	waiting       atomic.Int32 // reads of a response's body in progress
 }
 
 // NewClient returns a Client of the peer at base. hops is the peer, then those
@@ -91,7 +95,7 @@ func (c *Client) FetchKeys(ctx context.Context) ([]byte, error) {
 }
 
 func (c *Client) do(ctx context.Context, request *http.Request, content io.Reader, want string) (*http.Response, error) {
-	c.dropSleptConnections()
+	c.dropSleptConnections(ctx)
 	call := &call{client: c, caller: ctx}
 	ctx, call.dog.interrupt = context.WithCancel(ctx)
 	request.Header["Authorization"] = c.authorization
@@ -120,11 +124,20 @@ func (c *Client) do(ctx context.Context, request *http.Request, content io.Reade
 // dropSleptConnections goes by the wall clock. The transport's own timers stand
 // still while a laptop sleeps, so it would spend the first request, which may
 // not be repeated, on a connection that the peer has long forgotten.
-func (c *Client) dropSleptConnections() {
+func (c *Client) dropSleptConnections(ctx context.Context) {
 	now := time.Now().Unix()
 	last := c.lastUsed.Swap(now)
-	if pool, ok := c.transport.(interface{ CloseIdleConnections() }); ok && last != 0 && now-last > maxUnusedSeconds {
-		pool.CloseIdleConnections()
+	pool, ok := c.transport.(interface{ CloseIdleConnections() })
+	if !ok || last == 0 || now-last <= maxUnusedSeconds {
+		return
+	}
+	pool.CloseIdleConnections()
+	if c.waiting.Load() > 0 {
+		// An HTTP/2 connection that slept in mid-stream is not idle. Let a
+		// request that does not matter find out whether it is dead.
+		ctx, cancel := context.WithTimeout(ctx, probeTimeout)
+		defer cancel()
+		_, _ = c.FetchKeys(ctx)
 	}
 }
 
@@ -140,7 +153,9 @@ type call struct {
 
 func (c *call) Read(p []byte) (int, error) {
 	c.dog.arm(c.client.timeouts.Idle)
+	c.client.waiting.Add(1)
 	n, err := c.body.Read(p)
+	c.client.waiting.Add(-1)
 	expired := c.dog.disarm()
 	if err != nil && err != io.EOF {
 		return n, c.failure(err, expired)

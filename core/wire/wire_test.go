@@ -71,7 +71,7 @@ func TestConnectionsAreNotReusedAfterASleep(t *testing.T) {
 		client := newClient(t, SignedKeys, func(*http.Request) error { return nil })
 		connections := &pool{RoundTripper: client.transport}
 		client.transport = connections
-		for i, pause := range []time.Duration{0, 50 * time.Second, 50 * time.Second, time.Hour, time.Second} {
+		for i, pause := range []time.Duration{0, 15 * time.Second, 15 * time.Second, 40 * time.Second, time.Second} {
 			time.Sleep(pause)
 			if _, err := client.FetchKeys(t.Context()); err != nil || connections.emptied != i/3 {
 				t.Fatalf("request %d: emptied %d times, %v", i, connections.emptied, err)

@@ -9,13 +9,18 @@ import (
 	"testing"
 	"time"
 
+	"tunic/core/testenv"
 	"tunic/desktop/e2e/rig"
 	"tunic/server/mock"
 )
 
 func TestAKilledHopIsNamedAndTheFirstRequestAfterItsRestartSucceeds(t *testing.T) {
 	t.Parallel()
-	s := newSite(t, rig.Plan{})
+	t.Run("HTTP1", func(t *testing.T) { killEachHop(t, newSite(t, rig.Plan{})) })
+	t.Run("TLS", func(t *testing.T) { killEachHop(t, newSite(t, rig.Plan{TLS: true})) })
+}
+
+func killEachHop(t *testing.T, s *site) {
 	for hop, server := range map[string]*rig.Server{"provider": s.Mock, "exit": s.Exit, "relay": s.Relay} {
 		t.Run(hop+"/in mid-stream and before a request", func(t *testing.T) {
 			streams := s.openStreams(t)
@@ -42,10 +47,7 @@ func TestAKilledRedisIsNamedByItsOperatorsHopAndCutsNoStream(t *testing.T) {
 	provider := mock.New(mock.Options{})
 	s := newSite(t, rig.Plan{Redis: true, Limits: []string{"--rpm", "100000", "--tpm", "100000000", "--concurrency", "3"},
 		Provider: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { provider.ServeHTTP(gated{w, &gate}, r) })})
-	for hop, redis := range map[string]interface {
-		Start()
-		Stop()
-	}{"relay": s.RelayRedis, "exit": s.ExitRedis} {
+	for hop, redis := range map[string]*testenv.RedisServer{"relay": s.RelayRedis, "exit": s.ExitRedis} {
 		t.Run(hop, func(t *testing.T) {
 			p := prompt(mock.Chat, mock.ModelText, true)
 			gate.Lock()

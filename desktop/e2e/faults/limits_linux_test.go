@@ -56,6 +56,31 @@ func TestABodyOf32MiBWorks(t *testing.T) {
 	}
 }
 
+// An agent sends its whole history with every turn.
+func TestHistoryIsNotScannedAgain(t *testing.T) {
+	t.Parallel()
+	d := rig.Deploy(t, rig.Plan{Provider: &sink{}})
+	cost := func(version int) time.Duration {
+		p := rig.Prompt{API: mock.Chat}
+		for turn := range 40 {
+			p = p.Say(fmt.Sprintln(version, turn) + strings.Repeat("Yesterday Mr. Low paid 12 of 340 at Gate 7, Key West. ", 2000))
+		}
+		before := cpuTime(t, d.Sidecar)
+		if answer := d.Ask(t, p); !answer.OK() {
+			t.Fatalf("got %s", answer)
+		}
+		return cpuTime(t, d.Sidecar) - before
+	}
+	var unseen, repeated time.Duration
+	for version := range 3 {
+		unseen += cost(version)
+		repeated += cost(version)
+	}
+	if t.Logf("unseen: %v of CPU; repeated: %v", unseen, repeated); repeated > unseen*2/3 {
+		t.Error("repeated history costs nearly as much as new text")
+	}
+}
+
 // Work that grew with the square of these would take hours.
 func TestAwkwardTextBelowTheLimitsStaysCheap(t *testing.T) {
 	t.Parallel()

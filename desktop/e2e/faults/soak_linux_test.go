@@ -50,7 +50,7 @@ type soak struct {
 	valueAtProvider, textAtRelay, mixed, duplicate, unexplained, needless counter
 }
 
-var soakID = regexp.MustCompile(rig.Topic + ` no(\d+)x`)
+var soakID = regexp.MustCompile(rig.Topic + ` _(\d+)_`)
 
 func (s *soak) observe(r mock.Request) {
 	if bytes.Contains(r.Body, []byte(soakDomain)) {
@@ -80,7 +80,7 @@ var soakHistory = strings.Repeat(prose, 400)
 // ask sends one request of a random kind, with a value of its own.
 func (s *soak) ask(t *testing.T, d *rig.Deployment, killing bool) {
 	id := s.sent.Add(1)
-	text := fmt.Sprintf("%s no%dx for u%d%s", rig.Topic, id, id, soakDomain)
+	text := fmt.Sprintf("%s _%d_ for u%d%s", rig.Topic, id, id, soakDomain)
 	p := rig.Prompt{API: rig.Generating[rand.N(4)], Stream: rand.N(4) == 0}
 	kind := rand.N(100)
 	switch {

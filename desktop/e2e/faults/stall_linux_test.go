@@ -24,17 +24,20 @@ func TestStalls(t *testing.T) {
 	}
 	t.Parallel()
 	var all sync.WaitGroup
-	for name, test := range map[string]func(*testing.T){
-		"a frozen relay is named":                   func(t *testing.T) { frozenHop(t, "relay") },
-		"a frozen exit is named":                    func(t *testing.T) { frozenHop(t, "exit") },
-		"a frozen provider is named":                frozenProvider,
-		"a vanished network is named":               vanishedNetwork,
-		"a silent model outlasts every time-out":    silentModel,
-		"a tool that stops reading holds the model": stalledReader,
-		"a tool that stops sending is cut off":      stalledSender,
-		"the first request after a sleep succeeds":  afterSleep,
-	} {
-		all.Go(func() { t.Run(name, test) })
+	run := func(name string, test func(*testing.T)) { all.Go(func() { t.Run(name, test) }) }
+	run("a frozen provider is named", frozenProvider)
+	run("a tool that stops sending is cut off", stalledSender)
+	for link, tls := range map[string]bool{"HTTP1": false, "TLS": true} {
+		for name, test := range map[string]func(*testing.T, rig.Plan){
+			"a frozen relay is named":                   frozenHop("relay"),
+			"a frozen exit is named":                    frozenHop("exit"),
+			"a vanished network is named":               vanishedNetwork,
+			"the first request after a sleep succeeds":  afterSleep,
+			"a silent model outlasts every time-out":    silentModel,
+			"a tool that stops reading holds the model": stalledReader,
+		} {
+			run(link+"/"+name, func(t *testing.T) { test(t, rig.Plan{TLS: tls}) })
+		}
 	}
 	all.Wait()
 }
@@ -48,13 +51,15 @@ func (s *site) wantStallNamed(t *testing.T, streams []*rig.Answer, hop string) {
 	}
 }
 
-func frozenHop(t *testing.T, hop string) {
-	s := newSite(t, rig.Plan{})
-	streams := s.openStreams(t)
-	s.Hops()[hop].Signal(t, syscall.SIGSTOP)
-	s.wantStallNamed(t, streams, hop)
-	s.Hops()[hop].Signal(t, syscall.SIGCONT)
-	s.wantWorking(t)
+func frozenHop(hop string) func(*testing.T, rig.Plan) {
+	return func(t *testing.T, plan rig.Plan) {
+		s := newSite(t, plan)
+		streams := s.openStreams(t)
+		s.Hops()[hop].Signal(t, syscall.SIGSTOP)
+		s.wantStallNamed(t, streams, hop)
+		s.Hops()[hop].Signal(t, syscall.SIGCONT)
+		s.wantWorking(t)
+	}
 }
 
 // A model may think for many minutes, so this one time-out is shortened.
@@ -67,8 +72,9 @@ func frozenProvider(t *testing.T) {
 	s.wantWorking(t)
 }
 
-func vanishedNetwork(t *testing.T) {
-	s := newSite(t, rig.Plan{Taps: map[string]io.Writer{"relay": io.Discard}})
+func vanishedNetwork(t *testing.T, plan rig.Plan) {
+	plan.Taps = map[string]io.Writer{"relay": io.Discard}
+	s := newSite(t, plan)
 	streams := s.openStreams(t)
 	s.Relay.Wire.Vanish()
 	s.wantStallNamed(t, streams, "relay")
@@ -78,8 +84,9 @@ func vanishedNetwork(t *testing.T) {
 
 // The sidecar sleeps with its computer, and wakes holding connections that the
 // relay's side has forgotten.
-func afterSleep(t *testing.T) {
-	s := newSite(t, rig.Plan{Taps: map[string]io.Writer{"relay": io.Discard}})
+func afterSleep(t *testing.T, plan rig.Plan) {
+	plan.Taps = map[string]io.Writer{"relay": io.Discard}
+	s := newSite(t, plan)
 	streams := s.openStreams(t)
 	s.wantWorking(t)
 	s.Relay.Wire.Vanish()
@@ -96,24 +103,25 @@ func afterSleep(t *testing.T) {
 // pastEveryTimeout is longer than any hop waits for another.
 const pastEveryTimeout = 78 * time.Second
 
-func silentModel(t *testing.T) {
-	d := rig.Deploy(t, rig.Plan{Provider: rig.NewProvider(func(r mock.Request) mock.Reply {
+func silentModel(t *testing.T, plan rig.Plan) {
+	plan.Provider = rig.NewProvider(func(r mock.Request) mock.Reply {
 		if r.Stream {
 			return mock.Reply{Deltas: []string{r.Prompt}, Pace: pastEveryTimeout}
 		}
 		return mock.Reply{Deltas: []string{r.Prompt}, Wait: pastEveryTimeout}
-	})})
+	})
+	d := rig.Deploy(t, plan)
 	whole, streamed := prompt(mock.Chat, "", false), prompt(mock.Responses, "", true)
 	stream := d.Open(t, streamed)
 	d.Ask(t, whole).WantText(t, whole.Turns[0])
 	stream.Finish().WantText(t, streamed.Turns[0])
 }
 
-func stalledReader(t *testing.T) {
+func stalledReader(t *testing.T, plan rig.Plan) {
 	var written atomic.Int64
 	stopped := make(chan struct{})
 	event := `data: {"choices":[{"index":0,"delta":{"content":"` + strings.Repeat("word ", 10000) + `"}}]}` + "\n\n"
-	d := capped(t, rig.Deploy(t, rig.Plan{Provider: http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+	plan.Provider = http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		defer close(stopped)
 		w.Header().Set("Content-Type", "text/event-stream")
 		for {
@@ -122,7 +130,8 @@ func stalledReader(t *testing.T) {
 				return
 			}
 		}
-	})}), 100, 10*time.Second)
+	})
+	d := capped(t, rig.Deploy(t, plan), 100, 10*time.Second)
 	d.Open(t, prompt(mock.Chat, "", true))
 	select {
 	case <-stopped:

@@ -20,6 +20,8 @@ type Plan struct {
 	Provider http.Handler
 	// Redis gives the relay and the exit a Redis each.
 	Redis bool
+	// TLS gives them self-signed certificates, and with those HTTP/2.
+	TLS bool
 	// Taps puts a Wire in front of each hop that it names (relay, exit or
 	// provider), and copies that hop's traffic to the writer.
 	Taps map[string]io.Writer
@@ -65,11 +67,15 @@ func Deploy(t testing.TB, plan Plan) *Deployment {
 	env := []string{"HOME=" + d.Dir, "TMPDIR=" + d.Dir}
 	run := func(args ...string) string { return Output(t, env, append([]string{tunicd}, args...)...) }
 	place := func(hop, addr string) (server *Server, url string) {
+		scheme := "http://"
+		if plan.TLS && (hop == "relay" || hop == "exit") {
+			scheme = "https://"
+		}
 		if tap, ok := plan.Taps[hop]; ok {
 			wire := NewWire(t, addr, tap)
-			return &Server{Addr: addr, Wire: wire}, "http://" + wire.Addr
+			return &Server{Addr: addr, Wire: wire}, scheme + wire.Addr
 		}
-		return &Server{Addr: addr}, "http://" + addr
+		return &Server{Addr: addr}, scheme + addr
 	}
 	start := func(s *Server, env []string, args ...string) {
 		s.Process = Spawn(t, env, args...)
@@ -106,7 +112,7 @@ func Deploy(t testing.TB, plan Plan) *Deployment {
 	configure(t, config, plan.Relay)
 	start(d.Relay, env, tunicd, "relay", "run", "--config", config)
 
-	d.Sidecar, d.Origin = place("", freeAddr(t))
+	d.Sidecar, d.Origin = place("sidecar", freeAddr(t))
 	d.Key = "made-up-local-key-for-tests"
 	env = slices.Concat(env, []string{"TUNIC_INVITE=" + d.Invite, "TUNIC_EXIT_KEY=" + d.ExitKey, "TUNIC_API_KEY=" + d.Key}, plan.SidecarEnv)
 	start(d.Sidecar, env, Bin(t, "tunic"), "serve", "--listen", d.Sidecar.Addr)
