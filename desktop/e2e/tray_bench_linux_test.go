@@ -95,10 +95,10 @@ func trayFlood(t testing.TB, tool rig.Client, bodies []string, more func(sent in
 	return done.Load()
 }
 
-// trayBodies are 200 different conversations of 1 to 128 KiB.
+// trayBodies are 200 different conversations of 4 to 512 KiB, enough to fill the store of traces.
 func trayBodies() (bodies []string) {
 	for i := range 200 {
-		bodies = append(bodies, trayConversation(uint64(i), 1<<10<<(i%8)).Body())
+		bodies = append(bodies, trayConversation(uint64(i), 4<<10<<(i%8)).Body())
 	}
 	return bodies
 }

@@ -128,10 +128,10 @@ func (t Trace) textLearnt() (learnt, kept []string) {
 	}
 	var removed []string
 	if n := len(t.RemovedHeaders); n > 0 {
-		removed = append(removed, plural(n, "header"))
+		removed = append(removed, Plural(n, "header"))
 	}
 	if n := len(t.RemovedFields); n > 0 {
-		removed = append(removed, plural(n, "identity field"))
+		removed = append(removed, Plural(n, "identity field"))
 	}
 	if len(removed) > 0 {
 		kept = append(kept, strings.Join(removed, " and "))
@@ -139,7 +139,8 @@ func (t Trace) textLearnt() (learnt, kept []string) {
 	return learnt, kept
 }
 
-func plural(n int, noun string) string {
+// Plural counts a regular noun, such as "2 headers".
+func Plural(n int, noun string) string {
 	if n != 1 {
 		noun += "s"
 	}

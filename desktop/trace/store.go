@@ -13,7 +13,7 @@ import (
 // MaxTextBytes bounds the prompts, answers and cells of all traces together.
 // Past it the oldest traces lose them and keep the rest. The trace being
 // written is spared, so that even the largest request can be looked at.
-const MaxTextBytes = 48 << 20
+const MaxTextBytes = 32 << 20
 
 // Store holds the newest traces. It is safe for concurrent use.
 type Store struct {

@@ -18,7 +18,7 @@ const (
 	shortestPause = 150 * time.Millisecond
 	// In a flood of requests, which nobody can read, it slows to this and
 	// leaves the processor to the sidecar.
-	longestPause  = 3 * time.Second
+	longestPause  = 4 * time.Second
 	floodRequests = 5 // a second
 	// tick moves the clock of a request that is waiting.
 	tick = time.Second
@@ -103,7 +103,7 @@ func (a *App) Watch(ctx context.Context) {
 
 func nextPause(pause time.Duration, requests int, within time.Duration) time.Duration {
 	if requests > floodRequests && float64(requests) > floodRequests*within.Seconds() {
-		return min(4*pause, longestPause)
+		return min(8*pause, longestPause)
 	}
 	return shortestPause
 }

@@ -189,3 +189,16 @@ func TestFitsTheLeastWindow(t *testing.T) {
 		t.Errorf("the status was pushed out:\n%s", r.Words())
 	}
 }
+
+func TestRequestBeingReadOutlivesTheStore(t *testing.T) {
+	r := start(t)
+	r.edit(func(s *profile.Settings) { s.Traces = 2 })
+	r.say("being read")
+	r.Press("Prompt")
+	r.say("second")
+	r.say("third")
+	r.See("2 requests", "being read")
+	r.app.window.hide()
+	r.app.Show()
+	r.See("third")
+}

@@ -8,6 +8,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"strings"
 	"time"
 
@@ -37,7 +38,14 @@ Runs the Tunic sidecar with a tray icon and a window.
 // panelPatience is how long a start at login waits for the panel to come up.
 const panelPatience = 10 * time.Second
 
+// gcPercent keeps the app small. Its heap is mostly fonts and traces, which are
+// cheap to scan, and Go would by default keep as much again spare.
+const gcPercent = 30
+
 func main() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
+	}
 	flag.Usage = func() { fmt.Fprint(os.Stderr, usage) }
 	inDemo, hidden, showVersion := flag.Bool("demo", false, ""), flag.Bool("hidden", false, ""), flag.Bool("version", false, "")
 	flag.Parse()

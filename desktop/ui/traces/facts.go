@@ -26,13 +26,6 @@ func Duration(d time.Duration) string {
 	return fmt.Sprintf("%d min %d s", int(d.Minutes()), int(d.Seconds())%60)
 }
 
-func plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
-}
-
 func fact(name, value string) fyne.CanvasObject { return kit.Fact(name, kit.Body(value).Wrap()) }
 
 func listFact(name string, values []string, color kit.Color) fyne.CanvasObject {

@@ -107,7 +107,7 @@ func knowledge(t trace.Trace, color kit.Color, facts []string) fyne.CanvasObject
 	facts = slices.Clone(facts)
 	// The line under the title has each category's count.
 	if i := slices.Index(facts, trace.Describe(t.Hidden)); i >= 0 {
-		facts[i] = plural(Total(t.Hidden), "hidden value")
+		facts[i] = trace.Plural(Total(t.Hidden), "hidden value")
 	}
 	for i, fact := range facts {
 		facts[i] = afterNumber.ReplaceAllString(fact, "${1}"+noBreak)

@@ -72,7 +72,7 @@ func New(options Options) *Screen {
 			s.chosen = s.rows[i].ID
 			s.setFollowing(false)
 			s.list.Refresh()
-			s.showChosen()
+			s.showChosen(loadedPrompt{})
 		}
 	}
 	s.list.ExtendBaseWidget(s.list)
@@ -98,10 +98,19 @@ func New(options Options) *Screen {
 
 // Update brings the screen up to date with the store.
 func (s *Screen) Update() {
-	query := s.search.Text
+	query, following, prompt := s.search.Text, s.following, s.detail.loaded
 	s.searches.Run(func() func() {
 		rows := s.options.Store.Search(query)
-		return func() { s.setRows(rows) }
+		// With the newest prompt at hand, list and request change in one frame.
+		if following && len(rows) > 0 && rows[0].ID != prompt.id {
+			if t, _ := s.options.Store.Get(rows[0].ID); t.HasPrompt() {
+				prompt = loadPrompt(t)
+			}
+		}
+		return func() {
+			s.setRows(rows)
+			s.showChosen(prompt)
+		}
 	})
 }
 
@@ -146,7 +155,7 @@ func (s *Screen) setRows(rows []trace.Summary) {
 	s.rows = rows
 	now := s.index()
 	// A request that has left the store stays on show while it is being read.
-	if len(rows) > 0 && (s.following || now < 0 && (s.search.Text != "" || s.chosen == 0)) {
+	if len(rows) > 0 && (s.following || now < 0 && (s.search.Text != "" || s.chosen == 0 || s.chosen != s.detail.trace.ID)) {
 		s.chosen, now, offset = rows[0].ID, 0, 0
 	} else if len(rows) == 0 {
 		s.chosen = 0
@@ -164,17 +173,16 @@ func (s *Screen) setRows(rows []trace.Summary) {
 	}
 	s.list.ScrollToOffset(offset)
 
-	s.count.SetText(plural(len(rows), "request"))
-	s.showChosen()
+	s.count.SetText(trace.Plural(len(rows), "request"))
 }
 
-// showChosen sets a prompt out off the UI goroutine, once for each request, and
-// then shows all of the request in one frame.
-func (s *Screen) showChosen() {
+// showChosen shows all of the request in one frame. If its prompt is neither
+// the one given nor on show, that is first set out off the UI goroutine.
+func (s *Screen) showChosen(prompt loadedPrompt) {
 	id := s.chosen
 	t, kept := s.options.Store.Get(id)
 	switch {
-	case kept && t.HasPrompt() && s.detail.loaded.id != id:
+	case kept && t.HasPrompt() && prompt.id != id && s.detail.loaded.id != id:
 		if s.loading == id {
 			return
 		}
@@ -182,17 +190,16 @@ func (s *Screen) showChosen() {
 		s.loads.Run(func() func() {
 			prompt := loadPrompt(t)
 			return func() {
-				if s.loading == id && s.chosen == id {
-					s.detail.show(t, prompt)
-					s.showChosen()
+				if s.loading == id {
+					s.showChosen(prompt)
 				}
 			}
 		})
 		return
 	case kept:
-		s.detail.show(t, s.detail.loaded)
+		s.detail.show(t, prompt)
 		s.place(s.detail.Box)
-	case id != 0 && s.detail.trace.ID == id:
+	case id != 0: // it has left the store
 	case s.search.Text != "":
 		s.detail.forget()
 		s.place(s.noMatch)
