@@ -35,7 +35,6 @@ const (
 	tokenZone     // all issued by the provider
 	safeguardZone // Claude Code's description of the user's machine
 	gitZone
-	remoteZone
 )
 
 // rootZone returns the zone of a request's root field.
@@ -57,8 +56,6 @@ func (z zone) enter(owner jsontree.Value, name string) zone {
 	switch {
 	case z == safeguardZone && name == "git_state":
 		return gitZone
-	case z == gitZone && namesRemote(name):
-		return remoteZone
 	case z != protocolZone:
 		return z
 	}
@@ -81,11 +78,9 @@ func (z zone) enter(owner jsontree.Value, name string) zone {
 }
 
 func namesRemote(name string) bool {
-	for word := range strings.SplitSeq(name, "_") {
-		switch word {
-		case "remote", "remotes", "origin", "host", "org", "owner", "repo", "slug", "url":
-			return true
-		}
+	switch name {
+	case "host", "remote", "org", "owner", "repo", "url":
+		return true
 	}
 	return false
 }
@@ -99,7 +94,7 @@ func (z zone) classify(owner jsontree.Value, name, inside string) Form {
 		return Media
 	case z == safeguardZone && name == "user_identity":
 		return Login
-	case z == remoteZone && inside != "origin", z == gitZone && namesRemote(name) && inside != "origin":
+	case z == gitZone && namesRemote(name):
 		return Location
 	case z == tokenZone && isToken(inside):
 		return opaque

@@ -49,8 +49,8 @@ func TestWhatReachesTheProvider(t *testing.T) {
 			`{"input":[{"id":"msg_0198c0de-1234-7abc-8def-0123456789ab","role":"user"},{"id":"rs_68a1","type":"reasoning"}],"client_metadata":{}}`,
 			`{"input":[{"role":"user"},{"id":"rs_68a1","type":"reasoning"}]}`},
 		{"Claude Code's description of the machine", messages,
-			`{"system":[{"text":"x-anthropic-billing-header: cc_version=1.1af;"},{"text":"s"}],"safeguards":[{"user_identity":"admin","git_state":{"branch":"main","remote":{"path":"acme/merger"}},"text_provenance":["0123456789abcdef0123456789abcdef"]}]}`,
-			`{"system":[{"text":"s"}],"safeguards":[{"user_identity":"[USER_1]","git_state":{"branch":"main","remote":{"path":"[HOST_1]"}},"text_provenance":["00000000000000000000000000000001"]}]}`},
+			`{"system":[{"text":"x-anthropic-billing-header: cc_version=1.1af;"},{"text":"s"}],"safeguards":[{"user_identity":"admin","git_state":{"branch":"main","origin":{"remote":"acme/merger","visibility":"unknown"}},"text_provenance":["0123456789abcdef0123456789abcdef"]}]}`,
+			`{"system":[{"text":"s"}],"safeguards":[{"user_identity":"[USER_1]","git_state":{"branch":"main","origin":{"remote":"[HOST_1]","visibility":"unknown"}},"text_provenance":["00000000000000000000000000000001"]}]}`},
 		{"a byte-order mark", chat, "\uFEFF{}\r\n", "{}\r\n"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
