@@ -4,11 +4,14 @@
 set -eu
 program=$1
 name=${program##*/}
-release=$("$program" --version)
+
+# In the C locale Fyne logs a complaint, which would end up in the page.
+ask() { env LC_ALL=en_US.UTF-8 "$program" "$@" 2>&1; }
+release=$(ask --version)
 
 # section [COMMAND...] prints the help of a command, and of those below it.
 section() (
-	help=$("$program" "$@" --help 2>&1)
+	help=$(ask "$@" --help)
 	printf '%s\n' "$help" | awk -v name="$name" -v command="$*" -f "$(dirname "$0")/manual.awk"
 	below=$(printf '%s\n' "$help" | awk '/^Available Commands:/ { on = 1; next } !NF { on = 0 } on && $1 != "help" && $1 != "completion" { print $1 }')
 	[ $# -gt 0 ] || [ -z "$below" ] || echo '.SH COMMANDS'
