@@ -50,6 +50,7 @@ func main() {
 
 	b.text, b.stage = loadCorpus(), newStage(*bin)
 	defer b.close()
+	defer b.explain()
 	interrupted := make(chan os.Signal, 1)
 	signal.Notify(interrupted, os.Interrupt, syscall.SIGTERM)
 	go func() {

@@ -15,7 +15,8 @@ import (
 // stage starts and stops the processes of a run.
 type stage struct {
 	bin, dir string
-	provider string // its URL, without /v1
+	log      *os.File // what the processes complain of
+	provider string   // its URL, without /v1
 
 	mu      sync.Mutex
 	running []*exec.Cmd // the provider first
@@ -23,12 +24,22 @@ type stage struct {
 
 func newStage(bin string) *stage {
 	s := &stage{bin: must(filepath.Abs(bin)), dir: must(os.MkdirTemp("", "tunic-bench"))}
+	s.log = must(os.Create(filepath.Join(s.dir, "log")))
 	_, addr := s.peer("provider", "")
 	s.provider = "http://" + addr
 	return s
 }
 
 func (s *stage) stopSystems() { s.stopFrom(1) }
+
+// explain shows the end of the log if the run is failing.
+func (s *stage) explain() {
+	if failure := recover(); failure != nil {
+		log, _ := os.ReadFile(s.log.Name())
+		os.Stderr.Write(log[max(len(log)-4000, 0):])
+		panic(failure)
+	}
+}
 
 func (s *stage) close() {
 	s.stopFrom(0)
@@ -55,6 +66,7 @@ func freeAddr() string {
 func (s *stage) start(addr string, env []string, program string, args ...string) process {
 	cmd := exec.Command(program, args...)
 	cmd.Dir, cmd.Env = s.dir, append(os.Environ(), env...)
+	cmd.Stderr = s.log
 	s.mu.Lock()
 	err := cmd.Start()
 	if err == nil {
