@@ -20,15 +20,6 @@ func Route(hop fault.Hop, r *http.Request) (string, *fault.Error) {
 		"this is a Tunic "+string(hop)+", which serves POST "+RequestPath+" and GET "+KeysPath+"; tools must call the sidecar")
 }
 
-// Bearer returns the token in r's Authorization field.
-func Bearer(r *http.Request) string {
-	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-	if !strings.EqualFold(scheme, "Bearer") {
-		return ""
-	}
-	return strings.TrimSpace(token)
-}
-
 // ServeKeys answers with the signed set, or with the bare keys for a stock
 // client that asks for those.
 func ServeKeys(w http.ResponseWriter, r *http.Request, set keyset.Set, signed []byte) {

@@ -6,9 +6,8 @@ import (
 	"context"
 	"crypto/sha256"
 	"crypto/subtle"
-	"net"
 	"net/http"
-	"strings"
+	"net/url"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -83,7 +82,7 @@ func (d *Door) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	start := trace.Start{Request: r, Mode: setup.Mode, Peer: setup.Peer, Rules: setup.Rules}
 	reading := r.Method == http.MethodGet || r.Method == http.MethodHead
 	switch {
-	case !loopbackHost(r.Host): // a page can point its own name at 127.0.0.1
+	case !invite.Loopback((&url.URL{Host: r.Host}).Hostname()): // a page can point its own name at 127.0.0.1
 		d.turnAway(w, start, errHost)
 	case fromWebPage(r):
 		d.turnAway(w, start, errWebPage)
@@ -139,24 +138,12 @@ func (d *Door) turnAway(w http.ResponseWriter, start trace.Start, why *fault.Err
 // taken says nothing of the key's length.
 func presents(r *http.Request, key string) bool {
 	want := sha256.Sum256([]byte(key))
-	scheme, bearer, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-	if !strings.EqualFold(scheme, "Bearer") {
-		bearer = ""
-	}
 	match := 0
-	for _, given := range [...]string{strings.TrimSpace(bearer), r.Header.Get("X-Api-Key")} {
+	for _, given := range [...]string{invite.Bearer(r), r.Header.Get("X-Api-Key")} {
 		got := sha256.Sum256([]byte(given))
 		match |= subtle.ConstantTimeCompare(got[:], want[:])
 	}
 	return match == 1 && key != ""
-}
-
-func loopbackHost(hostPort string) bool {
-	host, _, err := net.SplitHostPort(hostPort)
-	if err != nil {
-		host = strings.Trim(hostPort, "[]")
-	}
-	return invite.Loopback(host)
 }
 
 // fromWebPage reports whether a browser made the request for a page. The

@@ -6,6 +6,7 @@ import (
 	"net"
 	"strings"
 
+	"tunic/core/invite"
 	"tunic/desktop/advice"
 )
 
@@ -15,7 +16,7 @@ var ErrCannotListen = errors.New("cannot listen")
 // Listen opens a loopback address, and refuses any other.
 func Listen(address string) (net.Listener, error) {
 	host, port, err := net.SplitHostPort(address)
-	if err != nil || !loopbackHost(host) {
+	if err != nil || !invite.Loopback(host) {
 		return nil, advice.With(fmt.Errorf("%q is not a loopback address with a port", address),
 			"The sidecar serves this computer only: use an address such as 127.0.0.1:8788. To serve a team, run `tunicd gateway`.")
 	}

@@ -15,6 +15,7 @@ import (
 
 	"tunic/core/audit"
 	"tunic/core/fault"
+	"tunic/core/invite"
 	"tunic/core/keyset"
 	"tunic/core/ohttp"
 	"tunic/core/shape"
@@ -102,7 +103,7 @@ func (e *Exit) serve(w http.ResponseWriter, r *http.Request, record *audit.Recor
 	if record.Path, refusal = wire.Route(fault.Exit, r); refusal != nil {
 		return refusal
 	}
-	relay, known := e.config.Relays.Lookup(wire.Bearer(r))
+	relay, known := e.config.Relays.Lookup(invite.Bearer(r))
 	if !known {
 		return fault.New(fault.Exit, http.StatusUnauthorized, "unknown_relay", "the relay's credential is unknown or revoked")
 	}

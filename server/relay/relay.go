@@ -14,6 +14,7 @@ import (
 
 	"tunic/core/audit"
 	"tunic/core/fault"
+	"tunic/core/invite"
 	"tunic/core/keyset"
 	"tunic/core/wire"
 	"tunic/server/limit"
@@ -103,7 +104,7 @@ func (x *exchange) serve() (refusal *fault.Error) {
 	if x.record.Path, refusal = wire.Route(fault.Relay, x.r); refusal != nil {
 		return refusal
 	}
-	who, refusal := x.config.Door.Authenticate(wire.Bearer(x.r))
+	who, refusal := x.config.Door.Authenticate(invite.Bearer(x.r))
 	if refusal != nil {
 		return refusal
 	}
