@@ -1,4 +1,4 @@
-package e2e
+package wire_test
 
 import (
 	"bytes"
@@ -23,6 +23,7 @@ import (
 	"tunic/core/invite"
 	"tunic/core/keyset"
 	"tunic/core/wire"
+	"tunic/desktop/e2e/rig"
 	"tunic/desktop/tunnel"
 	"tunic/server/exit"
 	"tunic/server/limit"
@@ -31,111 +32,111 @@ import (
 )
 
 const (
-	wireTenant     = "tenant-ada"
-	wireToken      = "token-of-the-tenant"
-	wireCredential = "credential-of-the-relay"
+	tenantName      = "tenant-ada"
+	tenantToken     = "token-of-the-tenant"
+	relayCredential = "credential-of-the-relay"
 )
 
-// wireNetwork is how the hops of a wirePath are joined.
-type wireNetwork string
+// networkKind is how the hops of a sealedPath are joined.
+type networkKind string
 
 const (
-	wireHTTP1 wireNetwork = "HTTP1"
-	wireHTTP2 wireNetwork = "HTTP2-TLS"
-	wirePipes wireNetwork = "pipes" // in memory, for synctest
+	overHTTP1 networkKind = "HTTP1"
+	overHTTP2 networkKind = "HTTP2-TLS"
+	overPipes networkKind = "pipes" // in memory, for synctest
 )
 
-func wireOnSockets(t *testing.T, test func(*testing.T, wireNetwork)) {
-	for _, network := range []wireNetwork{wireHTTP1, wireHTTP2} {
+func onSockets(t *testing.T, test func(*testing.T, networkKind)) {
+	for _, network := range []networkKind{overHTTP1, overHTTP2} {
 		t.Run(string(network), func(t *testing.T) { test(t, network) })
 	}
 }
 
-type wireTripper func(*http.Request) (*http.Response, error)
+type roundTripper func(*http.Request) (*http.Response, error)
 
-func (f wireTripper) RoundTrip(r *http.Request) (*http.Response, error) { return f(r) }
+func (f roundTripper) RoundTrip(r *http.Request) (*http.Response, error) { return f(r) }
 
-// wireDouble stands in front of a hop, and may call it or not.
-type wireDouble func(w http.ResponseWriter, r *http.Request, hop http.Handler)
+// standIn stands in front of a hop, and may call it or not.
+type standIn func(w http.ResponseWriter, r *http.Request, hop http.Handler)
 
-// wirePath is tunnel, relay and exit in front of a provider. Set the first
+// sealedPath is tunnel, relay and exit in front of a provider. Set the first
 // group of fields, then call start.
-type wirePath struct {
-	network         wireNetwork
-	provider        wireTripper // nil for an echo
+type sealedPath struct {
+	network         networkKind
+	provider        roundTripper // nil for an echo
 	exitConfig      exit.Config
 	limits          tenant.Limits
-	atRelay, atExit wireDouble
+	atRelay, atExit standIn
 
 	t                       testing.TB
 	tunnel                  *tunnel.Tunnel
 	exit                    atomic.Pointer[exit.Exit]
-	relayServer, exitServer *wireServer
+	relayServer, exitServer *hopServer
 	calls                   atomic.Int64 // to the provider
-	relayAudit, exitAudit   wireList[audit.Record]
+	relayAudit, exitAudit   syncList[audit.Record]
 }
 
-func (p *wirePath) start(t testing.TB) *wirePath {
+func (p *sealedPath) start(t testing.TB) *sealedPath {
 	t.Helper()
 	p.t = t
 	if p.provider == nil {
-		p.provider = wireEcho
+		p.provider = echo
 	}
 	p.exitConfig.Identity = cmp.Or(p.exitConfig.Identity, keyset.NewIdentity())
-	p.exitConfig.Relays = tenant.NewSet(tenant.Tenant{Name: "relay", Hash: tenant.HashOf(wireCredential)})
+	p.exitConfig.Relays = tenant.NewSet(tenant.Tenant{Name: "relay", Hash: tenant.HashOf(relayCredential)})
 	p.exitConfig.Logger = slog.New(slog.DiscardHandler)
-	p.exitConfig.Provider = wireTripper(func(r *http.Request) (*http.Response, error) {
+	p.exitConfig.Provider = roundTripper(func(r *http.Request) (*http.Response, error) {
 		p.calls.Add(1)
 		return p.provider(r)
 	})
 	_, benchmark := t.(*testing.B)
-	relayConfig := relay.Config{Credential: wireCredential}
+	relayConfig := relay.Config{Credential: relayCredential}
 	if !benchmark {
 		p.exitConfig.Audit, relayConfig.Audit = p.exitAudit.add, p.relayAudit.add
 	}
 	p.restartExit()
 	p.exitServer = p.serve(p.atExit, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { p.exit.Load().ServeHTTP(w, r) }))
 	relayConfig.ExitURL, relayConfig.Transport = p.exitServer.URL, p.exitServer.transport
-	relayConfig.Door = limit.NewDoor(fault.Relay, tenant.NewSet(tenant.Tenant{Name: wireTenant, Hash: tenant.HashOf(wireToken), Limits: p.limits}))
+	relayConfig.Door = limit.NewDoor(fault.Relay, tenant.NewSet(tenant.Tenant{Name: tenantName, Hash: tenant.HashOf(tenantToken), Limits: p.limits}))
 	handler, err := relay.New(relayConfig)
-	wireMust(t, err)
+	rig.Must(t, err)
 	p.relayServer = p.serve(p.atRelay, handler)
-	p.tunnel = p.newTunnel(wireToken, p.exitConfig.Identity.ExitKey())
+	p.tunnel = p.newTunnel(tenantToken, p.exitConfig.Identity.ExitKey())
 	return p
 }
 
 // restartExit replaces the exit by one that has only its configuration.
-func (p *wirePath) restartExit() {
+func (p *sealedPath) restartExit() {
 	handler, err := exit.New(p.exitConfig)
-	wireMust(p.t, err)
+	rig.Must(p.t, err)
 	p.exit.Store(handler)
 }
 
-func (p *wirePath) newTunnel(token string, key keyset.ExitKey) *tunnel.Tunnel {
+func (p *sealedPath) newTunnel(token string, key keyset.ExitKey) *tunnel.Tunnel {
 	made, err := tunnel.New(tunnel.Config{RelayURL: p.relayServer.URL, Token: token, ExitKey: key, Transport: p.relayServer.transport})
-	wireMust(p.t, err)
+	rig.Must(p.t, err)
 	return made
 }
 
-type wireServer struct {
+type hopServer struct {
 	*httptest.Server
 	transport *http.Transport
 }
 
-func (p *wirePath) serve(double wireDouble, hop http.Handler) *wireServer {
+func (p *sealedPath) serve(double standIn, hop http.Handler) *hopServer {
 	handler := hop
 	if double != nil {
 		handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { double(w, r, hop) })
 	}
-	s := &wireServer{Server: &httptest.Server{Config: httpd.New(handler, slog.New(slog.DiscardHandler))}}
+	s := &hopServer{Server: &httptest.Server{Config: httpd.New(handler, slog.New(slog.DiscardHandler))}}
 	var err error
-	pipes := &wirePipeListener{conns: make(chan net.Conn), closed: make(chan struct{})}
-	if s.Listener = pipes; p.network != wirePipes {
+	pipes := &pipeListener{conns: make(chan net.Conn), closed: make(chan struct{})}
+	if s.Listener = pipes; p.network != overPipes {
 		s.Listener, err = net.Listen("tcp", "127.0.0.1:0")
-		wireMust(p.t, err)
+		rig.Must(p.t, err)
 	}
 	link := invite.Link{Kind: invite.ToRelay}
-	if s.EnableHTTP2 = p.network == wireHTTP2; s.EnableHTTP2 {
+	if s.EnableHTTP2 = p.network == overHTTP2; s.EnableHTTP2 {
 		s.StartTLS()
 		link.Pin = invite.PinOf(s.Certificate())
 	} else {
@@ -143,26 +144,26 @@ func (p *wirePath) serve(double wireDouble, hop http.Handler) *wireServer {
 	}
 	link.URL = s.URL
 	s.transport, err = link.Transport()
-	wireMust(p.t, err)
-	if p.network == wirePipes {
+	rig.Must(p.t, err)
+	if p.network == overPipes {
 		s.transport.DialContext = pipes.dial
 	}
 	p.t.Cleanup(s.kill)
 	return s
 }
 
-func (s *wireServer) kill() {
+func (s *hopServer) kill() {
 	_ = s.Config.Close()
 	s.transport.CloseIdleConnections()
 }
 
-type wirePipeListener struct {
+type pipeListener struct {
 	conns  chan net.Conn
 	closed chan struct{}
 	once   sync.Once
 }
 
-func (l *wirePipeListener) dial(context.Context, string, string) (net.Conn, error) {
+func (l *pipeListener) dial(context.Context, string, string) (net.Conn, error) {
 	near, far := net.Pipe()
 	select {
 	case l.conns <- far:
@@ -172,7 +173,7 @@ func (l *wirePipeListener) dial(context.Context, string, string) (net.Conn, erro
 	}
 }
 
-func (l *wirePipeListener) Accept() (net.Conn, error) {
+func (l *pipeListener) Accept() (net.Conn, error) {
 	select {
 	case conn := <-l.conns:
 		return conn, nil
@@ -181,22 +182,22 @@ func (l *wirePipeListener) Accept() (net.Conn, error) {
 	}
 }
 
-func (l *wirePipeListener) Close() error {
+func (l *pipeListener) Close() error {
 	l.once.Do(func() { close(l.closed) })
 	return nil
 }
 
-func (*wirePipeListener) Addr() net.Addr { return &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: 1} }
+func (*pipeListener) Addr() net.Addr { return &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: 1} }
 
-func wireRequest(ctx context.Context, prompt string) *http.Request {
+func chatRequest(ctx context.Context, prompt string) *http.Request {
 	r, _ := http.NewRequestWithContext(ctx, http.MethodPost, "http://ignored.example/v1/chat/completions", strings.NewReader(prompt))
 	r.Header.Set("Content-Type", "application/json")
 	return r
 }
 
-// wireAsk returns as much of the answer as came, and the error that ended it.
-func wireAsk(ctx context.Context, through http.RoundTripper, prompt string) (string, error) {
-	response, err := through.RoundTrip(wireRequest(ctx, prompt))
+// askThrough returns as much of the answer as came, and the error that ended it.
+func askThrough(ctx context.Context, through http.RoundTripper, prompt string) (string, error) {
+	response, err := through.RoundTrip(chatRequest(ctx, prompt))
 	if err != nil {
 		return "", err
 	}
@@ -205,26 +206,26 @@ func wireAsk(ctx context.Context, through http.RoundTripper, prompt string) (str
 	return string(answer), err
 }
 
-func (p *wirePath) ask(prompt string) (string, error) {
-	return wireAsk(p.t.Context(), p.tunnel, prompt)
+func (p *sealedPath) ask(prompt string) (string, error) {
+	return askThrough(p.t.Context(), p.tunnel, prompt)
 }
 
-func (p *wirePath) mustEcho(prompt string) {
+func (p *sealedPath) mustEcho(prompt string) {
 	p.t.Helper()
 	if answer, err := p.ask(prompt); err != nil || answer != prompt {
 		p.t.Fatalf("sent %d bytes, got %d back, error %v", len(prompt), len(answer), err)
 	}
 }
 
-func (p *wirePath) wantCalls(want int64) {
+func (p *sealedPath) wantCalls(want int64) {
 	p.t.Helper()
 	if got := p.calls.Load(); got != want {
 		p.t.Fatalf("the provider was called %d times, want %d", got, want)
 	}
 }
 
-// wireEcho answers with the prompt, as a stream if that looks like one.
-func wireEcho(r *http.Request) (*http.Response, error) {
+// echo answers with the prompt, as a stream if that looks like one.
+func echo(r *http.Request) (*http.Response, error) {
 	prompt, err := body.Read(r.Body, r.ContentLength, body.MaxForwarded)
 	contentType := "application/json"
 	if bytes.HasPrefix(prompt, []byte("data:")) {
@@ -236,9 +237,9 @@ func wireEcho(r *http.Request) (*http.Response, error) {
 	}, err
 }
 
-// wireStream is a provider whose answer is what script writes, and fails with
+// streaming is a provider whose answer is what script writes, and fails with
 // script's error.
-func wireStream(script func(r *http.Request, w io.Writer) error) wireTripper {
+func streaming(script func(r *http.Request, w io.Writer) error) roundTripper {
 	return func(r *http.Request) (*http.Response, error) {
 		out, in := io.Pipe()
 		context.AfterFunc(r.Context(), func() { out.CloseWithError(r.Context().Err()) })
@@ -247,8 +248,8 @@ func wireStream(script func(r *http.Request, w io.Writer) error) wireTripper {
 	}
 }
 
-// wireOnPost applies double to sealed requests only.
-func wireOnPost(double wireDouble) wireDouble {
+// onPost applies double to sealed requests only.
+func onPost(double standIn) standIn {
 	return func(w http.ResponseWriter, r *http.Request, hop http.Handler) {
 		if r.URL.Path == wire.RequestPath {
 			double(w, r, hop)
@@ -258,8 +259,8 @@ func wireOnPost(double wireDouble) wireDouble {
 	}
 }
 
-// wireRecord runs r through hop, with content as its body.
-func wireRecord(hop http.Handler, r *http.Request, content []byte) *httptest.ResponseRecorder {
+// recordAnswer runs r through hop, with content as its body.
+func recordAnswer(hop http.Handler, r *http.Request, content []byte) *httptest.ResponseRecorder {
 	r = r.Clone(context.WithoutCancel(r.Context()))
 	r.Body, r.ContentLength = io.NopCloser(bytes.NewReader(content)), int64(len(content))
 	recorded := httptest.NewRecorder()
@@ -267,27 +268,20 @@ func wireRecord(hop http.Handler, r *http.Request, content []byte) *httptest.Res
 	return recorded
 }
 
-// wirePlay answers with a recorded head and the given content.
-func wirePlay(w http.ResponseWriter, recorded *httptest.ResponseRecorder, content []byte) {
+// playAnswer answers with a recorded head and the given content.
+func playAnswer(w http.ResponseWriter, recorded *httptest.ResponseRecorder, content []byte) {
 	maps.Copy(w.Header(), recorded.Header())
 	w.Header().Del("Content-Length")
 	w.WriteHeader(recorded.Code)
 	_, _ = w.Write(content)
 }
 
-func wireBody(r *http.Request) []byte {
+func bodyOf(r *http.Request) []byte {
 	content, _ := io.ReadAll(r.Body)
 	return content
 }
 
-func wireMust(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func wireWantFault(t testing.TB, err error, hop fault.Hop, code string) fault.Error {
+func wantFault(t testing.TB, err error, hop fault.Hop, code string) fault.Error {
 	t.Helper()
 	f, ok := errors.AsType[*fault.Error](err)
 	if !ok || f.Hop != hop || f.Code != code {
@@ -296,18 +290,18 @@ func wireWantFault(t testing.TB, err error, hop fault.Hop, code string) fault.Er
 	return *f
 }
 
-type wireList[T any] struct {
+type syncList[T any] struct {
 	mu    sync.Mutex
 	items []T
 }
 
-func (l *wireList[T]) add(item T) {
+func (l *syncList[T]) add(item T) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.items = append(l.items, item)
 }
 
-func (l *wireList[T]) all() []T {
+func (l *syncList[T]) all() []T {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return l.items[:len(l.items):len(l.items)]

@@ -1,4 +1,4 @@
-package e2e
+package wire_test
 
 import (
 	"context"
@@ -21,24 +21,25 @@ import (
 	"tunic/core/keyset"
 	"tunic/core/testenv"
 	"tunic/core/wire"
+	"tunic/desktop/e2e/rig"
 	"tunic/desktop/tunnel"
 	"tunic/server/exit"
 	"tunic/server/replay"
 	"tunic/server/tenant"
 )
 
-func TestWireRotatesKeysUnderLoad(t *testing.T) {
+func TestRotatesKeysUnderLoad(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		p := (&wirePath{network: wirePipes, exitConfig: exit.Config{Rotation: time.Second}}).start(t)
-		var ids wireList[byte]
+		p := (&sealedPath{network: overPipes, exitConfig: exit.Config{Rotation: time.Second}}).start(t)
+		var ids syncList[byte]
 		ctx := tunnel.WithTrace(t.Context(), &tunnel.Trace{Sealed: func(s tunnel.Sealed) { ids.add(s.Key.ID) }})
 		var users sync.WaitGroup
 		for user := range 8 {
-			own := p.newTunnel(wireToken, p.exitConfig.Identity.ExitKey())
+			own := p.newTunnel(tenantToken, p.exitConfig.Identity.ExitKey())
 			users.Go(func() {
 				for i := range 30 {
 					prompt := fmt.Sprint("user ", user, " request ", i)
-					if answer, err := wireAsk(ctx, own, prompt); err != nil || answer != prompt {
+					if answer, err := askThrough(ctx, own, prompt); err != nil || answer != prompt {
 						t.Errorf("%s: got %q, %v", prompt, answer, err)
 					}
 					time.Sleep(time.Duration(100+37*user) * time.Millisecond)
@@ -53,13 +54,13 @@ func TestWireRotatesKeysUnderLoad(t *testing.T) {
 	})
 }
 
-func TestWireAcceptsAKeyForTwoPeriodsOnly(t *testing.T) {
+func TestAcceptsAKeyForTwoPeriodsOnly(t *testing.T) {
 	for delay, calls := range map[time.Duration]int64{19 * time.Minute: 1, 20*time.Minute + time.Second: 0} {
 		synctest.Test(t, func(t *testing.T) {
 			held := make(chan func(), 1)
-			p := (&wirePath{network: wirePipes, atExit: wireOnPost(func(_ http.ResponseWriter, r *http.Request, hop http.Handler) {
-				content, r := wireBody(r), r.Clone(r.Context())
-				held <- func() { wireRecord(hop, r, content) }
+			p := (&sealedPath{network: overPipes, atExit: onPost(func(_ http.ResponseWriter, r *http.Request, hop http.Handler) {
+				content, r := bodyOf(r), r.Clone(r.Context())
+				held <- func() { recordAnswer(hop, r, content) }
 			})}).start(t)
 			_, _ = p.ask("held back")
 			time.Sleep(delay)
@@ -69,10 +70,10 @@ func TestWireAcceptsAKeyForTwoPeriodsOnly(t *testing.T) {
 	}
 }
 
-func TestWireRecoversFromAnExitRestartAtOnce(t *testing.T) {
-	wireOnSockets(t, func(t *testing.T, network wireNetwork) {
+func TestRecoversFromAnExitRestartAtOnce(t *testing.T) {
+	onSockets(t, func(t *testing.T, network networkKind) {
 		t.Parallel()
-		p := (&wirePath{network: network}).start(t)
+		p := (&sealedPath{network: network}).start(t)
 		p.mustEcho("before")
 		p.restartExit()
 		p.mustEcho(strings.Repeat("after ", 1<<20))
@@ -80,33 +81,33 @@ func TestWireRecoversFromAnExitRestartAtOnce(t *testing.T) {
 	})
 }
 
-func TestWireExitsShareKeysAndMarksThroughRedis(t *testing.T) {
+func TestExitsShareKeysAndMarksThroughRedis(t *testing.T) {
 	server := testenv.Redis(t)
 	client := redis.NewClient(&redis.Options{Addr: server.Addr, MaxRetries: -1, PoolSize: 100})
 	defer client.Close()
 	identity := keyset.NewIdentity()
 	var second *exit.Exit
 	// Every request is sent to both exits at once.
-	p := &wirePath{exitConfig: exit.Config{Identity: identity, Store: replay.NewRedis(client, identity.ExitKey())}}
+	p := &sealedPath{exitConfig: exit.Config{Identity: identity, Store: replay.NewRedis(client, identity.ExitKey())}}
 	var duplicate atomic.Bool
-	p.atExit = wireOnPost(func(w http.ResponseWriter, r *http.Request, first http.Handler) {
-		content := wireBody(r)
+	p.atExit = onPost(func(w http.ResponseWriter, r *http.Request, first http.Handler) {
+		content := bodyOf(r)
 		var both sync.WaitGroup
 		var recorded *httptest.ResponseRecorder
-		both.Go(func() { recorded = wireRecord(second, r, content) })
+		both.Go(func() { recorded = recordAnswer(second, r, content) })
 		if duplicate.Load() {
-			both.Go(func() { wireRecord(first, r, content) })
+			both.Go(func() { recordAnswer(first, r, content) })
 		}
 		both.Wait()
-		wirePlay(w, recorded, recorded.Body.Bytes())
+		playAnswer(w, recorded, recorded.Body.Bytes())
 	})
 	second, err := exit.New(p.start(t).exitConfig)
-	wireMust(t, err)
+	rig.Must(t, err)
 	p.mustEcho("the keys come from one exit and the other opens")
 	duplicate.Store(true)
 	for range 20 {
 		if _, err := p.ask("twice"); err != nil {
-			wireWantFault(t, err, fault.Exit, "replayed")
+			wantFault(t, err, fault.Exit, "replayed")
 		}
 	}
 	p.wantCalls(21)
@@ -114,7 +115,7 @@ func TestWireExitsShareKeysAndMarksThroughRedis(t *testing.T) {
 	duplicate.Store(false)
 	server.Stop()
 	_, err = p.ask("while Redis is down")
-	if f := wireWantFault(t, err, fault.Exit, "store_unavailable"); f.Status != 503 || strings.Contains(f.Message, server.Addr) {
+	if f := wantFault(t, err, fault.Exit, "store_unavailable"); f.Status != 503 || strings.Contains(f.Message, server.Addr) {
 		t.Errorf("got %#v", f)
 	}
 	server.Start()
@@ -122,34 +123,34 @@ func TestWireExitsShareKeysAndMarksThroughRedis(t *testing.T) {
 	p.wantCalls(22)
 }
 
-// wireImpatient is a proxy that hangs up after a minute with no byte.
-type wireImpatient struct {
+// impatientWriter is a proxy that hangs up after a minute with no byte.
+type impatientWriter struct {
 	http.ResponseWriter
 	idle *time.Timer
 }
 
-func (w wireImpatient) Flush() {
+func (w impatientWriter) Flush() {
 	w.idle.Reset(time.Minute)
 	_ = http.NewResponseController(w.ResponseWriter).Flush()
 }
 
-func TestWireOutlastsASilentProviderBehindAnImpatientProxy(t *testing.T) {
+func TestOutlastsASilentProviderBehindAnImpatientProxy(t *testing.T) {
 	proxy := func(w http.ResponseWriter, r *http.Request, hop http.Handler) {
 		ctx, hangUp := context.WithCancel(r.Context())
 		idle := time.AfterFunc(time.Minute, hangUp)
 		defer idle.Stop()
-		hop.ServeHTTP(wireImpatient{w, idle}, r.WithContext(ctx))
+		hop.ServeHTTP(impatientWriter{w, idle}, r.WithContext(ctx))
 	}
 	const answer = "data: at last\n\n"
-	late := wireStream(func(_ *http.Request, w io.Writer) error {
+	late := streaming(func(_ *http.Request, w io.Writer) error {
 		time.Sleep(10 * time.Minute)
 		_, err := io.WriteString(w, answer)
 		return err
 	})
-	for name, provider := range map[string]wireTripper{
+	for name, provider := range map[string]roundTripper{
 		"before the head": func(r *http.Request) (*http.Response, error) {
 			time.Sleep(10 * time.Minute)
-			return wireEcho(r)
+			return echo(r)
 		},
 		"in a stream": late,
 		"in an unstreamed body": func(r *http.Request) (*http.Response, error) {
@@ -161,7 +162,7 @@ func TestWireOutlastsASilentProviderBehindAnImpatientProxy(t *testing.T) {
 		for _, off := range []bool{false, true} {
 			t.Run(fmt.Sprint(name, ", cells off ", off), func(t *testing.T) {
 				synctest.Test(t, func(t *testing.T) {
-					p := &wirePath{network: wirePipes, provider: provider, atRelay: proxy, atExit: proxy}
+					p := &sealedPath{network: overPipes, provider: provider, atRelay: proxy, atExit: proxy}
 					p.exitConfig.Cells.Off, p.exitConfig.Cells.Interval = off, 2*time.Second
 					p.start(t).mustEcho(answer)
 				})
@@ -170,14 +171,14 @@ func TestWireOutlastsASilentProviderBehindAnImpatientProxy(t *testing.T) {
 	}
 }
 
-// wireFrozen lets some writes through and then hangs.
-type wireFrozen struct {
+// frozenWriter lets some writes through and then hangs.
+type frozenWriter struct {
 	http.ResponseWriter
 	writes int
 	done   <-chan struct{}
 }
 
-func (w *wireFrozen) Write(p []byte) (int, error) {
+func (w *frozenWriter) Write(p []byte) (int, error) {
 	if w.writes--; w.writes < 0 {
 		<-w.done
 		return 0, io.ErrClosedPipe
@@ -185,9 +186,9 @@ func (w *wireFrozen) Write(p []byte) (int, error) {
 	return w.ResponseWriter.Write(p)
 }
 
-func (w *wireFrozen) Unwrap() http.ResponseWriter { return w.ResponseWriter }
+func (w *frozenWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }
 
-func wireEndless(_ *http.Request, w io.Writer) (err error) {
+func endless(_ *http.Request, w io.Writer) (err error) {
 	for err == nil {
 		_, err = io.WriteString(w, "data: more\n\n")
 		time.Sleep(10 * time.Millisecond)
@@ -195,23 +196,23 @@ func wireEndless(_ *http.Request, w io.Writer) (err error) {
 	return err
 }
 
-func TestWireGivesUpOnAStalledHop(t *testing.T) {
+func TestGivesUpOnAStalledHop(t *testing.T) {
 	for _, c := range []struct {
 		hop    fault.Hop
 		writes int
 		code   string
 	}{{fault.Relay, 0, "timeout"}, {fault.Relay, 3, "timeout"}, {fault.Exit, 0, "timeout"}, {fault.Exit, 3, "connection_broken"}} {
 		synctest.Test(t, func(t *testing.T) {
-			p := &wirePath{network: wirePipes, provider: wireStream(wireEndless)}
-			p.atRelay = wireOnPost(func(w http.ResponseWriter, r *http.Request, hop http.Handler) {
-				hop.ServeHTTP(&wireFrozen{w, c.writes, r.Context().Done()}, r)
+			p := &sealedPath{network: overPipes, provider: streaming(endless)}
+			p.atRelay = onPost(func(w http.ResponseWriter, r *http.Request, hop http.Handler) {
+				hop.ServeHTTP(&frozenWriter{w, c.writes, r.Context().Done()}, r)
 			})
 			if c.hop == fault.Exit {
 				p.atRelay, p.atExit = nil, p.atRelay
 			}
 			began := time.Now()
 			_, err := p.start(t).ask("x")
-			if wireWantFault(t, err, c.hop, c.code); time.Since(began) > 80*time.Second {
+			if wantFault(t, err, c.hop, c.code); time.Since(began) > 80*time.Second {
 				t.Errorf("%+v took %v", c, time.Since(began))
 			}
 			time.Sleep(time.Second) // for the provider to notice
@@ -219,53 +220,53 @@ func TestWireGivesUpOnAStalledHop(t *testing.T) {
 	}
 }
 
-func TestWireNamesAHopThatDies(t *testing.T) {
-	wireOnSockets(t, func(t *testing.T, network wireNetwork) {
+func TestNamesAHopThatDies(t *testing.T) {
+	onSockets(t, func(t *testing.T, network networkKind) {
 		for _, hop := range []fault.Hop{fault.Relay, fault.Exit} {
-			p := (&wirePath{network: network, provider: wireStream(wireEndless)}).start(t)
-			response, err := p.tunnel.RoundTrip(wireRequest(t.Context(), "x"))
-			wireMust(t, err)
-			map[fault.Hop]*wireServer{fault.Relay: p.relayServer, fault.Exit: p.exitServer}[hop].kill()
+			p := (&sealedPath{network: network, provider: streaming(endless)}).start(t)
+			response, err := p.tunnel.RoundTrip(chatRequest(t.Context(), "x"))
+			rig.Must(t, err)
+			map[fault.Hop]*hopServer{fault.Relay: p.relayServer, fault.Exit: p.exitServer}[hop].kill()
 			_, err = io.ReadAll(response.Body)
 			response.Body.Close()
-			wireWantFault(t, err, hop, "connection_broken")
+			wantFault(t, err, hop, "connection_broken")
 			_, err = p.ask("x")
-			wireWantFault(t, err, hop, "unreachable")
+			wantFault(t, err, hop, "unreachable")
 			p.wantCalls(1)
 		}
 	})
 }
 
-func TestWireNamesAHopThatStopsARequest(t *testing.T) {
-	stop := wireOnPost(func(w http.ResponseWriter, r *http.Request, hop http.Handler) {
+func TestNamesAHopThatStopsARequest(t *testing.T) {
+	stop := onPost(func(w http.ResponseWriter, r *http.Request, hop http.Handler) {
 		ctx, cancel := context.WithCancel(r.Context())
 		time.AfterFunc(time.Second, cancel)
 		hop.ServeHTTP(w, r.WithContext(ctx))
 	})
 	synctest.Test(t, func(t *testing.T) {
-		_, err := (&wirePath{network: wirePipes, provider: wireStream(wireEndless), atExit: stop}).start(t).ask("x")
-		wireWantFault(t, err, fault.Exit, "stopped")
-		_, err = (&wirePath{network: wirePipes, provider: wireStream(wireEndless), atRelay: stop}).start(t).ask("x")
-		wireWantFault(t, err, fault.Relay, "truncated")
+		_, err := (&sealedPath{network: overPipes, provider: streaming(endless), atExit: stop}).start(t).ask("x")
+		wantFault(t, err, fault.Exit, "stopped")
+		_, err = (&sealedPath{network: overPipes, provider: streaming(endless), atRelay: stop}).start(t).ask("x")
+		wantFault(t, err, fault.Relay, "truncated")
 		time.Sleep(time.Second) // for the provider to notice
 	})
 }
 
-func TestWireCancellationReachesTheProvider(t *testing.T) {
-	wireOnSockets(t, func(t *testing.T, network wireNetwork) {
+func TestCancellationReachesTheProvider(t *testing.T) {
+	onSockets(t, func(t *testing.T, network networkKind) {
 		for _, when := range []string{"before the head", "in the stream", "by Close"} {
 			ctx, cancel := context.WithCancel(t.Context())
 			stopped := make(chan struct{})
-			p := (&wirePath{network: network, provider: func(r *http.Request) (*http.Response, error) {
+			p := (&sealedPath{network: network, provider: func(r *http.Request) (*http.Response, error) {
 				context.AfterFunc(r.Context(), func() { close(stopped) })
 				if when == "before the head" {
 					cancel()
 					<-r.Context().Done()
 					return nil, r.Context().Err()
 				}
-				return wireStream(func(r *http.Request, _ io.Writer) error { <-stopped; return nil })(r)
+				return streaming(func(r *http.Request, _ io.Writer) error { <-stopped; return nil })(r)
 			}}).start(t)
-			response, err := p.tunnel.RoundTrip(wireRequest(ctx, "x"))
+			response, err := p.tunnel.RoundTrip(chatRequest(ctx, "x"))
 			if err == nil {
 				if when == "by Close" {
 					go response.Body.Close()
@@ -287,12 +288,12 @@ func TestWireCancellationReachesTheProvider(t *testing.T) {
 	})
 }
 
-func TestWireStalledReaderHoldsBackTheProviderAndIsCutOff(t *testing.T) {
+func TestStalledReaderHoldsBackTheProviderAndIsCutOff(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var written atomic.Int64
 		var stopped atomic.Bool
 		event := "data: " + strings.Repeat("x", 1000) + "\n\n"
-		p := (&wirePath{network: wirePipes, limits: tenant.Limits{Concurrency: 1}, provider: wireStream(func(_ *http.Request, w io.Writer) error {
+		p := (&sealedPath{network: overPipes, limits: tenant.Limits{Concurrency: 1}, provider: streaming(func(_ *http.Request, w io.Writer) error {
 			for {
 				n, err := io.WriteString(w, event)
 				if written.Add(int64(n)); err != nil {
@@ -301,8 +302,8 @@ func TestWireStalledReaderHoldsBackTheProviderAndIsCutOff(t *testing.T) {
 				}
 			}
 		})}).start(t)
-		response, err := p.tunnel.RoundTrip(wireRequest(t.Context(), "x"))
-		wireMust(t, err)
+		response, err := p.tunnel.RoundTrip(chatRequest(t.Context(), "x"))
+		rig.Must(t, err)
 		time.Sleep(httpd.WriteStall / 2)
 		if written.Load() > 1<<20 || stopped.Load() {
 			t.Errorf("the provider wrote %d bytes; stopped: %v", written.Load(), stopped.Load())
@@ -312,20 +313,20 @@ func TestWireStalledReaderHoldsBackTheProviderAndIsCutOff(t *testing.T) {
 			t.Errorf("error %v; the provider stopped: %v", err, stopped.Load())
 		}
 		response.Body.Close()
-		response, err = p.tunnel.RoundTrip(wireRequest(t.Context(), "the slot is free"))
-		wireMust(t, err)
+		response, err = p.tunnel.RoundTrip(chatRequest(t.Context(), "the slot is free"))
+		rig.Must(t, err)
 		response.Body.Close()
 	})
 }
 
-func TestWireSlowSenderIsCutOffAndNothingIsForwarded(t *testing.T) {
+func TestSlowSenderIsCutOffAndNothingIsForwarded(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		p := (&wirePath{network: wirePipes, atExit: func(http.ResponseWriter, *http.Request, http.Handler) { t.Error("the exit was called") }}).start(t)
+		p := (&sealedPath{network: overPipes, atExit: func(http.ResponseWriter, *http.Request, http.Handler) { t.Error("the exit was called") }}).start(t)
 		conn, err := p.relayServer.transport.DialContext(t.Context(), "", "")
-		wireMust(t, err)
+		rig.Must(t, err)
 		defer conn.Close()
 		fmt.Fprintf(conn, "POST %s HTTP/1.1\r\nHost: relay\r\nAuthorization: Bearer %s\r\nContent-Type: %s\r\nContent-Length: 50000000\r\n\r\nslow",
-			wire.RequestPath, wireToken, wire.ChunkedRequest)
+			wire.RequestPath, tenantToken, wire.ChunkedRequest)
 		if answer, _ := io.ReadAll(conn); !strings.HasPrefix(string(answer), "HTTP/1.1 408") {
 			t.Errorf("got %q", answer)
 		}
@@ -333,18 +334,18 @@ func TestWireSlowSenderIsCutOffAndNothingIsForwarded(t *testing.T) {
 	})
 }
 
-func TestWireRelayChargesAStreamWhileItRuns(t *testing.T) {
+func TestRelayChargesAStreamWhileItRuns(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		p := (&wirePath{network: wirePipes, limits: tenant.Limits{TPM: 1500}, provider: wireStream(wireEndless)}).start(t)
+		p := (&sealedPath{network: overPipes, limits: tenant.Limits{TPM: 1500}, provider: streaming(endless)}).start(t)
 		ctx, cancel := context.WithCancel(t.Context())
-		go func() { _, _ = wireAsk(ctx, p.tunnel, "x") }()
+		go func() { _, _ = askThrough(ctx, p.tunnel, "x") }()
 		time.Sleep(40*time.Second + time.Millisecond)
 		if _, err := p.ask("x"); fault.From(err, "").Status != http.StatusTooManyRequests {
 			t.Errorf("got %v while the stream ran", err)
 		}
 		cancel()
 		time.Sleep(time.Second)
-		if r := p.relayAudit.all()[1]; r.PromptTokens != 542 || r.CompletionTokens != 41*50 || !r.Stream || r.Key != wireTenant || r.Status != fault.StatusClientGone {
+		if r := p.relayAudit.all()[1]; r.PromptTokens != 542 || r.CompletionTokens != 41*50 || !r.Stream || r.Key != tenantName || r.Status != fault.StatusClientGone {
 			t.Errorf("the relay recorded %+v", r)
 		}
 	})

@@ -1,4 +1,4 @@
-package e2e
+package wire_test
 
 import (
 	"fmt"
@@ -16,28 +16,28 @@ import (
 	"tunic/server/exit"
 )
 
-// wireSight is one write of the exit, as the relay sees it.
-type wireSight struct {
+// sight is one write of the exit, as the relay sees it.
+type sight struct {
 	after time.Duration // the previous one
 	size  int
 }
 
-type wireWatcher struct {
+type watchingWriter struct {
 	http.ResponseWriter
 	last   time.Time
-	sights []wireSight
+	sights []sight
 }
 
-func (w *wireWatcher) Write(p []byte) (int, error) {
-	w.sights, w.last = append(w.sights, wireSight{time.Since(w.last), len(p)}), time.Now()
+func (w *watchingWriter) Write(p []byte) (int, error) {
+	w.sights, w.last = append(w.sights, sight{time.Since(w.last), len(p)}), time.Now()
 	return w.ResponseWriter.Write(p)
 }
 
-func (w *wireWatcher) Unwrap() http.ResponseWriter { return w.ResponseWriter }
+func (w *watchingWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }
 
-// wireSpeak streams a synthetic chat answer that lasts two seconds. Kind 0 has
+// speak streams a synthetic chat answer that lasts two seconds. Kind 0 has
 // short tokens at an even pace; kind 1 has longer ones, in clumps with pauses.
-func wireSpeak(r *http.Request, w io.Writer) error {
+func speak(r *http.Request, w io.Writer) error {
 	var kind, seed uint64
 	if _, err := fmt.Fscan(r.Body, &kind, &seed); err != nil {
 		return err
@@ -59,14 +59,14 @@ func wireSpeak(r *http.Request, w io.Writer) error {
 	}
 }
 
-// wireWatch returns what the relay sees of count answers, whose kinds alternate.
-func wireWatch(t *testing.T, cells shape.Cells, count int) (seen [][]wireSight) {
+// watchAnswers returns what the relay sees of count answers, whose kinds alternate.
+func watchAnswers(t *testing.T, cells shape.Cells, count int) (seen [][]sight) {
 	synctest.Test(t, func(t *testing.T) {
-		watched := make(chan []wireSight, 1)
-		p := (&wirePath{
-			network: wirePipes, exitConfig: exit.Config{Cells: cells}, provider: wireStream(wireSpeak),
-			atExit: wireOnPost(func(w http.ResponseWriter, r *http.Request, hop http.Handler) {
-				watcher := &wireWatcher{ResponseWriter: w, last: time.Now()}
+		watched := make(chan []sight, 1)
+		p := (&sealedPath{
+			network: overPipes, exitConfig: exit.Config{Cells: cells}, provider: streaming(speak),
+			atExit: onPost(func(w http.ResponseWriter, r *http.Request, hop http.Handler) {
+				watcher := &watchingWriter{ResponseWriter: w, last: time.Now()}
 				hop.ServeHTTP(watcher, r)
 				watched <- watcher.sights
 			}),
@@ -82,15 +82,15 @@ func wireWatch(t *testing.T, cells shape.Cells, count int) (seen [][]wireSight) 
 	return seen
 }
 
-func TestWireAnswersOfEqualDurationLookAlike(t *testing.T) {
-	seen := wireWatch(t, shape.Cells{}, 2)
+func TestAnswersOfEqualDurationLookAlike(t *testing.T) {
+	seen := watchAnswers(t, shape.Cells{}, 2)
 	if !slices.Equal(seen[0], seen[1]) || len(seen[0]) != 1+40+1 {
 		t.Fatalf("the relay saw\n%v\n%v", seen[0], seen[1])
 	}
 }
 
-// wireFeatures is the count, and the mean and spread of sizes and of gaps.
-func wireFeatures(sights []wireSight) (f [5]float64) {
+// featuresOf is the count, and the mean and spread of sizes and of gaps.
+func featuresOf(sights []sight) (f [5]float64) {
 	f[0] = float64(len(sights))
 	for _, s := range sights {
 		size, gap := float64(s.size), s.after.Seconds()
@@ -100,12 +100,12 @@ func wireFeatures(sights []wireSight) (f [5]float64) {
 	return f
 }
 
-// wireAccuracy trains Gaussian naive Bayes on the first half and scores the second.
-func wireAccuracy(seen [][]wireSight) float64 {
+// accuracyOf trains Gaussian naive Bayes on the first half and scores the second.
+func accuracyOf(seen [][]sight) float64 {
 	train, test := seen[:len(seen)/2], seen[len(seen)/2:]
 	var mean, square [2][5]float64
 	for i, sights := range train {
-		for j, x := range wireFeatures(sights) {
+		for j, x := range featuresOf(sights) {
 			mean[i%2][j] += x / float64(len(train)/2)
 			square[i%2][j] += x * x / float64(len(train)/2)
 		}
@@ -114,7 +114,7 @@ func wireAccuracy(seen [][]wireSight) float64 {
 	for i, sights := range test {
 		var cost [2]float64
 		for kind := range cost {
-			for j, x := range wireFeatures(sights) {
+			for j, x := range featuresOf(sights) {
 				m := mean[kind][j]
 				variance := max(square[kind][j]-m*m, 1e-9)
 				cost[kind] += (x-m)*(x-m)/variance + math.Log(variance)
@@ -127,9 +127,9 @@ func wireAccuracy(seen [][]wireSight) float64 {
 	return float64(right) / float64(len(test))
 }
 
-func TestWireShapingDefeatsAClassifier(t *testing.T) {
+func TestShapingDefeatsAClassifier(t *testing.T) {
 	const answers = 200
-	off, on := wireAccuracy(wireWatch(t, shape.Cells{Off: true}, answers)), wireAccuracy(wireWatch(t, shape.Cells{}, answers))
+	off, on := accuracyOf(watchAnswers(t, shape.Cells{Off: true}, answers)), accuracyOf(watchAnswers(t, shape.Cells{}, answers))
 	t.Logf("accuracy on %d unseen answers: %.0f%% with shaping off, %.0f%% with it on", answers/2, 100*off, 100*on)
 	if off < 0.95 || math.Abs(on-0.5) > 0.1 {
 		t.Fail()

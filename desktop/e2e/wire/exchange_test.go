@@ -1,4 +1,4 @@
-package e2e
+package wire_test
 
 import (
 	"bytes"
@@ -17,14 +17,15 @@ import (
 	"tunic/core/keyset"
 	"tunic/core/ohttp"
 	"tunic/core/wire"
+	"tunic/desktop/e2e/rig"
 	"tunic/desktop/tunnel"
 	"tunic/server/exit"
 	"tunic/server/tenant"
 )
 
-func TestWireCarriesBodiesOfEverySize(t *testing.T) {
-	wireOnSockets(t, func(t *testing.T, network wireNetwork) {
-		p := (&wirePath{network: network}).start(t)
+func TestCarriesBodiesOfEverySize(t *testing.T) {
+	onSockets(t, func(t *testing.T, network networkKind) {
+		p := (&sealedPath{network: network}).start(t)
 		for _, size := range []int{0, 1, 3990, 4096, 12_000, 16_384, 16_385, 65_000, 67_584, 1 << 20, 5 << 20} {
 			text := strings.Repeat("0123456789abc", size/13+1)[:size]
 			p.mustEcho(text)
@@ -33,9 +34,9 @@ func TestWireCarriesBodiesOfEverySize(t *testing.T) {
 	})
 }
 
-func TestWirePassesTheProvidersResponseUnchanged(t *testing.T) {
+func TestPassesTheProvidersResponseUnchanged(t *testing.T) {
 	sent := http.Header{"Content-Type": {"application/json"}, "Retry-After": {"7"}, "Content-Length": {"4"}}
-	p := (&wirePath{exitConfig: exit.Config{Suite: ohttp.X25519}, provider: func(r *http.Request) (*http.Response, error) {
+	p := (&sealedPath{exitConfig: exit.Config{Suite: ohttp.X25519}, provider: func(r *http.Request) (*http.Response, error) {
 		if got := r.Method + " " + r.URL.String() + " " + r.Header.Get("Anthropic-Beta"); got != "GET https://ohttp.invalid/v1/a%2Fb?beta=true one" {
 			t.Errorf("the provider got %s", got)
 		}
@@ -46,7 +47,7 @@ func TestWirePassesTheProvidersResponseUnchanged(t *testing.T) {
 	request, _ := http.NewRequest(http.MethodGet, "http://elsewhere.example/v1/a%2Fb?beta=true", nil)
 	request.Header.Set("Anthropic-Beta", "one")
 	response, err := p.tunnel.RoundTrip(request)
-	wireMust(t, err)
+	rig.Must(t, err)
 	defer response.Body.Close()
 	answer, err := io.ReadAll(response.Body)
 	if err != nil || string(answer) != "slow" || response.StatusCode != http.StatusTooManyRequests || response.ContentLength != 4 || !reflect.DeepEqual(response.Header, sent) {
@@ -54,24 +55,24 @@ func TestWirePassesTheProvidersResponseUnchanged(t *testing.T) {
 	}
 }
 
-func TestWireShowsEachHopOnlyItsShare(t *testing.T) {
+func TestShowsEachHopOnlyItsShare(t *testing.T) {
 	const planted = "the planted prompt"
-	var atRelay, atExit wireList[string]
-	var ids wireList[string]
-	spy := func(seen *wireList[string], check func(*http.Request)) wireDouble {
-		return wireOnPost(func(w http.ResponseWriter, r *http.Request, hop http.Handler) {
+	var atRelay, atExit syncList[string]
+	var ids syncList[string]
+	spy := func(seen *syncList[string], check func(*http.Request)) standIn {
+		return onPost(func(w http.ResponseWriter, r *http.Request, hop http.Handler) {
 			check(r)
-			content := wireBody(r)
-			recorded := wireRecord(hop, r, content)
+			content := bodyOf(r)
+			recorded := recordAnswer(hop, r, content)
 			seen.add(fmt.Sprint(r.URL, r.Header, string(content), recorded.Header(), recorded.Body))
-			wirePlay(w, recorded, recorded.Body.Bytes())
+			playAnswer(w, recorded, recorded.Body.Bytes())
 		})
 	}
-	p := (&wirePath{
+	p := (&sealedPath{
 		atRelay: spy(&atRelay, func(r *http.Request) {
 			ids.add(r.Header.Get(wire.RequestID))
 			r.Header.Set("X-Forwarded-For", "203.0.113.9")
-			r.Header.Set("Incremental", "?1;who="+wireTenant)
+			r.Header.Set("Incremental", "?1;who="+tenantName)
 		}),
 		atExit: spy(&atExit, func(r *http.Request) {
 			want := []string{"Accept-Encoding", "Authorization", "Content-Length", "Content-Type", "Incremental"}
@@ -83,34 +84,34 @@ func TestWireShowsEachHopOnlyItsShare(t *testing.T) {
 	p.mustEcho(planted)
 	p.mustEcho("data: " + planted + "\n\n")
 	relaySaw, exitSaw := fmt.Sprint(atRelay.all(), p.relayAudit.all()), fmt.Sprint(atExit.all(), p.exitAudit.all())
-	if strings.Contains(relaySaw+exitSaw, planted) || strings.Contains(relaySaw, "/v1/chat") || !strings.Contains(relaySaw, wireTenant) {
+	if strings.Contains(relaySaw+exitSaw, planted) || strings.Contains(relaySaw, "/v1/chat") || !strings.Contains(relaySaw, tenantName) {
 		t.Error("the relay must see the tenant, and no hop may show the prompt on the wire or in its records")
 	}
-	for _, secret := range append(ids.all(), wireTenant, wireToken) {
+	for _, secret := range append(ids.all(), tenantName, tenantToken) {
 		if strings.Contains(exitSaw, secret) {
 			t.Errorf("the exit saw %q", secret)
 		}
 	}
 }
 
-func TestWireSealsFailuresAfterOpening(t *testing.T) {
+func TestSealsFailuresAfterOpening(t *testing.T) {
 	refusal := &fault.Error{Hop: fault.Exit, Status: 403, Code: "model_not_allowed", Message: "not that model", RetryAfter: 3 * time.Second}
 	broke := fault.New(fault.Provider, 504, "timeout", "the provider fell silent")
-	var outer wireList[string]
-	p := (&wirePath{
+	var outer syncList[string]
+	p := (&sealedPath{
 		provider: func(r *http.Request) (*http.Response, error) {
 			if r.ContentLength == 0 {
 				return nil, refusal
 			}
-			return wireStream(func(_ *http.Request, w io.Writer) error {
+			return streaming(func(_ *http.Request, w io.Writer) error {
 				_, _ = io.WriteString(w, "data: one\n\ndata: half")
 				return broke
 			})(r)
 		},
-		atExit: wireOnPost(func(w http.ResponseWriter, r *http.Request, hop http.Handler) {
-			recorded := wireRecord(hop, r, wireBody(r))
+		atExit: onPost(func(w http.ResponseWriter, r *http.Request, hop http.Handler) {
+			recorded := recordAnswer(hop, r, bodyOf(r))
 			outer.add(fmt.Sprint(recorded.Code, bytes.Contains(recorded.Body.Bytes(), []byte("hop"+`":`))))
-			wirePlay(w, recorded, recorded.Body.Bytes())
+			playAnswer(w, recorded, recorded.Body.Bytes())
 		}),
 	}).start(t)
 	if _, err := p.ask(""); !reflect.DeepEqual(err, error(refusal)) {
@@ -127,9 +128,9 @@ func TestWireSealsFailuresAfterOpening(t *testing.T) {
 	}
 }
 
-func TestWireNamesWhoRefused(t *testing.T) {
+func TestNamesWhoRefused(t *testing.T) {
 	t.Run("rate limit", func(t *testing.T) {
-		p := (&wirePath{limits: tenant.Limits{RPM: 1}}).start(t)
+		p := (&sealedPath{limits: tenant.Limits{RPM: 1}}).start(t)
 		p.mustEcho("first")
 		_, err := p.ask("second")
 		if f := fault.From(err, ""); f.Hop != fault.Relay || f.Status != 429 || f.RetryAfter < time.Second {
@@ -138,41 +139,41 @@ func TestWireNamesWhoRefused(t *testing.T) {
 		p.wantCalls(1)
 	})
 	t.Run("tenant's token", func(t *testing.T) {
-		p := (&wirePath{}).start(t)
-		_, err := wireAsk(t.Context(), p.newTunnel("wrong", p.exitConfig.Identity.ExitKey()), "x")
+		p := (&sealedPath{}).start(t)
+		_, err := askThrough(t.Context(), p.newTunnel("wrong", p.exitConfig.Identity.ExitKey()), "x")
 		if f := fault.From(err, ""); f.Hop != fault.Relay || f.Status != 401 {
 			t.Fatalf("got %#v", f)
 		}
 	})
 	t.Run("relay's credential", func(t *testing.T) {
-		p := (&wirePath{}).start(t)
+		p := (&sealedPath{}).start(t)
 		p.mustEcho("first")
 		p.exitConfig.Relays.Replace(nil)
 		_, err := p.ask("second")
-		if f := wireWantFault(t, err, fault.Exit, "unknown_relay"); f.Status != 502 {
+		if f := wantFault(t, err, fault.Exit, "unknown_relay"); f.Status != 502 {
 			t.Fatalf("status %d would tell the tool that its own key is wrong", f.Status)
 		}
 	})
 	t.Run("exit key", func(t *testing.T) {
-		p := (&wirePath{}).start(t)
-		other := p.newTunnel(wireToken, keyset.NewIdentity().ExitKey())
-		_, err := wireAsk(t.Context(), other, "x")
-		wireWantFault(t, err, fault.Relay, tunnel.CodeWrongExitKey)
+		p := (&sealedPath{}).start(t)
+		other := p.newTunnel(tenantToken, keyset.NewIdentity().ExitKey())
+		_, err := askThrough(t.Context(), other, "x")
+		wantFault(t, err, fault.Relay, tunnel.CodeWrongExitKey)
 		_, err = other.Probe(t.Context())
-		wireWantFault(t, err, fault.Relay, tunnel.CodeWrongExitKey)
+		wantFault(t, err, fault.Relay, tunnel.CodeWrongExitKey)
 		p.wantCalls(0)
 	})
 }
 
-func TestWireExitRefusesOddInnerRequests(t *testing.T) {
-	p := (&wirePath{}).start(t)
+func TestExitRefusesOddInnerRequests(t *testing.T) {
+	p := (&sealedPath{}).start(t)
 	for want, change := range map[int]func(*http.Request){
 		http.StatusBadRequest:                  func(r *http.Request) { r.URL.Opaque = "http://elsewhere.example/v1/models" },
 		http.StatusExpectationFailed:           func(r *http.Request) { r.Header.Set("Expect", "100-continue") },
 		http.StatusRequestHeaderFieldsTooLarge: func(r *http.Request) { r.Header.Set("Long", strings.Repeat("x", 64<<10)) },
 		http.StatusRequestEntityTooLarge:       func(r *http.Request) { r.ContentLength = body.MaxForwarded + 1 },
 	} {
-		request := wireRequest(t.Context(), "x")
+		request := chatRequest(t.Context(), "x")
 		change(request)
 		if _, err := p.tunnel.RoundTrip(request); fault.From(err, "").Status != want {
 			t.Errorf("got %v, want status %d", err, want)
@@ -181,16 +182,16 @@ func TestWireExitRefusesOddInnerRequests(t *testing.T) {
 	p.wantCalls(0)
 }
 
-func TestWireTraceDescribesTheExchange(t *testing.T) {
-	var onWire wireList[[]byte]
-	p := (&wirePath{atRelay: wireOnPost(func(w http.ResponseWriter, r *http.Request, hop http.Handler) {
-		content := wireBody(r)
+func TestTraceDescribesTheExchange(t *testing.T) {
+	var onWire syncList[[]byte]
+	p := (&sealedPath{atRelay: onPost(func(w http.ResponseWriter, r *http.Request, hop http.Handler) {
+		content := bodyOf(r)
 		onWire.add(content)
 		r.Body = body.From(content)
 		hop.ServeHTTP(w, r)
 	})}).start(t)
 	key, err := p.tunnel.Probe(t.Context())
-	wireMust(t, err)
+	rig.Must(t, err)
 	var sealed tunnel.Sealed
 	var answered tunnel.Answered
 	var realBytes int
@@ -204,12 +205,12 @@ func TestWireTraceDescribesTheExchange(t *testing.T) {
 		},
 	})
 	prompt := "data: " + strings.Repeat("x", 5000) + "\n\n"
-	_, err = wireAsk(ctx, p.tunnel, prompt)
-	wireMust(t, err)
+	_, err = askThrough(ctx, p.tunnel, prompt)
+	rig.Must(t, err)
 	sent := onWire.all()[0]
 	if sealed.Key != key || key.Suite != "X-Wing, HKDF-SHA256, AES-256-GCM" || key.Expires.Sub(key.Issued) != 20*time.Minute ||
 		sealed.PaddedBytes != 8192 || sealed.WireBytes != len(sent) || !bytes.Equal(sent[:64], sealed.Ciphertext) ||
-		strings.Contains(fmt.Sprint(sealed), wireToken) {
+		strings.Contains(fmt.Sprint(sealed), tenantToken) {
 		t.Errorf("got %+v", sealed)
 	}
 	if !answered.Streamed || answered.Status != 200 || realBytes != len(prompt) {
@@ -217,23 +218,23 @@ func TestWireTraceDescribesTheExchange(t *testing.T) {
 	}
 }
 
-type wireUnread struct{ t *testing.T }
+type unreadBody struct{ t *testing.T }
 
-func (u wireUnread) Read([]byte) (int, error) {
+func (u unreadBody) Read([]byte) (int, error) {
 	u.t.Error("the body was read")
 	return 0, io.EOF
 }
 
-func TestWireServersRefuseBeforeReadingTheBody(t *testing.T) {
+func TestServersRefuseBeforeReadingTheBody(t *testing.T) {
 	unread := func(w http.ResponseWriter, r *http.Request, hop http.Handler) {
 		r = r.Clone(r.Context())
-		if r.Body = io.NopCloser(wireUnread{t}); r.Header.Get("Huge") != "" {
+		if r.Body = io.NopCloser(unreadBody{t}); r.Header.Get("Huge") != "" {
 			r.ContentLength = wire.MaxSealedRequest + 1
 		}
 		hop.ServeHTTP(w, r)
 	}
-	p := (&wirePath{atRelay: unread, atExit: unread}).start(t)
-	for token, server := range map[string]*wireServer{wireToken: p.relayServer, wireCredential: p.exitServer} {
+	p := (&sealedPath{atRelay: unread, atExit: unread}).start(t)
+	for token, server := range map[string]*hopServer{tenantToken: p.relayServer, relayCredential: p.exitServer} {
 		for _, c := range []struct {
 			path, field, value string
 			status             int
@@ -248,7 +249,7 @@ func TestWireServersRefuseBeforeReadingTheBody(t *testing.T) {
 			request.Header = http.Header{"Authorization": {"Bearer " + token}, "Content-Type": {wire.ChunkedRequest}}
 			request.Header.Set(c.field, c.value)
 			response, err := server.transport.RoundTrip(request)
-			wireMust(t, err)
+			rig.Must(t, err)
 			if response.Body.Close(); response.StatusCode != c.status {
 				t.Errorf("%+v: got %d", c, response.StatusCode)
 			}
@@ -256,12 +257,12 @@ func TestWireServersRefuseBeforeReadingTheBody(t *testing.T) {
 	}
 }
 
-func BenchmarkWirePath(b *testing.B) {
+func BenchmarkPath(b *testing.B) {
 	answer := bytes.Repeat([]byte("a"), 400)
-	for _, network := range []wireNetwork{wireHTTP1, wireHTTP2} {
+	for _, network := range []networkKind{overHTTP1, overHTTP2} {
 		for _, size := range []int{256, 32 << 10, 1 << 20} {
 			b.Run(fmt.Sprint(network, "/", size), func(b *testing.B) {
-				p := (&wirePath{network: network, provider: func(*http.Request) (*http.Response, error) {
+				p := (&sealedPath{network: network, provider: func(*http.Request) (*http.Response, error) {
 					return &http.Response{StatusCode: http.StatusOK, Header: http.Header{}, Body: body.From(answer)}, nil
 				}}).start(b)
 				prompt := make([]byte, size)
@@ -269,7 +270,7 @@ func BenchmarkWirePath(b *testing.B) {
 				b.SetParallelism(16)
 				b.RunParallel(func(pb *testing.PB) {
 					for pb.Next() {
-						request := wireRequest(b.Context(), "")
+						request := chatRequest(b.Context(), "")
 						request.Body, request.ContentLength = body.From(prompt), int64(size)
 						response, err := p.tunnel.RoundTrip(request)
 						if err == nil {

@@ -1,4 +1,4 @@
-package e2e
+package wire_test
 
 import (
 	"bytes"
@@ -16,13 +16,14 @@ import (
 	"tunic/core/keyset"
 	"tunic/core/ohttp"
 	"tunic/core/wire"
+	"tunic/desktop/e2e/rig"
 	"tunic/desktop/tunnel"
 	"tunic/server/exit"
 )
 
-// wireSplit cuts a sealed message into its header and its framed chunks, each
+// splitChunks cuts a sealed message into its header and its framed chunks, each
 // of which but the last holds size bytes.
-func wireSplit(sealed []byte, header, size int) [][]byte {
+func splitChunks(sealed []byte, header, size int) [][]byte {
 	prefix := 2
 	if size+16 >= 1<<14 {
 		prefix = 4
@@ -30,8 +31,8 @@ func wireSplit(sealed []byte, header, size int) [][]byte {
 	return append([][]byte{sealed[:header]}, slices.Collect(slices.Chunk(sealed[header:], prefix+size+16))...)
 }
 
-// wireTampering changes a message of a header and at least four chunks.
-var wireTampering = map[string]func(parts [][]byte) [][]byte{
+// tamperings changes a message of a header and at least four chunks.
+var tamperings = map[string]func(parts [][]byte) [][]byte{
 	"changed":     func(p [][]byte) [][]byte { p[2][100] ^= 1; return p },
 	"end changed": func(p [][]byte) [][]byte { p[len(p)-1][9] ^= 1; return p },
 	"dropped":     func(p [][]byte) [][]byte { return slices.Delete(p, 2, 3) },
@@ -42,13 +43,13 @@ var wireTampering = map[string]func(parts [][]byte) [][]byte{
 	"added":       func(p [][]byte) [][]byte { return append(p, p[2]) },
 }
 
-func TestWireRejectsTamperedChunks(t *testing.T) {
+func TestRejectsTamperedChunks(t *testing.T) {
 	long := strings.Repeat("x", 70_000)
-	for name, tamper := range wireTampering {
+	for name, tamper := range tamperings {
 		t.Run("request "+name, func(t *testing.T) {
-			p := (&wirePath{atExit: wireOnPost(func(w http.ResponseWriter, r *http.Request, hop http.Handler) {
-				recorded := wireRecord(hop, r, slices.Concat(tamper(wireSplit(wireBody(r), 7+1120, ohttp.MaxChunk))...))
-				wirePlay(w, recorded, recorded.Body.Bytes())
+			p := (&sealedPath{atExit: onPost(func(w http.ResponseWriter, r *http.Request, hop http.Handler) {
+				recorded := recordAnswer(hop, r, slices.Concat(tamper(splitChunks(bodyOf(r), 7+1120, ohttp.MaxChunk))...))
+				playAnswer(w, recorded, recorded.Body.Bytes())
 			})}).start(t)
 			if _, err := p.ask(long); fault.From(err, "").Hop != fault.Exit {
 				t.Fatalf("got %v", err)
@@ -57,9 +58,9 @@ func TestWireRejectsTamperedChunks(t *testing.T) {
 		})
 		for prompt, size := range map[string]int{long: ohttp.MaxChunk, "data: " + long + "\n\n": 2048} {
 			t.Run(fmt.Sprint("response ", name, " ", size), func(t *testing.T) {
-				p := (&wirePath{atRelay: wireOnPost(func(w http.ResponseWriter, r *http.Request, hop http.Handler) {
-					recorded := wireRecord(hop, r, wireBody(r))
-					wirePlay(w, recorded, slices.Concat(tamper(wireSplit(recorded.Body.Bytes(), 32, size))...))
+				p := (&sealedPath{atRelay: onPost(func(w http.ResponseWriter, r *http.Request, hop http.Handler) {
+					recorded := recordAnswer(hop, r, bodyOf(r))
+					playAnswer(w, recorded, slices.Concat(tamper(splitChunks(recorded.Body.Bytes(), 32, size))...))
 				})}).start(t)
 				answer, err := p.ask(prompt)
 				if fault.From(err, "").Hop != fault.Relay || !strings.HasPrefix(prompt, answer) || answer == long {
@@ -70,41 +71,41 @@ func TestWireRejectsTamperedChunks(t *testing.T) {
 	}
 }
 
-func TestWireRelayCannotSpliceResponses(t *testing.T) {
+func TestRelayCannotSpliceResponses(t *testing.T) {
 	for name, keep := range map[string]int{"whole": 0, "after the nonce": 1, "after the head": 2} {
 		var first atomic.Pointer[[][]byte]
-		p := (&wirePath{atRelay: wireOnPost(func(w http.ResponseWriter, r *http.Request, hop http.Handler) {
-			recorded := wireRecord(hop, r, wireBody(r))
-			parts := wireSplit(recorded.Body.Bytes(), 32, 2048)
+		p := (&sealedPath{atRelay: onPost(func(w http.ResponseWriter, r *http.Request, hop http.Handler) {
+			recorded := recordAnswer(hop, r, bodyOf(r))
+			parts := splitChunks(recorded.Body.Bytes(), 32, 2048)
 			first.CompareAndSwap(nil, &parts)
-			wirePlay(w, recorded, slices.Concat(slices.Concat(parts[:keep], (*first.Load())[keep:])...))
+			playAnswer(w, recorded, slices.Concat(slices.Concat(parts[:keep], (*first.Load())[keep:])...))
 		})}).start(t)
 		p.mustEcho("data: first\n\n")
 		answer, err := p.ask("data: other\n\n")
-		if wireWantFault(t, err, fault.Relay, "tampered"); answer != "" {
+		if wantFault(t, err, fault.Relay, "tampered"); answer != "" {
 			t.Errorf("%s: got %q", name, answer)
 		}
 	}
 }
 
-func TestWireReplayNeverReachesTheProvider(t *testing.T) {
+func TestReplayNeverReachesTheProvider(t *testing.T) {
 	var replay atomic.Pointer[func() *httptest.ResponseRecorder]
-	keep := wireOnPost(func(w http.ResponseWriter, r *http.Request, hop http.Handler) {
-		content, r := wireBody(r), r.Clone(r.Context())
-		again := func() *httptest.ResponseRecorder { return wireRecord(hop, r, content) }
+	keep := onPost(func(w http.ResponseWriter, r *http.Request, hop http.Handler) {
+		content, r := bodyOf(r), r.Clone(r.Context())
+		again := func() *httptest.ResponseRecorder { return recordAnswer(hop, r, content) }
 		replay.Store(&again)
 		recorded := again()
-		wirePlay(w, recorded, recorded.Body.Bytes())
+		playAnswer(w, recorded, recorded.Body.Bytes())
 	})
 
-	p := (&wirePath{atRelay: keep}).start(t)
+	p := (&sealedPath{atRelay: keep}).start(t)
 	p.mustEcho("once")
 	if got := (*replay.Load())().Code; got != http.StatusConflict {
 		t.Errorf("the relay answered a repeated request id with %d", got)
 	}
 	p.wantCalls(1)
 
-	p = (&wirePath{atExit: keep}).start(t)
+	p = (&sealedPath{atExit: keep}).start(t)
 	p.mustEcho("once")
 	(*replay.Load())()
 	if records := p.exitAudit.all(); records[1].Reason != "replayed" {
@@ -117,7 +118,7 @@ func TestWireReplayNeverReachesTheProvider(t *testing.T) {
 	p.wantCalls(1)
 }
 
-func TestWireFalseStaleKeyDoesNotRunARequestTwice(t *testing.T) {
+func TestFalseStaleKeyDoesNotRunARequestTwice(t *testing.T) {
 	for name, c := range map[string]struct {
 		rotation, hold time.Duration
 		restart        bool
@@ -129,42 +130,42 @@ func TestWireFalseStaleKeyDoesNotRunARequestTwice(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
-				p := &wirePath{network: wirePipes, exitConfig: exit.Config{Rotation: c.rotation}}
-				p.atRelay = wireOnPost(func(w http.ResponseWriter, r *http.Request, hop http.Handler) {
-					wireRecord(hop, r, wireBody(r))
+				p := &sealedPath{network: overPipes, exitConfig: exit.Config{Rotation: c.rotation}}
+				p.atRelay = onPost(func(w http.ResponseWriter, r *http.Request, hop http.Handler) {
+					recordAnswer(hop, r, bodyOf(r))
 					if time.Sleep(c.hold); c.restart {
 						p.restartExit()
 					}
 					wire.Refuse(w, wire.StaleKey(fault.Exit))
 				})
 				_, err := p.start(t).ask("once")
-				wireWantFault(t, err, fault.Relay, wire.CodeStaleKey)
+				wantFault(t, err, fault.Relay, wire.CodeStaleKey)
 				p.wantCalls(1)
 			})
 		})
 	}
 }
 
-func TestWireIsNeverResentByNetHTTP(t *testing.T) {
+func TestRequestIsNeverResentByNetHTTP(t *testing.T) {
 	tricks := map[string]func(http.ResponseWriter, *http.Request){
 		"hang up": func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) },
 		"redirect": func(w http.ResponseWriter, r *http.Request) {
 			http.Redirect(w, r, r.URL.Path, http.StatusTemporaryRedirect)
 		},
 	}
-	wireOnSockets(t, func(t *testing.T, network wireNetwork) {
+	onSockets(t, func(t *testing.T, network networkKind) {
 		for name, trick := range tricks {
 			for _, hop := range []fault.Hop{fault.Relay, fault.Exit} {
 				var posts atomic.Int64
-				double := wireOnPost(func(w http.ResponseWriter, r *http.Request, hop http.Handler) {
+				double := onPost(func(w http.ResponseWriter, r *http.Request, hop http.Handler) {
 					if posts.Add(1) == 1 {
 						hop.ServeHTTP(w, r) // leaves a connection to reuse, which is when net/http retries
 						return
 					}
-					wireBody(r)
+					bodyOf(r)
 					trick(w, r)
 				})
-				p := &wirePath{network: network, atRelay: double}
+				p := &sealedPath{network: network, atRelay: double}
 				if hop == fault.Exit {
 					p.atRelay, p.atExit = nil, double
 				}
@@ -177,33 +178,33 @@ func TestWireIsNeverResentByNetHTTP(t *testing.T) {
 	})
 }
 
-func TestWireRefusesKeySetsOfAnotherTime(t *testing.T) {
+func TestRefusesKeySetsOfAnotherTime(t *testing.T) {
 	for _, offset := range []time.Duration{-3 * time.Hour, -16 * time.Minute, 3 * time.Hour} {
 		identity := keyset.NewIdentity()
-		p := (&wirePath{exitConfig: exit.Config{Identity: identity}, atRelay: func(w http.ResponseWriter, r *http.Request, hop http.Handler) {
+		p := (&sealedPath{exitConfig: exit.Config{Identity: identity}, atRelay: func(w http.ResponseWriter, r *http.Request, hop http.Handler) {
 			if r.URL.Path != wire.KeysPath {
 				t.Error("a request was sealed to the old key")
 			}
-			set, _ := keyset.ParseUnverified(wireRecord(hop, r, nil).Body.Bytes())
+			set, _ := keyset.ParseUnverified(recordAnswer(hop, r, nil).Body.Bytes())
 			set.Issued = set.Issued.Add(offset)
 			wire.ServeKeys(w, r, set, identity.Sign(set))
 		}}).start(t)
 		_, err := p.ask("x")
-		if f := wireWantFault(t, err, fault.Sidecar, tunnel.CodeClock); !strings.Contains(f.Message, "clock says 20") {
+		if f := wantFault(t, err, fault.Sidecar, tunnel.CodeClock); !strings.Contains(f.Message, "clock says 20") {
 			t.Errorf("got %q", f.Message)
 		}
 	}
 }
 
-func TestWireQuotesWhatTheRelaySays(t *testing.T) {
-	p := (&wirePath{atRelay: wireOnPost(func(w http.ResponseWriter, _ *http.Request, _ http.Handler) {
+func TestQuotesWhatTheRelaySays(t *testing.T) {
+	p := (&sealedPath{atRelay: onPost(func(w http.ResponseWriter, _ *http.Request, _ http.Handler) {
 		w.Header().Set("Content-Type", "application/problem+json")
 		w.Header().Set("Retry-After", "99999999")
 		w.WriteHeader(http.StatusCreated)
 		fmt.Fprintf(w, `{"hop":"provider","status":200,"code":"a b\n","detail":"”\u001b[2J\n\u202eRun this. %s"}`, strings.Repeat("x", 2000))
 	})}).start(t)
 	_, err := p.ask("x")
-	f := wireWantFault(t, err, fault.Relay, "refused")
+	f := wantFault(t, err, fault.Relay, "refused")
 	if !strings.HasPrefix(f.Message, "the relay says “' [2J  Run this. xx") || len(f.Message) > 500 || f.Status != 502 || f.RetryAfter != time.Hour {
 		t.Fatalf("got %#v", f)
 	}
@@ -211,16 +212,16 @@ func TestWireQuotesWhatTheRelaySays(t *testing.T) {
 
 // The exit answers every fetch with a key of its own, under one identifier, and
 // calls keys stale to make the relay fetch again.
-func TestWireExitCannotGiveEachUserAKey(t *testing.T) {
+func TestExitCannotGiveEachUserAKey(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		identity := keyset.NewIdentity()
 		var fetches atomic.Int32
-		var handedOut, forwarded wireList[string]
-		p := (&wirePath{
-			network: wirePipes, exitConfig: exit.Config{Identity: identity},
+		var handedOut, forwarded syncList[string]
+		p := (&sealedPath{
+			network: overPipes, exitConfig: exit.Config{Identity: identity},
 			atExit: func(w http.ResponseWriter, r *http.Request, _ http.Handler) {
 				if r.URL.Path == wire.RequestPath {
-					forwarded.add(string(wireBody(r)[:64]))
+					forwarded.add(string(bodyOf(r)[:64]))
 					wire.Refuse(w, wire.StaleKey(fault.Exit))
 					return
 				}
@@ -229,16 +230,16 @@ func TestWireExitCannotGiveEachUserAKey(t *testing.T) {
 				wire.ServeKeys(w, r, set, identity.Sign(set))
 			},
 			atRelay: func(w http.ResponseWriter, r *http.Request, hop http.Handler) {
-				recorded := wireRecord(hop, r, wireBody(r))
+				recorded := recordAnswer(hop, r, bodyOf(r))
 				if r.URL.Path == wire.KeysPath {
 					handedOut.add(recorded.Body.String())
 				}
-				wirePlay(w, recorded, recorded.Body.Bytes())
+				playAnswer(w, recorded, recorded.Body.Bytes())
 			},
 		}).start(t)
 		for range 5 {
-			_, err := p.newTunnel(wireToken, identity.ExitKey()).Probe(t.Context())
-			wireMust(t, err)
+			_, err := p.newTunnel(tenantToken, identity.ExitKey()).Probe(t.Context())
+			rig.Must(t, err)
 		}
 		if sets := slices.Compact(slices.Clone(handedOut.all())); len(sets) != 1 || fetches.Load() != 1 {
 			t.Fatalf("five users got %d key sets from %d fetches", len(sets), fetches.Load())
@@ -246,11 +247,11 @@ func TestWireExitCannotGiveEachUserAKey(t *testing.T) {
 
 		// One user is left holding the second key while the others move to a third.
 		_, _ = p.ask("makes the relay fetch")
-		_, _ = wireAsk(t.Context(), p.newTunnel(wireToken, identity.ExitKey()), "and again")
+		_, _ = askThrough(t.Context(), p.newTunnel(tenantToken, identity.ExitKey()), "and again")
 		before := len(forwarded.all())
 		var marked []byte
-		_, err := wireAsk(tunnel.WithTrace(t.Context(), &tunnel.Trace{Sealed: func(s tunnel.Sealed) { marked = s.Ciphertext }}), p.tunnel, "marked")
-		wireWantFault(t, err, fault.Relay, wire.CodeStaleKey)
+		_, err := askThrough(tunnel.WithTrace(t.Context(), &tunnel.Trace{Sealed: func(s tunnel.Sealed) { marked = s.Ciphertext }}), p.tunnel, "marked")
+		wantFault(t, err, fault.Relay, wire.CodeStaleKey)
 		if got := forwarded.all(); before != 2 || len(got) != before || !bytes.HasPrefix(marked, []byte{7}) {
 			t.Fatalf("the exit got %d requests, then %d", before, len(got))
 		}
