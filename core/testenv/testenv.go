@@ -37,18 +37,6 @@ func missing(t testing.TB, reason string) {
 	t.Skip(reason)
 }
 
-// FreeAddr returns a loopback address that nothing listened on a moment ago,
-// for a program that cannot be handed a listener.
-func FreeAddr(t testing.TB) string {
-	t.Helper()
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer listener.Close()
-	return listener.Addr().String()
-}
-
 // AwaitListener waits until addr accepts connections.
 func AwaitListener(t testing.TB, addr string) {
 	t.Helper()

@@ -89,7 +89,7 @@ func Deploy(t testing.TB, plan Plan) *Deployment {
 
 	var providerURL, exitURL, relayURL string
 	if plan.Provider == nil {
-		d.Mock, providerURL = place("provider", freeAddr(t))
+		d.Mock, providerURL = place("provider", testenv.FreeAddr(t))
 		start(d.Mock, env, tunicd, "mock", "--listen", d.Mock.Addr)
 	} else {
 		server := httptest.NewServer(plan.Provider)
@@ -98,7 +98,7 @@ func Deploy(t testing.TB, plan Plan) *Deployment {
 	}
 
 	config := filepath.Join(d.Dir, "exit", "exit.yaml")
-	d.Exit, exitURL = place("exit", freeAddr(t))
+	d.Exit, exitURL = place("exit", testenv.FreeAddr(t))
 	run(append([]string{"exit", "init", "--config", config, "--listen", d.Exit.Addr, "--url", exitURL, "--provider", providerURL + "/v1"}, exitFlags...)...)
 	d.ExitKey = run("exit", "key", "--config", config)
 	link := run("exit", "invite", "--config", config, "the-relay")
@@ -106,13 +106,13 @@ func Deploy(t testing.TB, plan Plan) *Deployment {
 	start(d.Exit, env, tunicd, "exit", "run", "--config", config)
 
 	config = filepath.Join(d.Dir, "relay", "relay.yaml")
-	d.Relay, relayURL = place("relay", freeAddr(t))
+	d.Relay, relayURL = place("relay", testenv.FreeAddr(t))
 	run(append([]string{"relay", "init", "--config", config, "--listen", d.Relay.Addr, "--url", relayURL, "--exit", link}, relayFlags...)...)
 	d.Invite = run(slices.Concat([]string{"relay", "invite", "--config", config, Tenant, "--rpm", "0", "--tpm", "0", "--concurrency", "0"}, plan.Limits)...)
 	configure(t, config, plan.Relay)
 	start(d.Relay, env, tunicd, "relay", "run", "--config", config)
 
-	d.Sidecar, d.Origin = place("sidecar", freeAddr(t))
+	d.Sidecar, d.Origin = place("sidecar", testenv.FreeAddr(t))
 	d.Key = "made-up-local-key-for-tests"
 	env = slices.Concat(env, []string{"TUNIC_INVITE=" + d.Invite, "TUNIC_EXIT_KEY=" + d.ExitKey, "TUNIC_API_KEY=" + d.Key}, plan.SidecarEnv)
 	start(d.Sidecar, env, Bin(t, "tunic"), "serve", "--listen", d.Sidecar.Addr)

@@ -1,4 +1,4 @@
-package rig
+package testenv
 
 import (
 	"math/rand/v2"
@@ -10,10 +10,10 @@ import (
 
 var portsGiven sync.Map
 
-// freeAddr returns a loopback address for a server that is killed and started
-// again. Its port is below the range from which systems pick their own, so no
+// FreeAddr returns a loopback address for a program that cannot be handed a
+// listener. Its port is below the range from which systems pick their own, so no
 // connection or listener on port 0 takes it meanwhile.
-func freeAddr(t testing.TB) string {
+func FreeAddr(t testing.TB) string {
 	t.Helper()
 	for range 100 {
 		addr := "127.0.0.1:" + strconv.Itoa(10000+rand.IntN(22000))
