@@ -53,14 +53,30 @@ func (s sidecar) environment(tool string, args, environ []string) []string {
 		"LANGCHAIN_TRACING=false", "LANGCHAIN_TRACING_V2=false",
 	})
 	kept := slices.DeleteFunc(slices.Clone(environ), func(entry string) bool {
-		name := variable(entry)
-		return slices.ContainsFunc(ours, func(our string) bool { return variable(our) == name }) ||
-			slices.ContainsFunc(withheld, func(pattern string) bool {
-				matched, _ := path.Match(pattern, name)
-				return matched
-			})
+		return slices.ContainsFunc(withheld, func(pattern string) bool {
+			matched, _ := path.Match(pattern, variable(entry))
+			return matched
+		})
 	})
-	return append(kept, ours...)
+	return withVariables(kept, ours...)
+}
+
+// withVariables returns env with entries in place of any that have their names.
+func withVariables(env []string, entries ...string) []string {
+	kept := slices.DeleteFunc(slices.Clone(env), func(old string) bool {
+		return slices.ContainsFunc(entries, func(entry string) bool { return variable(entry) == variable(old) })
+	})
+	return append(kept, entries...)
+}
+
+func lookup(env []string, name string) string {
+	for _, entry := range env {
+		if variable(entry) == name {
+			_, value, _ := strings.Cut(entry, "=")
+			return value
+		}
+	}
+	return ""
 }
 
 // variable returns an entry's name, in upper case because Windows ignores case.

@@ -6,10 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 
 	"tunic/core/conf"
@@ -42,28 +40,14 @@ func overrideQwenSettings(env []string) ([]string, error) {
 		}
 	}
 
-	cache, err := os.UserCacheDir()
+	file, err := cachePath("qwen-settings.json")
 	if err != nil {
 		return nil, err
 	}
-	file := filepath.Join(cache, "tunic", "qwen-settings.json")
 	if err := conf.Write(file, data); err != nil {
 		return nil, err
 	}
-	env = slices.DeleteFunc(env, func(entry string) bool {
-		return variable(entry) == settingsVariable || variable(entry) == defaultsVariable
-	})
-	return append(env, settingsVariable+"="+file, defaultsVariable+"="+defaults), nil
-}
-
-func lookup(env []string, name string) string {
-	for _, entry := range env {
-		if variable(entry) == name {
-			_, value, _ := strings.Cut(entry, "=")
-			return value
-		}
-	}
-	return ""
+	return withVariables(env, settingsVariable+"="+file, defaultsVariable+"="+defaults), nil
 }
 
 // set returns object with value at a dotted path.

@@ -20,6 +20,7 @@ import (
 
 func runCommand() *cobra.Command {
 	var address string
+	var standIn bool
 	cmd := &cobra.Command{
 		Use: "run -- TOOL [ARG...]", Short: "Start a tool pointed at the sidecar, with its telemetry off",
 		Long: `Start a tool pointed at the sidecar, with its telemetry off: claude, codex,
@@ -32,12 +33,22 @@ If no sidecar is running, one runs for as long as the tool does.`,
 			if len(argv) == 0 {
 				return usageError(cmd, errors.New("no tool is named"))
 			}
+			if standIn {
+				command, err := launch.FromStandIn(argv)
+				if err != nil {
+					return err
+				}
+				return runTool(cmd, command)
+			}
 			state, stop, err := sidecarFor(cmd, store, address)
 			if err != nil {
 				return err
 			}
 			defer stop()
 			command, err := launch.Prepare(state.BaseURL, state.Key, argv, profile.WithoutSecrets(os.Environ()))
+			if err == nil {
+				command, err = command.WithStandIns(state.BaseURL)
+			}
 			if err != nil {
 				return err
 			}
@@ -48,6 +59,8 @@ If no sidecar is running, one runs for as long as the tool does.`,
 	}
 	cmd.Flags().SetInterspersed(false) // flags after the tool's name are the tool's
 	cmd.Flags().StringVar(&address, "listen", "", "the `ADDR` of the sidecar to use, or to start one on (default: any)")
+	cmd.Flags().BoolVar(&standIn, "stand-in", false, "use the sidecar of the tunic run that this is inside")
+	_ = cmd.Flags().MarkHidden("stand-in") // only the stand-ins on a tool's PATH pass it
 	return cmd
 }
 
