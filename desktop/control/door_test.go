@@ -87,7 +87,7 @@ func TestTraceIsLiveWhileTheAnswerStreams(t *testing.T) {
 	c := startDemo(t, Options{})
 	ctx, hangUp := context.WithCancel(t.Context())
 	defer hangUp()
-	response, err := http.DefaultClient.Do(chat(c, "mock-stall", "ada@example.org is who to write to. ", true).WithContext(ctx))
+	response, err := http.DefaultClient.Do(chat(c, "mock-stall", "ada@example.org is who to write to, and the trace follows a few words behind the tool. ", true).WithContext(ctx))
 	must(t, err)
 	defer response.Body.Close()
 	eventually(t, "the trace shows the answer so far", func() bool {
