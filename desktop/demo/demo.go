@@ -90,8 +90,15 @@ func (s *Servers) start(options Options) error {
 }
 
 func (s *Servers) startExit(options Options, identity keyset.Identity) (link invite.Link, err error) {
-	account := provider.Account{Name: "demo", BaseURL: options.ProviderURL, Key: options.ProviderKey}
-	if account.BaseURL == "" {
+	account := provider.Account{Name: "demo", Key: options.ProviderKey}
+	if options.ProviderURL != "" {
+		// The key leaves this computer as it does in direct mode, so the same rules hold.
+		direct, err := profile.Direct(account.Name, options.ProviderURL, options.ProviderKey, "")
+		if err != nil {
+			return link, err
+		}
+		account.BaseURL = direct.Provider
+	} else {
 		origin, err := s.serve(mock.New(options.Mock), options.WrapProvider)
 		if err != nil {
 			return link, err
