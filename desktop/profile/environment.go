@@ -3,8 +3,6 @@ package profile
 import (
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 
 	"tunic/desktop/advice"
 )
@@ -46,12 +44,4 @@ func fromEnvironment() (c Connection, set bool, err error) {
 		err = fmt.Errorf("in the environment: %w", err)
 	}
 	return c, true, err
-}
-
-// WithoutSecrets returns environ less the variables that no tool should see.
-func WithoutSecrets(environ []string) []string {
-	return slices.DeleteFunc(slices.Clone(environ), func(entry string) bool {
-		name, _, _ := strings.Cut(entry, "=")
-		return slices.Contains([]string{EnvInvite, EnvExitKey, EnvProviderURL, EnvProviderKey, EnvLocalKey}, name)
-	})
 }

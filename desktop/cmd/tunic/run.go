@@ -45,7 +45,7 @@ If no sidecar is running, one runs for as long as the tool does.`,
 				return err
 			}
 			defer stop()
-			command, err := launch.Prepare(state.BaseURL, state.Key, argv, profile.WithoutSecrets(os.Environ()))
+			command, err := launch.Prepare(state.BaseURL, state.Key, argv, os.Environ())
 			if err == nil {
 				command, err = command.WithStandIns(state.BaseURL)
 			}
