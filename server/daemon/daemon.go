@@ -126,12 +126,14 @@ func (d *Daemon) start() (err error) {
 		}
 		d.logger.Info("serving metrics", "address", addr)
 	}
+	address := config.NoListener
 	if common.Listen != config.NoListener {
 		if d.addr, err = d.listen(d.main, common.Listen, true); err != nil {
 			return err
 		}
+		address = d.addr.String()
 	}
-	d.logger.Info("the "+string(d.hop)+" is running", "address", d.addr, "tls", d.certificate.Load() != nil, "invited", len(d.started.Callers()))
+	d.logger.Info("the "+string(d.hop)+" is running", "address", address, "tls", d.certificate.Load() != nil, "invited", len(d.started.Callers()))
 	return nil
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"tunic/core/dialect"
 	"tunic/core/fault"
+	"tunic/core/invite"
 )
 
 // readyTimeout bounds the checks behind /readyz.
@@ -21,7 +22,7 @@ func (d *Daemon) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	d.served.Add(1)
 	d.running.Add(1)
 	defer d.running.Add(-1)
-	token := dialect.Credential(r)
+	token := d.credential(r)
 	who, known := d.callers.Lookup(token)
 	if !known && token != "" {
 		// A key works the moment that `invite` has printed it.
@@ -40,6 +41,15 @@ func (d *Daemon) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if !stop() {
 		panic(http.ErrAbortHandler) // an answer that was cut off must not end cleanly
 	}
+}
+
+// credential must be the one that the role admits r by, or a revocation would
+// miss the request.
+func (d *Daemon) credential(r *http.Request) string {
+	if d.hop == fault.Gateway {
+		return dialect.Credential(r)
+	}
+	return invite.Bearer(r)
 }
 
 // serveHealth reports whether r was a question about health.

@@ -6,7 +6,6 @@ import (
 	"net"
 	"net/http"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -51,7 +50,7 @@ func NewHub(credential invite.Token, logger *slog.Logger) *Hub {
 }
 
 func (h *Hub) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	if _, ok := h.exit.Lookup(strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")); !ok {
+	if _, ok := h.exit.Lookup(invite.Bearer(r)); !ok {
 		http.Error(w, "tunic relay: this is not the relay's exit", http.StatusUnauthorized)
 		return
 	}

@@ -1,4 +1,4 @@
-package e2e
+package servers
 
 import (
 	"context"
@@ -21,28 +21,28 @@ import (
 	"tunic/server/mock"
 )
 
-// opsMachine is a network namespace, held open by a process.
-type opsMachine struct {
+// machine is a network namespace, held open by a process.
+type machine struct {
 	*testing.T
 	pid string
 }
 
-func newOpsMachine(t *testing.T) opsMachine {
+func newMachine(t *testing.T) machine {
 	holder := rig.Spawn(t, os.Environ(), "unshare", "--net", "sh", "-c", "ip link set lo up && echo up && exec sleep 600")
 	rig.Eventually(t, "the namespace is up", func() bool { return holder.Log.String() == "up\n" })
-	return opsMachine{t, strconv.Itoa(holder.Pid())}
+	return machine{t, strconv.Itoa(holder.Pid())}
 }
 
-func (m opsMachine) inside(args ...string) []string {
+func (m machine) inside(args ...string) []string {
 	return append([]string{"nsenter", "--target", m.pid, "--net"}, args...)
 }
 
-func (m opsMachine) ip(command string) {
+func (m machine) ip(command string) {
 	rig.Output(m, os.Environ(), m.inside(strings.Fields("ip "+command)...)...)
 }
 
 // cable joins two machines as subnet.1 and subnet.2.
-func (m opsMachine) cable(other opsMachine, name, subnet string) {
+func (m machine) cable(other machine, name, subnet string) {
 	m.ip("link add " + name + " type veth peer name uplink netns " + other.pid)
 	m.ip("address add " + subnet + ".1/24 dev " + name)
 	m.ip("link set " + name + " up")
@@ -51,7 +51,7 @@ func (m opsMachine) cable(other opsMachine, name, subnet string) {
 }
 
 // dial connects from inside the machine, on a thread that is then thrown away.
-func (m opsMachine) dial(_ context.Context, network, addr string) (conn net.Conn, err error) {
+func (m machine) dial(_ context.Context, network, addr string) (conn net.Conn, err error) {
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
@@ -69,7 +69,7 @@ func (m opsMachine) dial(_ context.Context, network, addr string) (conn net.Conn
 	return conn, err
 }
 
-func (m opsMachine) start(addr string, env []string, args ...string) {
+func (m machine) start(addr string, env []string, args ...string) {
 	rig.Spawn(m, env, m.inside(args...)...)
 	rig.Eventually(m, "something listens on "+addr, func() bool {
 		conn, err := m.dial(m.Context(), "tcp", addr)
@@ -82,12 +82,12 @@ func TestUserRelayAndExitOnThreeNetworks(t *testing.T) {
 	testenv.Need(t, "nsenter")
 	for _, behindNAT := range []bool{true, false} {
 		t.Run(fmt.Sprint("behind NAT ", behindNAT), func(t *testing.T) {
-			user, relay, exit := newOpsMachine(t), newOpsMachine(t), newOpsMachine(t)
+			user, relay, exit := newMachine(t), newMachine(t), newMachine(t)
 			relay.cable(user, "user", "10.1.0")
 			relay.cable(exit, "exit", "10.2.0")
 			exit.ip("route add default via 10.2.0.1")
 
-			d, none := newOpsDesk(t), []string{}
+			d, none := newDesk(t), []string{}
 			flags := []string{"--listen", "0.0.0.0:8786", "--url", "https://10.2.0.2:8786"}
 			if behindNAT {
 				flags = []string{"--behind-nat"}
@@ -107,11 +107,11 @@ func TestUserRelayAndExitOnThreeNetworks(t *testing.T) {
 			tool := &http.Transport{DialContext: user.dial, DisableKeepAlives: true}
 			sidecar := rig.Client{Origin: "http://127.0.0.1:8788", Key: "made-up-local-key-for-tests"}
 			for stream, want := range map[bool]string{false: rig.Email, true: "data: [DONE]"} {
-				response, err := opsSend(tool, sidecar, rig.Prompt{Model: mock.ModelText, Stream: stream, Turns: []string{rig.Email}})
+				response, err := send(tool, sidecar, rig.Prompt{Model: mock.ModelText, Stream: stream, Turns: []string{rig.Email}})
 				rig.Must(t, err)
 				answer, err := io.ReadAll(response.Body)
 				rig.Must(t, err)
-				opsWant(t, string(answer), want)
+				wantWithin(t, string(answer), want)
 			}
 
 			if _, err := user.dial(t.Context(), "tcp", "10.2.0.2:8786"); !errors.Is(err, syscall.ENETUNREACH) {

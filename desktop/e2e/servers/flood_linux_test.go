@@ -1,4 +1,4 @@
-package e2e
+package servers
 
 import (
 	"context"
@@ -21,23 +21,23 @@ import (
 )
 
 const (
-	opsFloodRPM  = 600
-	opsFloodRate = 100 * opsFloodRPM / 60 // a second
+	floodRPM  = 600
+	floodRate = 100 * floodRPM / 60 // a second
 )
 
-var opsPrompt = rig.Prompt{Model: mock.ModelOK, Turns: []string{strings.Repeat("The quick brown fox jumps over the lazy dog. ", 45)}}
+var shortPrompt = rig.Prompt{Model: mock.ModelOK, Turns: []string{strings.Repeat("The quick brown fox jumps over the lazy dog. ", 45)}}
 
-func opsMock(d opsDesk) string {
+func startMock(d desk) string {
 	addr := testenv.FreeAddr(d)
 	rig.Spawn(d, []string{}, rig.Bin(d, "tunicd"), "mock", "--listen", addr)
 	testenv.AwaitListener(d, addr)
 	return "http://" + addr + "/v1"
 }
 
-// opsCaller returns a function that sends one request and reports its success.
-func opsCaller(via http.RoundTripper, to rig.Client) func() bool {
+// callerOf returns a function that sends one request and reports its success.
+func callerOf(via http.RoundTripper, to rig.Client) func() bool {
 	return func() bool {
-		response, err := opsSend(via, to, opsPrompt)
+		response, err := send(via, to, shortPrompt)
 		if err != nil {
 			return false
 		}
@@ -51,7 +51,7 @@ func opsCaller(via http.RoundTripper, to rig.Client) func() bool {
 // sends at 100 times its limit. The two conditions take turns, so that a change
 // in the machine's load falls on both.
 func BenchmarkFlood(b *testing.B) {
-	limited, unlimited := []string{"flood", "--rpm", strconv.Itoa(opsFloodRPM)}, []string{"calm", "--rpm", "0", "--tpm", "0"}
+	limited, unlimited := []string{"flood", "--rpm", strconv.Itoa(floodRPM)}, []string{"calm", "--rpm", "0", "--tpm", "0"}
 	for _, store := range []string{"memory", "redis"} {
 		flags := func(b *testing.B) []string {
 			if store == "memory" {
@@ -60,28 +60,28 @@ func BenchmarkFlood(b *testing.B) {
 			return []string{"--redis", testenv.Redis(b).URL}
 		}
 		b.Run("relay/"+store, func(b *testing.B) {
-			d := newOpsDesk(b)
-			d.pair("https", opsMock(d), flags(b)...)
+			d := newDesk(b)
+			d.pair("https", startMock(d), flags(b)...)
 			caller := func(args []string) func() bool {
-				return opsCaller(d.user(d.do("relay", "invite", args...), nil), opsSealed)
+				return callerOf(d.user(d.do("relay", "invite", args...), nil), toExit)
 			}
-			opsMeasureFlood(b, caller(unlimited), caller(limited))
+			measureFlood(b, caller(unlimited), caller(limited))
 		})
 		b.Run("gateway/"+store, func(b *testing.B) {
-			d, addr := newOpsDesk(b), testenv.FreeAddr(b)
-			d.do("gateway", "init", append(flags(b), "--listen", addr, "--provider", opsMock(d))...)
+			d, addr := newDesk(b), testenv.FreeAddr(b)
+			d.do("gateway", "init", append(flags(b), "--listen", addr, "--provider", startMock(d))...)
 			d.run("gateway", "gateway", addr)
 			caller := func(args []string) func() bool {
-				return opsCaller(&http.Transport{MaxIdleConnsPerHost: 64}, rig.Client{Origin: "http://" + addr, Key: d.do("gateway", "invite", args...)})
+				return callerOf(&http.Transport{MaxIdleConnsPerHost: 64}, rig.Client{Origin: "http://" + addr, Key: d.do("gateway", "invite", args...)})
 			}
-			opsMeasureFlood(b, caller(unlimited), caller(limited))
+			measureFlood(b, caller(unlimited), caller(limited))
 		})
 	}
 }
 
-func opsMeasureFlood(b *testing.B, calm, flood func() bool) {
+func measureFlood(b *testing.B, calm, flood func() bool) {
 	const rounds, phase = 8, time.Second
-	for range opsFloodRPM { // use up the flooder's first minute
+	for range floodRPM { // use up the flooder's first minute
 		calm()
 		flood()
 	}
@@ -101,7 +101,7 @@ func opsMeasureFlood(b *testing.B, calm, flood func() bool) {
 		ctx, stop := context.WithCancel(b.Context())
 		var flooders sync.WaitGroup
 		flooders.Go(func() {
-			for due := time.Now(); ctx.Err() == nil; due = due.Add(time.Second / opsFloodRate) {
+			for due := time.Now(); ctx.Err() == nil; due = due.Add(time.Second / floodRate) {
 				time.Sleep(time.Until(due))
 				flooders.Go(func() { flood(); sent.Add(1) })
 			}
@@ -124,9 +124,9 @@ func opsMeasureFlood(b *testing.B, calm, flood func() bool) {
 // BenchmarkIdleMemory reports the resident size of an exit and a relay that have
 // served one request, and again five seconds after 10,000 more.
 func BenchmarkIdleMemory(b *testing.B) {
-	d := newOpsDesk(b)
-	_, _, processes := d.pair("https", opsMock(d))
-	call := opsCaller(d.user(d.do("relay", "invite", "ada", "--rpm", "0", "--tpm", "0"), nil), opsSealed)
+	d := newDesk(b)
+	_, _, processes := d.pair("https", startMock(d))
+	call := callerOf(d.user(d.do("relay", "invite", "ada", "--rpm", "0", "--tpm", "0"), nil), toExit)
 	report := func(when string) {
 		time.Sleep(5 * time.Second)
 		for i, name := range []string{"exit", "relay"} {
