@@ -11,15 +11,6 @@ import (
 	"tunic/server/tenant"
 )
 
-func oneArgument(name string) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, args []string) error {
-		if len(args) != 1 {
-			return fmt.Errorf("`%s` takes one %s", cmd.CommandPath(), name)
-		}
-		return nil
-	}
-}
-
 var afterInvite = map[fault.Hop]string{
 	fault.Exit:    "Send this link privately to the relay's operator, for `tunicd relay init --exit LINK`. Give users `tunicd exit key` yourself, not through the relay.",
 	fault.Relay:   "Send this invite privately to the user, for `tunic join INVITE --exit-key KEY`. They get KEY from the exit's operator.",
@@ -70,7 +61,7 @@ func (s *server) revokeCommand() *cobra.Command {
 
 func (s *server) listCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "list", Short: "List the " + s.caller + "s", Args: cobra.NoArgs,
+		Use: "list", Short: "List the " + s.caller + "s", Args: noArguments,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			file, err := config.Inspect(s.hop, s.path)
 			if err != nil {

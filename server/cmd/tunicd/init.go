@@ -13,7 +13,7 @@ import (
 func (s *server) initCommand() *cobra.Command {
 	var setup config.Setup
 	cmd := &cobra.Command{
-		Use: "init", Short: "Write a new configuration, and a certificate if TLS needs one", Args: cobra.NoArgs,
+		Use: "init", Short: "Write a new configuration, and a certificate if TLS needs one", Args: noArguments,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
 			if setup.Exit, err = linkText(cmd, setup.Exit); err != nil {
 				return err

@@ -11,7 +11,7 @@ import (
 
 func (s *server) keyCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "key", Short: "Print the exit key, which users need", Args: cobra.NoArgs,
+		Use: "key", Short: "Print the exit key, which users need", Args: noArguments,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			file, err := config.Inspect(s.hop, s.path)
 			if err != nil {
@@ -31,7 +31,7 @@ func (s *server) keyCommand() *cobra.Command {
 
 func (s *server) dialLinkCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "dial", Short: "Print the link with which an exit behind NAT dials this relay", Args: cobra.NoArgs,
+		Use: "dial", Short: "Print the link with which an exit behind NAT dials this relay", Args: noArguments,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			file, err := config.Load(s.hop, s.path)
 			if err != nil {

@@ -45,6 +45,23 @@ Links and keys are printed alone on standard output, advice on standard error.`,
 	return root
 }
 
+// noArguments does not quote a stray argument, as cobra.NoArgs does: it may be a link.
+func noArguments(cmd *cobra.Command, args []string) error {
+	if len(args) > 0 {
+		return fmt.Errorf("`%s` takes only flags; see its --help", cmd.CommandPath())
+	}
+	return nil
+}
+
+func oneArgument(name string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) != 1 {
+			return fmt.Errorf("`%s` takes one %s", cmd.CommandPath(), name)
+		}
+		return nil
+	}
+}
+
 // advise writes to standard error, which keeps standard output fit for a pipe.
 func advise(cmd *cobra.Command, format string, args ...any) {
 	fmt.Fprintf(cmd.ErrOrStderr(), format+"\n", args...)

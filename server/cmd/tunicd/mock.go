@@ -24,7 +24,7 @@ func mockCommand() *cobra.Command {
 	var listen string
 	var options mock.Options
 	cmd := &cobra.Command{
-		Use: "mock", Short: "Run a stand-in provider that echoes what it receives", Args: cobra.NoArgs,
+		Use: "mock", Short: "Run a stand-in provider that echoes what it receives", Args: noArguments,
 		Long: "Run a stand-in provider that echoes what it receives. The model's name picks the answer:\n\n  " + strings.Join(mock.Models(), "\n  "),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)

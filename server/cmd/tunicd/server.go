@@ -45,7 +45,7 @@ func (s *server) spell(verb string) string {
 
 func (s *server) runCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "run", Short: "Serve until a signal, following changes to the configuration", Args: cobra.NoArgs,
+		Use: "run", Short: "Serve until a signal, following changes to the configuration", Args: noArguments,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			stops, reloads := make(chan os.Signal, 2), make(chan os.Signal, 1)
 			signal.Notify(stops, os.Interrupt, syscall.SIGTERM)
@@ -62,7 +62,7 @@ func (s *server) runCommand() *cobra.Command {
 
 func (s *server) checkCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "check", Short: "Validate the configuration, contacting nobody", Args: cobra.NoArgs,
+		Use: "check", Short: "Validate the configuration, contacting nobody", Args: noArguments,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			file, err := config.Load(s.hop, s.path)
 			if err != nil {
