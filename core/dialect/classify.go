@@ -20,6 +20,8 @@ const (
 	Media         // base64, which passes uninspected
 	Login         // known to be the user's name, whatever it looks like
 	Location      // known to name the user's repository
+	Speaker       // a message's name, which may hold no bracket or star
+	Tokens        // a list that spells an answer out, such as logprobs
 	opaque        // passes byte for byte
 )
 
@@ -107,7 +109,9 @@ func (z zone) classify(owner jsontree.Value, name, inside string) Form {
 			return opaque
 		}
 	case "name":
-		if isToken(inside) && !owner.Get("role").Set() {
+		if role := owner.Get("role").Inside(); role != "" && role != "tool" && role != "function" {
+			return Speaker
+		} else if isToken(inside) {
 			return opaque
 		}
 	case "input":

@@ -52,7 +52,7 @@ func (a *API) ReadEvent(event *Event, root jsontree.Value) {
 
 // Channel returns the text that a leaf of the event is a piece of, if any.
 func (e *Event) Channel(leaf *Leaf) (Channel, bool) {
-	if e.channel == nil || leaf.Form == Key || leaf.Form == Thought {
+	if e.channel == nil || leaf.Form == Key || leaf.Form == Thought || leaf.Form == Tokens {
 		return Channel{}, false
 	}
 	return e.channel(e, leaf)

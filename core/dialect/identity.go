@@ -38,14 +38,18 @@ func (r *Request) RemoveIdentity() []string {
 		remove(root, "", name)
 	}
 	remove(root.Get("web_search_options"), "web_search_options.", "user_location")
-	for _, tool := range root.Get("tools").Elements() {
-		remove(tool, "tools[].", "user_location")
+	removeLocations := func(holder jsontree.Value) {
+		for _, tool := range holder.Get("tools").Elements() {
+			remove(tool, "tools[].", "user_location")
+		}
 	}
+	removeLocations(root)
 	switch r.API {
 	case Chat:
 		note(numberSpeakers(r.conversation()), "messages[].name")
 	case Responses:
 		for _, item := range r.conversation().Elements() {
+			removeLocations(item) // Codex's tools travel in its first item
 			remove(item, "input[].", "internal_chat_message_metadata_passthrough")
 			if id := item.Get("id").Text(); strings.Contains(id, "-") && clientMadeID.MatchString(id) && !refersByID(item) {
 				remove(item, "input[].", "id")

@@ -75,7 +75,12 @@ func (w *Walker) walk(value, owner jsontree.Value, name string, z zone) {
 	depth := len(w.leaf.path)
 	switch value.Kind() {
 	case jsontree.String:
-		w.emit(value, name, z.classify(owner, name, value.Inside()))
+		if z == protocolZone && depth > 0 && w.leaf.path[depth-1].container.Kind() == jsontree.Array {
+			// No exception is for a list, and asking owner about each element is quadratic.
+			w.emit(value, name, z.classify(owner, "", value.Inside()))
+		} else {
+			w.emit(value, name, z.classify(owner, name, value.Inside()))
+		}
 	case jsontree.Number:
 		if z == argumentZone {
 			w.emit(value, name, Number)
@@ -93,12 +98,21 @@ func (w *Walker) walk(value, owner jsontree.Value, name string, z zone) {
 			break
 		}
 		for key, child := range value.Members() {
-			if name := key.Text(); z != protocolZone || name != "logprobs" && name != "embedding" {
+			switch name := key.Text(); {
+			case z == protocolZone && name == "embedding":
+			case z != protocolZone || child.Kind() <= jsontree.String || !listsTokens(name):
 				w.walkMember(value, member{name, key, child}, depth, z)
+			case child.Raw() != "[]":
+				w.leaf.path = w.leaf.path[:depth]
+				w.emit(child, name, Tokens)
 			}
 		}
 	}
 	w.leaf.path = w.leaf.path[:depth]
+}
+
+func listsTokens(name string) bool {
+	return name == "logprobs" || name == "prompt_logprobs" || name == "token_ids" || name == "completion_probabilities"
 }
 
 func (w *Walker) walkMember(owner jsontree.Value, m member, depth int, z zone) {

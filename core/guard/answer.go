@@ -96,7 +96,15 @@ func (x *exchange) note(root jsontree.Value) {
 // rewriteLeaf rewrites a text that is whole. One that is not news, since the
 // stream has said it or will, is left out of the reports.
 func (x *exchange) rewriteLeaf(leaf *dialect.Leaf, prefix string, news bool) *fault.Error {
-	if leaf.Form == dialect.Media || leaf.Form == dialect.Thought {
+	if leaf.Form == dialect.Tokens && x.output.Hide != nil {
+		// Servers have more ways to be asked for these than a refusal can list.
+		if leaf.Value.Kind() == jsontree.Array {
+			leaf.Value.Replace("[]")
+		} else {
+			leaf.Value.Replace("null")
+		}
+	}
+	if leaf.Form == dialect.Media || leaf.Form == dialect.Thought || leaf.Form == dialect.Tokens {
 		return nil
 	}
 	channel := dialect.Channel{Form: leaf.Form, Spoken: leaf.IsSpoken(), Call: leaf.InToolCall()}

@@ -183,3 +183,47 @@ func TestTwoGuardsInARow(t *testing.T) {
 	gateway.answer = `{"text":"new@corp.io and [EMAIL_1]"}`
 	equal(t, sidecar.post(chat, chatOf("a@corp.io")), `{"text":"[EMAIL_2] and a@corp.io"}`)
 }
+
+func TestAValueStaysHiddenHoweverItCameBack(t *testing.T) {
+	for _, c := range []struct{ prompt, says, part string }{
+		{"My name is Ada Okonkwo.", "See /find?q=%5BPERSON_1%5D", "Okonkwo"},
+		{"the password is Tr0ub&dor#x9", "Use ?p=%5BSECRET_1%5D", "Tr0ub"},
+		{`{"k": ` + jsontree.Quote(awkward) + `}`, `Write "[SECRET_1]" there`, "w0rd"},
+		{`{"password": "Zk9\/q\u00e9Lm2x"}`, `Write "[SECRET_1]" there`, "Lm2x"},
+	} {
+		heard := newRig(t, awkwardPolicy()).hear(c.says, c.prompt)
+		sent := newRig(t, awkwardPolicy()).say(c.prompt, heard)
+		if !strings.Contains(heard, c.part) || strings.Contains(sent[1], c.part) {
+			t.Errorf("%q went on as %q", heard, sent[1])
+		}
+	}
+}
+
+func TestAValueCannotEndAJavaScriptString(t *testing.T) {
+	policy := SidecarPolicy()
+	policy.Patterns = []detect.Pattern{{Name: "quotes", Regex: `zq\S+`, Category: detect.Secret}}
+	call := func(script string) string {
+		return `{"type":"custom_tool_call","name":"exec","input":` + jsontree.Quote(script) + `}`
+	}
+	const script, opening = "f('[SECRET_1]', `it's [SECRET_1]`)", "{\"input\":[{\"content\":\"zq'`${x}\"}"
+	r := newRig(t, policy)
+	r.answer = call(script)
+	equal(t, r.post(responses, opening+"]}"), call("f('zq\\u0027`${x}', `it's zq'\\u0060\\u0024{x}`)"))
+}
+
+func TestTokenListsNeverSpellOutARedactedAnswer(t *testing.T) {
+	const choice = `{"choices":[{"logprobs":{"content":[{"token":"1381"}]},"token_ids":[7],"finish_reason":"stop"}]}`
+	for _, answer := range []string{choice, stream(choice)} {
+		gateway, sidecar := newRig(t, GatewayPolicy()), newRig(t, SidecarPolicy())
+		gateway.answer, sidecar.answer = answer, answer
+		equal(t, gateway.post(chat, `{"n_probs":1}`), strings.NewReplacer(`{"content":[{"token":"1381"}]}`, "null", "7", "").Replace(answer))
+		equal(t, sidecar.post(chat, `{"n_probs":1}`), answer)
+	}
+}
+
+func TestAnEventWithTooManyChoicesIsRefused(t *testing.T) {
+	r := newRig(t, SidecarPolicy())
+	r.answer = stream(`{"choices":[` + strings.Repeat(`{"finish_reason":"stop"},`, maxChannels) + "{}]}")
+	r.post(chat, "{}")
+	equal(t, r.outcome.Fault, errTooManyChoices)
+}

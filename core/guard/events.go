@@ -24,6 +24,8 @@ const (
 
 var errCutShort = fault.New(fault.Provider, http.StatusBadGateway, "stream_cut_short", "the stream ended before the answer did")
 
+var errTooManyChoices = unreadable("the stream has too many choices")
+
 // eventStream is a streamed answer as the tool gets it. A stream that breaks
 // ends in the API's error event, and never in a clean finish.
 type eventStream struct {
@@ -153,6 +155,9 @@ func (s *eventStream) rewrite(event sse.Event) *fault.Error {
 		return unreadable("an event is not valid JSON: " + err.Error())
 	}
 	s.api.ReadEvent(meaning, doc.Root())
+	if len(meaning.Opened) > maxChannels {
+		return errTooManyChoices
+	}
 	if failure := s.rewriteTexts(doc, meaning, event.Name); failure != nil {
 		return failure
 	}
@@ -241,7 +246,7 @@ func (s *eventStream) track(meaning *dialect.Event) *fault.Error {
 		s.unfinished[part] = false
 	}
 	if len(s.unfinished) > maxChannels {
-		return unreadable("the stream has too many choices")
+		return errTooManyChoices
 	}
 	return nil
 }

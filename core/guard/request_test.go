@@ -194,3 +194,38 @@ func TestMasksAreOneWay(t *testing.T) {
 	policy.Mode = Mask
 	equal(t, newRig(t, policy).say("13812345678, 4111 1111 1111 1111, ada@corp.io")[0], "138****5678, ************1111, a***@***")
 }
+
+func TestASpeakersNameStaysAValidName(t *testing.T) {
+	const request = `{"messages":[{"role":"assistant","name":"Jennifer"},{"role":"assistant","name":"planner"}]}`
+	r := newRig(t, SidecarPolicy())
+	r.post(chat, request)
+	equal(t, r.sent, strings.Replace(request, "Jennifer", "PERSON_1", 1))
+}
+
+func TestALocationIsRemovedFromToolsInAnItem(t *testing.T) {
+	r := newRig(t, SidecarPolicy())
+	r.post(responses, `{"input":[{"type":"additional_tools","tools":[{"type":"web_search","user_location":{"city":"Leeds"}}]}]}`)
+	equal(t, r.sent, `{"input":[{"type":"additional_tools","tools":[{"type":"web_search"}]}]}`)
+}
+
+// Asking the object about each element of its list would be quadratic.
+func TestALongListInAWideObjectIsScanned(t *testing.T) {
+	const size = 40_000
+	var request strings.Builder
+	request.WriteString(`{"messages":[{`)
+	for i := range size {
+		fmt.Fprintf(&request, `"k%d":0,`, i)
+	}
+	request.WriteString(`"content":[` + strings.Repeat(`"a",`, size) + `"a"],"name":["13812345678"]}]}`)
+	r := newRig(t, SidecarPolicy())
+	r.post(chat, request.String())
+	equal(t, strings.HasSuffix(r.sent, `"name":["[CN_PHONE_1]"]}]}`), true)
+}
+
+func TestEscapedValuesAreFoundInJSONAmongOtherText(t *testing.T) {
+	const file = "     1\t{\n     2\t  \"name\": \"Jos\\u00e9 Garc\\u00eda\", \"to\": \"jg\\u0040corp.io\"\n"
+	const hidden = "     1\t{\n     2\t  \"name\": \"[PERSON_1]\", \"to\": \"[EMAIL_1]\"\n"
+	r := newRig(t, SidecarPolicy())
+	equal(t, r.say(file)[0], hidden)
+	equal(t, r.hear(hidden, file), file)
+}

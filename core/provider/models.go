@@ -23,6 +23,7 @@ func (p *Router) listModels(r *http.Request) (*http.Response, error) {
 	}
 	var (
 		ids, entries []string
+		seen         = map[string]bool{}
 		listed       bool
 		refused      *http.Response
 		failure      error
@@ -32,7 +33,8 @@ func (p *Router) listModels(r *http.Request) (*http.Response, error) {
 		refused, failure = cmp.Or(refused, response), cmp.Or(failure, err)
 		listed = listed || models.Set()
 		for _, model := range models.Elements() {
-			if id := model.Get("id"); id.Kind() == jsontree.String && a.allows(id.Text()) && !slices.Contains(ids, id.Raw()) {
+			if id := model.Get("id"); id.Kind() == jsontree.String && a.allows(id.Text()) && !seen[id.Raw()] {
+				seen[id.Raw()] = true
 				ids, entries = append(ids, id.Raw()), append(entries, model.Raw())
 			}
 		}

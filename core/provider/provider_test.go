@@ -99,8 +99,13 @@ func TestTheRulesForASharedAccount(t *testing.T) {
 		`"messages":[{"content":[{"image_url":{"url":"file:///a"}}]}]`:                                     "remote_url",
 		`"messages":[{"content":[{"type":"image_url","image_url":{"type":"x_result","url":"http://x"}}]}]`: "remote_url",
 		`"tools":[{"type":"mcp","server_url":"https://x"}]`:                                                "remote_url",
-		`"MODEL":"other"`:                                                                                  "ambiguous_field",
-		`"ſtore":true`:                                                                                     "ambiguous_field",
+		`"input":[{"type":"image_generation_call","id":"ig_1"}]`:                                           "stored_object",
+		`"input":[{"type":"reasoning","id":"rs_1","encrypted_content":"e"}]`:                               "rs_1",
+		`"kv_transfer_params":{"remote_host":"h"}`:                                                         "stored_object",
+		`"metadata":{"url":"https://x"}`:                                                                   `{"model":"m","store":false}`,
+		`"messages":[{"content":[{"type":"browser_state","tabs":[{"url":"https://x"}]}]}]`:                 "https://x",
+		`"MODEL":"other"`: "ambiguous_field",
+		`"ſtore":true`:    "ambiguous_field",
 	} {
 		if got := ask(t, options, "/v1/responses", `{"model":"m",`+fields+"}"); !strings.Contains(got, want) {
 			t.Errorf("%s: got %s, want %s", fields, got, want)

@@ -13,10 +13,10 @@ import (
 // provider fetches no URL.
 func (p *Router) applySharedRules(request *dialect.Request) *fault.Error {
 	root := request.Doc.Root()
+	request.RemoveIdentity()
 	if refusal := p.checkShared(root, ""); refusal != nil {
 		return refusal
 	}
-	request.RemoveIdentity()
 	request.NeutralCacheKey()
 	// Responses stores by default. Strict servers of the other APIs refuse the
 	// field, so there it is only overwritten.
@@ -49,7 +49,7 @@ func ruleFor(name string) rule {
 		return skip
 	case "model", "type", "store", "user", "metadata", "safety_identifier", "prompt_cache_key", "input", "messages", "tools":
 		return sensitive
-	case "conversation", "background", "prompt", "cached_content", "models":
+	case "conversation", "background", "prompt", "cached_content", "models", "kv_transfer_params":
 		return storedAtRoot
 	case "previous_response_id", "previous_message_id", "comparison_response_id", "continuation_id",
 		"file_id", "file_ids", "vector_store_ids", "container", "container_id", "skill_id", "connector_id", "resumption":
@@ -71,15 +71,15 @@ func (p *Router) checkShared(value jsontree.Value, name string) *fault.Error {
 	if value.Kind() != jsontree.Object {
 		return nil
 	}
-	kind := value.Get("type")
-	if !jsontree.ValidString(kind.Inside()) {
+	kind := value.Get("type").Text()
+	if !jsontree.ValidString(value.Get("type").Inside()) {
 		return p.refuse("invalid_json", "a type holds an invalid escape")
 	}
-	if isReference(value, name, kind.Text()) {
+	if isReference(value, name, kind) {
 		return p.refuseStored("a reference to an item")
 	}
 	for key, child := range value.Members() {
-		if refusal := p.checkMember(name, kind.Text(), key.Text(), child); refusal != nil {
+		if refusal := p.checkMember(name, kind, key.Text(), child); refusal != nil {
 			return refusal
 		}
 	}
@@ -96,8 +96,17 @@ func isReference(object jsontree.Value, name, kind string) bool {
 		return false
 	case name == "audio":
 		return true
+	case name != "input":
+		return false
+	case kind == "":
+		return !object.Get("role").Set()
 	}
-	return name == "input" && kind == "" && !object.Get("role").Set()
+	for key, value := range object.Members() {
+		if name := key.Text(); name != "id" && name != "type" && name != "status" && value.Set() {
+			return false
+		}
+	}
+	return true
 }
 
 func (p *Router) checkMember(ownerName, ownerKind, name string, value jsontree.Value) *fault.Error {
@@ -132,8 +141,9 @@ func isFetched(ownerName, ownerKind, name string, value jsontree.Value) bool {
 	case name == "file_data":
 		return strings.Contains(jsontree.Unescape(inside[:min(len(inside), 128)]), ":")
 	}
-	// A result names where it came from; nobody fetches that again.
-	return name != "url" || ownerName != "content" || ownerKind != "web_search_result" && ownerKind != "web_fetch_result"
+	// A result or a browser's tab names where it came from; nobody fetches that again.
+	return name != "url" || ownerName != "tabs" && ownerName != "state_changes" &&
+		(ownerName != "content" || ownerKind != "web_search_result" && ownerKind != "web_fetch_result")
 }
 
 func (p *Router) refuseStored(what string) *fault.Error {

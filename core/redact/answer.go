@@ -1,7 +1,6 @@
 package redact
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -118,12 +117,14 @@ func (a *Answer) noteStem(category detect.Category, before, after string) {
 // percentEncode makes a value safe in a URL, unless it was found in one.
 func percentEncode(value string) string {
 	var out strings.Builder
+	out.Grow(len(value) + 8)
 	for i, c := range []byte(value) {
 		encoded := c == '%' && i+2 < len(value) && strings.Trim(value[i+1:i+3], "0123456789ABCDEFabcdef") == ""
 		if encoded || isLetter(c) || isDigit(c) || strings.IndexByte("-._~@", c) >= 0 {
 			out.WriteByte(c)
 		} else {
-			fmt.Fprintf(&out, "%%%02X", c)
+			const hex = "0123456789ABCDEF"
+			out.Write([]byte{'%', hex[c>>4], hex[c&15]})
 		}
 	}
 	return out.String()

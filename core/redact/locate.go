@@ -30,6 +30,7 @@ type hit struct {
 	// and nested how often again, where that is JSON text, to give the value.
 	escapes, nested uint8
 	number          bool // a JSON number, so its label needs quotes
+	bare            bool // in a name, so its label goes without brackets
 	category        detect.Category
 	rule            string
 }
@@ -129,8 +130,11 @@ func (find finder) inBare(key, segment string) []hit {
 // inText searches text as it stands. If it is JSON, the strings with escapes
 // are searched decoded instead.
 func (find finder) inText(key, text string, depth int) (hits []hit) {
-	if depth == maxNesting || !opensAsJSON(text) || !strings.Contains(text, `\`) {
+	if depth == maxNesting || !strings.Contains(text, `\`) {
 		return find(key, text)
+	}
+	if !opensAsJSON(text) {
+		return append(find(key, text), find.inEscapedLines(text, depth)...)
 	}
 	rest := []byte(text)
 	eachSegment(text, func(s *segmenter, start int, segment string) {
@@ -145,6 +149,29 @@ func (find finder) inText(key, text string, depth int) (hits []hit) {
 		}
 	})
 	return append(hits, find(key, string(rest))...)
+}
+
+// inEscapedLines finds values written with \u escapes in the quoted strings of
+// other text, such as a log or a JSON file shown with line numbers.
+func (find finder) inEscapedLines(text string, depth int) (hits []hit) {
+	if !strings.Contains(text, `\u`) {
+		return nil
+	}
+	origin := 0
+	for line := range strings.Lines(text) {
+		eachSegment(line, func(s *segmenter, start int, segment string) {
+			if !s.quoted || !strings.Contains(segment, `\u`) || !jsontree.ValidString(segment) {
+				return
+			}
+			for _, h := range inEscaped(segment, true, func(text string) []hit { return find.inText(s.key, text, depth+1) }) {
+				if h.source != lookalike && strings.Contains(segment[h.start:h.end], `\u`) {
+					hits = append(hits, h.shifted(origin+start))
+				}
+			}
+		})
+		origin += len(line)
+	}
+	return hits
 }
 
 func eachSegment(text string, visit func(s *segmenter, start int, segment string)) {

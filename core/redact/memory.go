@@ -43,7 +43,7 @@ func (m *Memory) remember(e *entry) {
 	if m.young.size > valueBudget {
 		m.young, m.old = newValueSet(), m.young
 	}
-	m.young.add(e.value, e.category)
+	m.young.add(e.value, e.spelling, e.category)
 }
 
 func (m *Memory) find(text string) ([]detect.Finding, error) {

@@ -44,18 +44,21 @@ func (k *known) values() *valueSet {
 	}
 	for _, turn := range k.unread {
 		for _, h := range turn.learnt {
-			value, _ := h.read(turn.raw)
-			k.set.add(value, h.category)
+			value, spelling := h.read(turn.raw)
+			k.set.add(value, spelling, h.category)
 		}
 	}
 	k.unread = nil
 	return k.set
 }
 
-func (k *known) add(value string, category detect.Category) bool {
-	added := k.values().add(value, category)
+func (k *known) add(value, spelling string, category detect.Category) bool {
+	added := k.values().add(value, spelling, category)
 	if added {
 		k.digest = k.digest.with(string(category), value)
+		if spelling != value {
+			k.digest = k.digest.with("", spelling)
+		}
 	}
 	return added
 }
@@ -126,7 +129,7 @@ func (p *pass) planTexts(texts []text) (*plan, error) {
 			return nil, ErrTooManyFindings
 		}
 		for _, h := range t.hits {
-			if value, _ := h.read(t.raw); h.source == detected && p.known.add(value, h.category) {
+			if value, spelling := h.read(t.raw); h.source == detected && p.known.add(value, spelling, h.category) {
 				made.learnt = append(made.learnt, h.shifted(t.start))
 			}
 		}
@@ -136,7 +139,11 @@ func (p *pass) planTexts(texts []text) (*plan, error) {
 		if err != nil {
 			return nil, err
 		}
-		made.hits = appendShifted(made.hits, merge(append(again, t.hits...)), t.start)
+		hits := merge(append(again, t.hits...))
+		for i := range hits {
+			hits[i].bare = t.form == dialect.Speaker
+		}
+		made.hits = appendShifted(made.hits, hits, t.start)
 	}
 	made.knownAfter = p.known.digest
 	return made, nil

@@ -35,7 +35,7 @@ func TestValueSetCoversWhatAPlainSearchDoes(t *testing.T) {
 		for range 6 {
 			at := random.IntN(300)
 			value := text[at : at+10+random.IntN(90)]
-			for added, i := set.add(value, detect.Secret), 0; added && i < len(text); i++ {
+			for added, i := set.addExact(value, detect.Secret), 0; added && i < len(text); i++ {
 				for j := 0; j < len(value) && strings.HasPrefix(text[i:], value); j++ {
 					want[i+j] = true
 				}
@@ -56,7 +56,7 @@ func TestValueSetCoversWhatAPlainSearchDoes(t *testing.T) {
 
 func TestASearchThatWouldBeQuadraticIsRefused(t *testing.T) {
 	set := newValueSet()
-	set.add(strings.Repeat("a7", 50_000)+"!", detect.Secret)
+	set.addExact(strings.Repeat("a7", 50_000)+"!", detect.Secret)
 	if _, err := set.find(strings.Repeat("a7", 100_000), ""); !errors.Is(err, ErrTooRepetitive) {
 		t.Fatalf("got %v", err)
 	}

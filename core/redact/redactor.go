@@ -156,7 +156,7 @@ func (r *Redactor) Redact(request *dialect.Request, scope string) (*Result, erro
 func (p *pass) inherit(entries []*entry) {
 	for _, e := range entries {
 		if !e.lookalike && p.hides(e.category, e.value) {
-			p.known.add(e.value, e.category)
+			p.known.add(e.value, e.spelling, e.category)
 		}
 	}
 }
@@ -180,6 +180,8 @@ func (p *pass) apply(plan *plan, raw string, origin int) {
 		p.Changes = append(p.Changes, change)
 	}
 }
+
+var unbracket = strings.NewReplacer("[", "", "]", "", "*", "_", "@", "_")
 
 func (p *pass) change(h hit, raw string) (change Change, made bool) {
 	value, spelling := h.read(raw)
@@ -211,6 +213,9 @@ func (p *pass) change(h hit, raw string) (change Change, made bool) {
 		p.Found.add(h.category, value)
 	}
 	change.Text = change.Label
+	if h.bare {
+		change.Text = unbracket.Replace(change.Text)
+	}
 	if h.number {
 		change.Text = `"` + change.Text + `"`
 		for range h.escapes {

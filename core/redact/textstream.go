@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"tunic/core/detect"
-	"tunic/core/jsontree"
 )
 
 // mangledBatch is how much passed text is gathered before it is searched for
@@ -22,6 +21,7 @@ type textStream struct {
 	search   *detect.Stream
 	held     queue
 	settled  int // no finding is still to come before this
+	literal  scriptLiteral
 	quoted   bool
 	escaped  bool
 	unproved []byte // passed text, not yet searched for mangled labels
@@ -103,6 +103,10 @@ func (s *textStream) pass(text string) {
 		return
 	}
 	s.unproved = append(s.unproved, text...)
+	if s.script {
+		s.literal.pass(text)
+		return
+	}
 	if line := strings.LastIndexByte(text, '\n'); line >= 0 {
 		s.quoted, s.escaped, text = false, false, text[line+1:]
 	}
@@ -120,7 +124,7 @@ func (s *textStream) spell(e *entry, percent bool) string {
 	case percent && !e.lookalike:
 		return percentEncode(e.value)
 	case s.script:
-		return jsontree.Escape(e.value)
+		return s.literal.escape(e.value)
 	case s.quoted && e.spelling != "":
 		return e.spelling
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"tunic/core/detect"
+	"tunic/core/jsontree"
 )
 
 const (
@@ -38,8 +39,19 @@ func prefixBit(s string) (word uint32, bit uint64) {
 	return hash >> 6, 1 << (hash & 63)
 }
 
-// add reports whether the value is new and telling enough to be searched for.
-func (s *valueSet) add(value string, category detect.Category) bool {
+// add reports whether the value, or its spelling in some JSON text, is new and
+// telling enough to be searched for. Every way in which a label can come back
+// is searched for, since the answer returns as history.
+func (s *valueSet) add(value, spelling string, category detect.Category) bool {
+	added := s.addExact(value, category)
+	if added {
+		s.addExact(percentEncode(value), category)
+		s.addExact(jsontree.Escape(value), category)
+	}
+	return spelling != value && s.addExact(spelling, category) || added
+}
+
+func (s *valueSet) addExact(value string, category detect.Category) bool {
 	if _, known := s.categories[value]; known || len(value) < prefixLength || detect.Ordinary(value) {
 		return false
 	}
