@@ -51,6 +51,9 @@ func (s *scanner) person(w word) int {
 	if w.casing == initial && (s.at(w.end) != '.' || s.at(w.start-1) == '.') {
 		return 0
 	}
+	if end := s.filedName(w); end > 0 {
+		return end
+	}
 	left := s.leftOfName(w)
 	n := s.readName(w, left >= telling)
 	if n.count == 0 {
@@ -70,7 +73,7 @@ func (s *scanner) person(w word) int {
 	if n.count == 1 && w.casing == capitalised && slices.Contains(s.named[:], n.words[0].key) {
 		score = max(score, sure+1)
 	}
-	if n.count == 1 && left < telling && lookUp(assistants, s.text[n.start:n.end]) {
+	if left < telling && s.namesNobody(&n) {
 		return n.end
 	}
 	if n.count > 1 && left > -sure && (score > sure+1 && !n.words[0].is(lexicon.Word) || s.follows(n.start, "that ")) {
@@ -92,6 +95,34 @@ func (s *scanner) person(w word) int {
 		s.remember(&n)
 	}
 	return n.end
+}
+
+// filedName finds the HERNANDEZ, LUIS of a record, given its first word, and returns its end or 0.
+func (s *scanner) filedName(family word) int {
+	if family.casing != allCaps || !family.is(lexicon.CommonFamily) || family.end-family.start < 4 || s.at(family.end) != ',' {
+		return 0
+	}
+	given := s.word(s.skipAny(family.end, ", ", ","))
+	if given.casing != allCaps || !given.is(lexicon.CommonGiven) || given.end-given.start < 4 || s.at(given.end) == '_' ||
+		family.kind&given.kind&(lexicon.CommonWord|lexicon.Place) != 0 || family.is(lexicon.Word) && given.is(lexicon.CommonWord) {
+		return 0
+	}
+	s.report(family.start, given.end, Person, "name")
+	s.done.person = given.end
+	return given.end
+}
+
+// eponymous are things that are named for a person who is not meant.
+var eponymous = []string{" catheter", " syndrome", " disease", " optimizer", " optimiser", " algorithm", " theorem", " equation", " lymphoma", " palsy"}
+
+// namesNobody reports whether n is an assistant, its product (Claude Tag), or the Foley of a catheter.
+func (s *scanner) namesNobody(n *name) bool {
+	first, last := n.words[0], n.words[n.count-1]
+	if n.count == 1 {
+		return lookUp(assistants, s.text[n.start:n.end]) || s.skipAny(n.end, eponymous...) > n.end
+	}
+	// Other assistants' names, such as Cody and Gemma, more often start a person's.
+	return n.count == 2 && n.initials == 0 && s.text[first.start:first.end] == "Claude" && last.is(lexicon.Word) && !last.is(lexicon.CommonFamily)
 }
 
 // remember keeps the words of a full name, so that each is known when it comes alone.
