@@ -38,10 +38,13 @@ func checkDisplay() (err error) {
 	if err := glfw.Init(); err != nil {
 		return fmt.Errorf("there is no display to open a window on: %w", err)
 	}
-	defer glfw.Terminate()
+	// GLFW stays up for Fyne. Terminate would unload XInput, whose thread may still be running.
 	glfw.WindowHint(glfw.Visible, glfw.False)
-	if window, err := glfw.CreateWindow(1, 1, "", nil, nil); window == nil {
+	defer glfw.DefaultWindowHints()
+	window, err := glfw.CreateWindow(1, 1, "", nil, nil)
+	if window == nil {
 		return errors.Join(errors.New("this display has no OpenGL, which the window needs"), err)
 	}
+	window.Destroy()
 	return nil
 }
