@@ -43,6 +43,8 @@ func TestClients(t *testing.T) {
 		{"opencode-responses", opencodePatching, mock.Responses, []string{"opencode", "run", "-m", "openai/gpt-5.4", task}},
 		{"opencode-messages", opencode, mock.Messages, []string{"opencode", "run", "-m", "anthropic/claude-haiku-5-5", task}},
 		{"qwen", qwen, mock.Chat, []string{"qwen", "--model", "some-model", "--yolo", task}},
+		{"codex-from-a-script", codex, mock.Responses, []string{"sh", "-c", `codex exec --sandbox danger-full-access "$0"`, task}},
+		{"qwen-from-a-script", qwen, mock.Chat, []string{"sh", "-c", `qwen --model some-model --yolo "$0"`, task}},
 	} {
 		t.Run(run.name, func(t *testing.T) {
 			d := newDesk(t, run.agent.model)
