@@ -2,6 +2,7 @@ package relay
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"net/http"
 	"sync"
@@ -40,7 +41,7 @@ func readSpool(source io.Reader, declared int64) (*spool, error) {
 			s.blocks, s.size = append(s.blocks, block), s.size+n
 		}
 	}
-	if s.unread = s.size; err == io.EOF {
+	if s.unread = s.size; errors.Is(err, io.EOF) {
 		err = nil
 	}
 	return s, err
