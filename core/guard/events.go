@@ -114,9 +114,9 @@ func (s *eventStream) next() *fault.Error {
 			return errCutShort
 		}
 		return nil
-	case err == io.EOF && !s.whole():
+	case err == io.EOF && !s.whole(): //nolint:errorlint // a wrapped EOF is a broken stream
 		return errCutShort
-	case err == io.EOF:
+	case err == io.EOF: //nolint:errorlint // a wrapped EOF is a broken stream
 		s.ended = true
 		return s.end([]string{""})
 	}

@@ -179,7 +179,7 @@ type faultyBody struct{ io.ReadCloser }
 
 func (b faultyBody) Read(p []byte) (int, error) {
 	n, err := b.ReadCloser.Read(p)
-	if err != nil && err != io.EOF {
+	if err != nil && err != io.EOF { //nolint:errorlint // a wrapped EOF is a broken stream
 		if _, known := errors.AsType[*fault.Error](err); !known {
 			err = badAnswer("unreadable_answer", "the answer does not decompress")
 		}

@@ -72,9 +72,9 @@ func (r *Reader) Next() (Event, error) {
 		switch {
 		case len(rest) > MaxEvent:
 			return Event{}, ErrEventTooLarge
-		case r.err == io.EOF && len(bytes.TrimSpace(rest)) > 0:
+		case r.err == io.EOF && len(bytes.TrimSpace(rest)) > 0: //nolint:errorlint // a wrapped EOF is a broken stream
 			return r.take(), io.ErrUnexpectedEOF
-		case r.err == io.EOF && len(rest) > 0:
+		case r.err == io.EOF && len(rest) > 0: //nolint:errorlint // a wrapped EOF is a broken stream
 			return r.take(), nil
 		case r.err != nil:
 			return Event{}, r.err
