@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"tunic/core/fault"
+	"tunic/core/invite"
 )
 
 // Kind is a family of APIs.
@@ -95,9 +96,5 @@ func Credential(r *http.Request) string {
 	if key := r.Header.Get("X-Api-Key"); key != "" {
 		return key
 	}
-	scheme, key, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-	if !strings.EqualFold(scheme, "Bearer") {
-		return ""
-	}
-	return strings.TrimSpace(key)
+	return invite.Bearer(r)
 }

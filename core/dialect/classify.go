@@ -153,12 +153,16 @@ func classifyThought(owner jsontree.Value, name string) Form {
 	case name == "thinking" && (kind == "thinking" || kind == "thinking_delta"),
 		name == "content" && (kind == "compaction" || kind == "compaction_delta"),
 		name == "text" && kind == "reasoning.text":
-		if owner.Get("signature").Inside() != "" || owner.Get("encrypted_content").Inside() != "" {
+		if isSigned(owner) {
 			return opaque
 		}
 		return Thought
 	}
 	return Text
+}
+
+func isSigned(block jsontree.Value) bool {
+	return block.Get("signature").Inside() != "" || block.Get("encrypted_content").Inside() != ""
 }
 
 type byteSet [256]bool

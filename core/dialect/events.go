@@ -13,6 +13,8 @@ import (
 type Event struct {
 	// Ends has prefixes of the channels that get no text after this event.
 	Ends []string
+	// Signed has those of Ends whose thinking gets its signature.
+	Signed []string
 	// Opened and Finished are parts of the answer, such as choices. A stream is
 	// whole at Final, or once every part that was opened is finished.
 	Opened, Finished []string
@@ -52,10 +54,14 @@ func (a *API) ReadEvent(event *Event, root jsontree.Value) {
 
 // Channel returns the text that a leaf of the event is a piece of, if any.
 func (e *Event) Channel(leaf *Leaf) (Channel, bool) {
-	if e.channel == nil || leaf.Form == Key || leaf.Form == Thought || leaf.Form == Tokens {
+	if e.channel == nil || leaf.Form == Key || leaf.Form == Tokens {
 		return Channel{}, false
 	}
 	return e.channel(e, leaf)
+}
+
+func (e *Event) sign(prefix string) {
+	e.Signed, e.Ends = append(e.Signed, prefix), append(e.Ends, prefix)
 }
 
 func readChoices(e *Event) {
@@ -66,6 +72,11 @@ func readChoices(e *Event) {
 			name = "choices[" + strconv.Itoa(index) + "]"
 		}
 		e.Opened = append(e.Opened, name)
+		for _, detail := range choice.Get("delta").Get("reasoning_details").Elements() {
+			if isSigned(detail) {
+				e.sign(name + ".delta.reasoning_details")
+			}
+		}
 		if choice.Get("finish_reason").Inside() != "" {
 			e.Finished, e.Ends = append(e.Finished, name), append(e.Ends, name)
 		} else if choice.Get("delta").Get("content").Inside() != "" {
@@ -94,7 +105,9 @@ func readMessageEvent(e *Event) {
 	case "content_block_start":
 		e.Item = blockName(e.root)
 	case "content_block_delta":
-		e.channel = blockChannel
+		if e.channel = blockChannel; isSigned(e.root.Get("delta")) {
+			e.sign(blockName(e.root))
+		}
 	case "content_block_stop":
 		e.Ends = []string{blockName(e.root)}
 	case "message_delta":
@@ -109,11 +122,11 @@ func blockName(root jsontree.Value) string {
 }
 
 func blockChannel(e *Event, leaf *Leaf) (Channel, bool) {
-	if len(leaf.path) != 2 || leaf.path[0].name != "delta" || leaf.Name != "text" && leaf.Name != "partial_json" {
+	if len(leaf.path) != 2 || leaf.path[0].name != "delta" || leaf.Name != "text" && leaf.Name != "partial_json" && leaf.Form != Thought {
 		return Channel{}, false
 	}
 	call := leaf.Name == "partial_json"
-	return Channel{Name: blockName(e.root) + "." + leaf.Name, Form: leaf.Form, Spoken: !call, Call: call}, true
+	return Channel{Name: blockName(e.root) + "." + leaf.Name, Form: leaf.Form, Spoken: leaf.Name == "text", Call: call}, true
 }
 
 func readResponseEvent(e *Event) {

@@ -104,7 +104,7 @@ func (x *exchange) rewriteLeaf(leaf *dialect.Leaf, prefix string, news bool) *fa
 			leaf.Value.Replace("null")
 		}
 	}
-	if leaf.Form == dialect.Media || leaf.Form == dialect.Thought || leaf.Form == dialect.Tokens {
+	if x.leaves(leaf.Form) {
 		return nil
 	}
 	channel := dialect.Channel{Form: leaf.Form, Spoken: leaf.IsSpoken(), Call: leaf.InToolCall()}
@@ -122,6 +122,11 @@ func (x *exchange) rewriteLeaf(leaf *dialect.Leaf, prefix string, news bool) *fa
 	return refusal
 }
 
+// leaves reports whether text of some form passes as it is.
+func (x *exchange) leaves(form dialect.Form) bool {
+	return form == dialect.Media || form == dialect.Tokens || form == dialect.Thought && x.output.Hide == nil
+}
+
 // text is one text of the answer on its way to the tool.
 type text struct {
 	*exchange
@@ -132,11 +137,12 @@ type text struct {
 	// waiting for a value's end never delays the tool.
 	side      *redact.Stream
 	unwatched []byte
+	thought   thought
 }
 
 func (x *exchange) newText(channel dialect.Channel, key string) *text {
 	reading := redact.Reading{Key: key, Detector: x.output.Hide, Form: channel.Form}
-	if channel.Spoken && x.structured {
+	if channel.Spoken && x.structured && channel.Form != dialect.Thought {
 		reading.Form = dialect.JSON
 	}
 	t := &text{exchange: x, Channel: channel, wire: x.answer.Stream(reading)}
@@ -150,6 +156,12 @@ func (x *exchange) newText(channel dialect.Channel, key string) *text {
 // write takes a piece and returns what the tool gets now.
 func (t *text) write(piece string, last bool) (string, *fault.Error) {
 	before, changes := t.wire.Write(piece, last)
+	if t.Form == dialect.Thought {
+		var failure *fault.Error
+		if before, changes, failure = t.thought.settle(before, changes, last); failure != nil {
+			return "", failure
+		}
+	}
 	after := redact.Apply(before, changes)
 	refusal := t.blocked("answer", t.config.Policy.Output, changes)
 	if t.Name == "" {

@@ -91,6 +91,26 @@ func TestABlockedAnswerShowsNoPartOfTheValue(t *testing.T) {
 	}
 }
 
+func TestThinkingIsRedactedUnlessItIsSigned(t *testing.T) {
+	thinking := func(piece string) string {
+		return `{"type":"content_block_delta","index":0,"delta":{"type":"thinking_delta","thinking":"` + piece + `"}}`
+	}
+	const signature = `{"type":"content_block_delta","index":0,"delta":{"type":"signature_delta","signature":"c2ln"}}`
+	r := newRig(t, GatewayPolicy())
+	for closing, want := range map[string]string{signature: "Call 13812345678 today.", `{"type":"ping"}`: "Call [CN_PHONE_1] today."} {
+		r.answer = stream(thinking("Call 138"), thinking("12345678 to"), thinking("day."), closing,
+			`{"type":"content_block_stop","index":0}`, `{"type":"message_stop"}`)
+		var got string
+		untilSigned, _, _ := strings.Cut(r.post(messages, "{}"), signature)
+		for _, piece := range strings.Split(untilSigned, `"thinking":"`)[1:] {
+			got += piece[:strings.IndexByte(piece, '"')]
+		}
+		equal(t, got, want)
+	}
+	r.answer = `{"content":[{"type":"thinking","thinking":"13812345678"},{"type":"thinking","thinking":"13812345678","signature":"c2ln"}]}`
+	equal(t, r.post(messages, "{}"), strings.Replace(r.answer, "13812345678", "[CN_PHONE_1]", 1))
+}
+
 func TestAlertsDelayNothing(t *testing.T) {
 	r := newRig(t, SidecarPolicy())
 	r.answer = ": keep-alive\r\n\r\n" + chatStream(contentDelta, "Call 138", "12345678", " now")

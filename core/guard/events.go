@@ -158,6 +158,9 @@ func (s *eventStream) rewrite(event sse.Event) *fault.Error {
 	if len(meaning.Opened) > maxChannels {
 		return errTooManyChoices
 	}
+	for _, c := range s.channels {
+		c.thought.signed = c.thought.signed || isEnded(c.Name, meaning.Signed)
+	}
 	if failure := s.rewriteTexts(doc, meaning, event.Name); failure != nil {
 		return failure
 	}
@@ -191,7 +194,7 @@ func (s *eventStream) rewriteTexts(doc *jsontree.Doc, meaning *dialect.Event, na
 }
 
 func (s *eventStream) piece(of dialect.Channel, leaf *dialect.Leaf, ends []string, event []byte) *fault.Error {
-	if of.Form == dialect.Media {
+	if s.leaves(of.Form) {
 		return nil
 	}
 	at := slices.IndexFunc(s.channels, func(c *channel) bool { return c.Name == of.Name })
@@ -209,7 +212,7 @@ func (s *eventStream) piece(of dialect.Channel, leaf *dialect.Leaf, ends []strin
 	}
 	if last {
 		s.channels = slices.Delete(s.channels, at, at+1)
-	} else if c.wire.Held() > 0 {
+	} else if c.wire.Held()+c.thought.withheld.Len() > 0 {
 		c.event = string(event)
 		c.before, c.after = leaf.Frame()
 	}

@@ -34,7 +34,7 @@ func (x *exchange) prepare(r *http.Request) (*http.Request, *fault.Error) {
 		return nil, refusal
 	}
 	began := time.Now()
-	x.outcome.Model, x.outcome.Stream = modelName(request.Model), request.Stream
+	x.outcome.Model, x.outcome.Stream = x.modelName(request.Model), request.Stream
 	report := &Request{API: api.Name, Model: x.outcome.Model, Stream: request.Stream, Original: request.Body}
 	report.RemovedFields = request.RemoveIdentity()
 	result, refusal := x.redact(request)
@@ -89,9 +89,12 @@ func (x *exchange) requestLimit() int64 {
 
 // modelName is the model for records, which must not become a way to get a
 // prompt into them.
-func modelName(model string) string {
+func (x *exchange) modelName(model string) string {
 	if len(model) > maxModelName || strings.ContainsFunc(model, func(r rune) bool { return r <= ' ' || r > '~' }) {
 		return "(unreadable)"
+	}
+	if hide := x.redactor.Hide; hide != nil && len(hide.Find("model", model)) > 0 {
+		return "(hidden)"
 	}
 	return strings.Clone(model)
 }

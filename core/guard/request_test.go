@@ -189,6 +189,14 @@ func TestPassagesMarkWhatChanged(t *testing.T) {
 	equal(t, r.request.Passages()[0].Where, "messages[0].content")
 }
 
+func TestAValueInTheModelsNameStaysOutOfRecords(t *testing.T) {
+	r := newRig(t, GatewayPolicy())
+	for model, want := range map[string]string{"ada@corp.io": "(hidden)", "a whole prompt": "(unreadable)", "claude-opus-4@20250514": "claude-opus-4@20250514"} {
+		r.post(chat, `{"model":"`+model+`"}`)
+		equal(t, r.outcome.Model, want)
+	}
+}
+
 func TestMasksAreOneWay(t *testing.T) {
 	policy := SidecarPolicy()
 	policy.Mode = Mask
