@@ -34,7 +34,7 @@ test:
 
 test-clients:
 	@packaging/deps.sh test
-	$(GO) test -tags ci,clients -count 1 -timeout 30m -v -run TestClients ./desktop/e2e/...
+	$(GO) test -tags ci,clients -count 1 -timeout 30m -v -run TestClients ./desktop/e2e/clients
 
 lint: $(LINT)
 	$(GO) vet -tags ci,clients,soak ./...
@@ -54,13 +54,13 @@ fuzz:
 	@set -e; for file in $$(grep -rl --include='*_test.go' '^func Fuzz' core desktop server); do \
 		for target in $$(sed -n 's/^func \(Fuzz[A-Za-z0-9]*\).*/\1/p' $$file); do \
 			echo "$$file: $$target"; \
-			$(GO) test -tags ci -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) ./$$(dirname $$file); \
+			$(GO) test -tags ci -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 1x ./$$(dirname $$file); \
 		done; \
 	done
 
 soak:
 	@packaging/deps.sh test
-	$(GO) test -tags ci,soak -count 1 -timeout 30m -v -run TestSoak ./desktop/e2e/... $(ARGS)
+	$(GO) test -tags ci,soak -count 1 -timeout 30m -v -run TestSoak ./desktop/e2e/faults $(ARGS)
 
 install: build
 	@packaging/install.sh all

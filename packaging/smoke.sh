@@ -36,12 +36,12 @@ start() {
 	shift
 	"$@" >"${address#*:}.log" 2>&1 &
 	started="$started $!"
-	curl -fs --noproxy '*' --retry 60 --retry-all-errors --retry-delay 1 -o healthz "http://$address/healthz" || fail "$* did not start"
+	curl -fs --noproxy '*' --retry 60 --max-time 5 --retry-max-time 90 --retry-all-errors --retry-delay 1 -o healthz "http://$address/healthz" || fail "$* did not start"
 }
 
 # post ADDRESS PATH BODY. It retries the 503 of a sidecar that is still reading the keychain.
 post() {
-	curl -sS --noproxy '*' --retry 20 --max-time 60 -H "Authorization: Bearer $TUNIC_API_KEY" -H 'Content-Type: application/json' -d "$3" "http://$1$2"
+	curl -sS --noproxy '*' --retry 20 --max-time 30 --retry-max-time 60 -H "Authorization: Bearer $TUNIC_API_KEY" -H 'Content-Type: application/json' -d "$3" "http://$1$2"
 }
 
 unset TUNIC_INVITE TUNIC_EXIT_KEY TUNIC_PROVIDER_URL TUNIC_PROVIDER_KEY

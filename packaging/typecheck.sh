@@ -5,7 +5,7 @@ set -eu
 . packaging/common.sh
 export CGO_ENABLED=0
 
-GOOS=windows GOARCH=amd64 "$GO" vet -tags ci ./...
+GOOS=windows GOARCH=amd64 "$GO" build -trimpath -tags ci ./...
 
 # Two of Fyne's darwin files need Apple's SDK even under the ci tag. In a copy,
 # Fyne's own fallbacks for other systems take their place.
@@ -20,4 +20,4 @@ done
 cp go.mod go.sum "$work"
 "$GO" mod edit -replace "fyne.io/fyne/v2=$work/fyne" "$work/go.mod"
 # -trimpath keeps the copy's changing path out of the build cache's keys.
-GOOS=darwin GOARCH=arm64 "$GO" vet -trimpath -modfile "$work/go.mod" -tags ci ./...
+GOOS=darwin GOARCH=arm64 "$GO" build -trimpath -modfile "$work/go.mod" -tags ci ./...

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Tries the installer in dist/ under Wine, in a prefix of its own: install, start,
-# Credential Manager, a request, uninstall. It needs a display:
+# Credential Manager, a request, uninstall. It needs a display and port 8788:
 #   xvfb-run -a packaging/windows/wine.sh
 set -eu
 . packaging/common.sh
@@ -52,6 +52,13 @@ for program in tunic tunic-desktop; do
 done
 build_cli linux "$("$GO" env GOHOSTARCH)" "$work/linux"
 TUNIC=$work/tunic TUNIC_DESKTOP=$work/tunic-desktop TUNICD=$work/linux/tunicd packaging/smoke.sh app
+
+wineserver -w
+wine "$folder/tunic-desktop.exe" --demo 2>/dev/null &
+expect "the demo starts" curl -fs --retry 60 --retry-all-errors --retry-delay 1 -o "$work/healthz" http://127.0.0.1:8788/healthz
+expect "the installer refuses while the app runs" not wine "$installer" /S
+kill $!
+wineserver -w
 
 wine reg add "$run_key" /v Tunic /d tunic-desktop.exe /f >/dev/null
 uninstall
