@@ -41,6 +41,7 @@ func New(handler http.Handler, logger *slog.Logger) *http.Server {
 		ReadHeaderTimeout: HeaderTimeout,
 		IdleTimeout:       IdleTimeout,
 		ConnState:         newCrowd(MaxConnections).observe,
+		ConnContext:       withCork,
 		ErrorLog:          log.New(errorLog{logger}, "", 0),
 		HTTP2: &http.HTTP2Config{
 			MaxConcurrentStreams:          MaxStreams,

@@ -40,6 +40,9 @@ func (h watched) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	x.mu.Unlock()
 	defer x.stop()
 	h.next.ServeHTTP(x, &x.request)
+	if x.uncork != nil {
+		x.Flush()
+	}
 	if !x.stop() {
 		return
 	}
@@ -61,6 +64,7 @@ type exchange struct {
 	request http.Request
 	body    countedBody
 	writes  atomic.Int64 // odd during a write
+	uncork  func()       // set while writes are being gathered
 
 	mu                    sync.Mutex
 	timer                 *time.Timer // nil once stopped
@@ -107,6 +111,11 @@ func (x *exchange) stop() bool {
 }
 
 func (x *exchange) Write(p []byte) (written int, err error) {
+	// net/http's 4 KiB buffer would send this as two packets, and the smallest
+	// sealed answer is just that size.
+	if len(p) > 3<<10 && len(p) <= 64<<10 && x.body.http1 && x.uncork == nil {
+		x.uncork = cork(x.request.Context())
+	}
 	for {
 		x.writes.Add(1)
 		n, err := x.ResponseWriter.Write(p[written:min(written+writePiece, len(p))])
@@ -120,7 +129,12 @@ func (x *exchange) Write(p []byte) (written int, err error) {
 func (x *exchange) FlushError() error {
 	x.writes.Add(1)
 	defer x.writes.Add(1)
-	return x.control.Flush()
+	err := x.control.Flush()
+	if x.uncork != nil {
+		x.uncork()
+		x.uncork = nil
+	}
+	return err
 }
 
 func (x *exchange) Flush() { _ = x.FlushError() }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
+	"unsafe"
 )
 
 // A lone surrogate decodes to the three bytes that UTF-8 would give it, and
@@ -15,6 +16,14 @@ const (
 	escapedBytes  = "\"\\/\b\f\n\r\t"
 	hexDigits     = "0123456789abcdef"
 )
+
+// byLetter is the byte that a backslash and a letter stand for.
+var byLetter = func() (table [256]byte) {
+	for i, letter := range []byte(escapeLetters) {
+		table[letter] = escapedBytes[i]
+	}
+	return table
+}()
 
 // plain reports whether the inside of a string is valid and its own decoding.
 func plain(s string) bool {
@@ -45,10 +54,8 @@ func ValidString(s string) bool {
 // escapeAt decodes the escape that s starts with. A backslash that starts none
 // stands for itself, with length 1.
 func escapeAt(s string) (r rune, length int) {
-	if len(s) > 1 {
-		if at := strings.IndexByte(escapeLetters, s[1]); at >= 0 {
-			return rune(escapedBytes[at]), 2
-		}
+	if len(s) > 1 && byLetter[s[1]] != 0 {
+		return rune(byLetter[s[1]]), 2
 	}
 	first, ok := codeUnit(s)
 	if !ok {
@@ -83,20 +90,25 @@ func Unescape(s string) string {
 	if slash < 0 {
 		return s
 	}
-	var out strings.Builder
-	out.Grow(len(s))
+	out := make([]byte, 0, len(s))
 	for ; slash >= 0; slash = strings.IndexByte(s, '\\') {
-		out.WriteString(s[:slash])
-		r, length := escapeAt(s[slash:])
-		if utf16.IsSurrogate(r) {
-			out.Write([]byte{0xed, 0x80 | byte(r>>6)&0x3f, 0x80 | byte(r)&0x3f})
-		} else {
-			out.WriteRune(r)
+		out, s = append(out, s[:slash]...), s[slash:]
+		// Code has several of these in a row on every line.
+		for len(s) > 1 && s[0] == '\\' && byLetter[s[1]] != 0 {
+			out, s = append(out, byLetter[s[1]]), s[2:]
 		}
-		s = s[slash+length:]
+		if !strings.HasPrefix(s, `\`) {
+			continue
+		}
+		r, length := escapeAt(s)
+		if s = s[length:]; utf16.IsSurrogate(r) {
+			out = append(out, 0xed, 0x80|byte(r>>6)&0x3f, 0x80|byte(r)&0x3f)
+		} else {
+			out = utf8.AppendRune(out, r)
+		}
 	}
-	out.WriteString(s)
-	return out.String()
+	out = append(out, s...)
+	return unsafe.String(unsafe.SliceData(out), len(out))
 }
 
 // Decodable returns how much of the start of a string's inside will decode the

@@ -20,6 +20,8 @@ import (
 const (
 	// anthropicVersion is sent when the tool names none.
 	anthropicVersion = "2023-06-01"
+	// smallBody fits net/http's write buffer beside the head.
+	smallBody = 3 << 10
 	// maxErrorBody bounds the body of a provider's refusal.
 	maxErrorBody = 1 << 20
 	// maxResponseHeader bounds a provider's headers.
@@ -58,6 +60,9 @@ func (p *Router) call(r *http.Request, to *account, api *dialect.API, data []byt
 	watched := &watchedBody{ctx: ctx, cancel: cancel, idle: p.options.Timeouts.Idle}
 	watched.timer = time.AfterFunc(p.options.Timeouts.FirstByte, func() { cancel(errSilent) })
 	out := api.Outbound(r, target, header, data).WithContext(ctx)
+	if len(data) > 0 && len(data) <= smallBody {
+		out.Body = io.NopCloser(bytes.NewReader(data)) // net/http sends this type in one write with the head
+	}
 	if api == dialect.Models && header.Get("Anthropic-Version") != "" {
 		out.URL.RawQuery = "limit=1000" // the largest page; the default is 20
 	}

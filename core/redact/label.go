@@ -39,9 +39,7 @@ type written struct {
 // given more text.
 func nextLabel(text string) (w written, found bool) {
 	for at := 0; ; at++ {
-		for at < len(text) && text[at] != '[' && text[at] != '%' {
-			at++
-		}
+		at = nextOpener(text, at)
 		if at == len(text) {
 			return written{start: at - slashesBefore(text, at)}, false
 		}
@@ -56,6 +54,24 @@ func nextLabel(text string) (w written, found bool) {
 			return written{start: at - slashesBefore(text, at)}, false
 		}
 	}
+}
+
+// nextOpener returns where the next [ or % is, or len(text). Searching a window
+// at a time keeps text with only one of them linear.
+func nextOpener(text string, from int) int {
+	for ; from < len(text); from += 256 {
+		window := text[from:min(from+256, len(text))]
+		bracket := strings.IndexByte(window, '[')
+		if bracket >= 0 {
+			window = window[:bracket]
+		}
+		if percent := strings.IndexByte(window, '%'); percent >= 0 {
+			return from + percent
+		} else if bracket >= 0 {
+			return from + bracket
+		}
+	}
+	return len(text)
 }
 
 func slashesBefore(text string, at int) int {

@@ -63,24 +63,31 @@ func toHits(hits []hit, findings []detect.Finding, from source) []hit {
 }
 
 // locate returns the hits in a leaf's raw text: a string's inside, or a number.
-func (find finder) locate(key, raw string, form dialect.Form) []hit {
-	if form == dialect.Number {
-		return find.inBare(key, raw)
+func (find finder) locate(key string, t *text) []hit {
+	if t.form == dialect.Number {
+		return find.inBare(key, t.raw)
 	}
-	return inEscaped(raw, false, func(text string) []hit {
-		if form == dialect.JSON && opensAsJSON(text) {
-			return find.inArguments(text)
-		}
-		if form == dialect.Script {
-			return inEscaped(text, false, func(text string) []hit { return find.inText(key, text, 0) })
-		}
-		return find.inText(key, text, 0)
-	})
+	if t.decoded == "" {
+		t.decoded = jsontree.Unescape(t.raw)
+	}
+	var hits []hit
+	switch {
+	case t.form == dialect.JSON && opensAsJSON(t.decoded):
+		hits = find.inArguments(t.decoded)
+	case t.form == dialect.Script:
+		hits = inEscaped(t.decoded, false, func(text string) []hit { return find.inText(key, text, 0) })
+	default:
+		hits = find.inText(key, t.decoded, 0)
+	}
+	return mapBack(hits, t.raw, false)
 }
 
 // inEscaped searches the decoded inside of a string and maps the hits back.
 func inEscaped(inside string, nested bool, search func(text string) []hit) []hit {
-	hits := search(jsontree.Unescape(inside))
+	return mapBack(search(jsontree.Unescape(inside)), inside, nested)
+}
+
+func mapBack(hits []hit, inside string, nested bool) []hit {
 	sortHits(hits)
 	starts := jsontree.NewCursor(inside)
 	for i := range hits {

@@ -83,6 +83,7 @@ func (p *pass) planFor(turn dialect.Turn) (*plan, error) {
 // text is a leaf, kept past its walk.
 type text struct {
 	key, raw string
+	decoded  string // raw, once some search has needed it
 	form     dialect.Form
 	start    int // from the turn's start
 	hits     []hit
@@ -134,7 +135,8 @@ func (p *pass) planTexts(texts []text) (*plan, error) {
 			}
 		}
 	}
-	for _, t := range texts {
+	for i := range texts {
+		t := &texts[i]
 		again, err := p.recurrences(t)
 		if err != nil {
 			return nil, err
@@ -186,7 +188,7 @@ func (r *Redactor) detect(t *text) ([]hit, error) {
 			hits = appendLookalikes(hits, text)
 		}
 		return hits
-	}).locate(t.key, t.raw, t.form)
+	}).locate(t.key, t)
 	if len(hits) > MaxFindings {
 		return nil, ErrTooManyFindings
 	}
@@ -208,7 +210,7 @@ func appendLookalikes(hits []hit, text string) []hit {
 }
 
 // recurrences returns where known and remembered values stand in a text.
-func (p *pass) recurrences(t text) (hits []hit, err error) {
+func (p *pass) recurrences(t *text) (hits []hit, err error) {
 	if known := p.known.values(); len(known.categories) > 0 {
 		if hits, err = search(t, func(text string) ([]detect.Finding, error) { return known.find(text, "repeat") }); err != nil {
 			return nil, err
@@ -234,12 +236,12 @@ func (p *pass) recurrences(t text) (hits []hit, err error) {
 	return hits, nil
 }
 
-func search(t text, find func(text string) ([]detect.Finding, error)) (hits []hit, failure error) {
+func search(t *text, find func(text string) ([]detect.Finding, error)) (hits []hit, failure error) {
 	hits = finder(func(_, text string) []hit {
 		found, err := find(text)
 		failure = cmp.Or(failure, err)
 		return toHits(nil, found, recurring)
-	}).locate("", t.raw, t.form)
+	}).locate("", t)
 	return hits, failure
 }
 

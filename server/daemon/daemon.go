@@ -65,7 +65,6 @@ type Daemon struct {
 	main, monitor *http.Server
 	failed        chan error
 	running       atomic.Int64
-	served        atomic.Int64
 	draining      atomic.Bool
 	stopWatching  context.CancelFunc
 	background    sync.WaitGroup

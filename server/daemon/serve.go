@@ -19,7 +19,6 @@ func (d *Daemon) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if d.serveHealth(w, r) {
 		return
 	}
-	d.served.Add(1)
 	d.running.Add(1)
 	defer d.running.Add(-1)
 	token := d.credential(r)

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"tunic/core/guard"
+	"tunic/core/heap"
 	"tunic/desktop/control"
 	"tunic/desktop/demo"
 	"tunic/desktop/profile"
@@ -43,6 +44,7 @@ With no keychain, set TUNIC_INVITE and TUNIC_EXIT_KEY (or, for direct mode,
 TUNIC_PROVIDER_URL and TUNIC_PROVIDER_KEY), and TUNIC_API_KEY for the local key.`,
 		RunE: withStore(func(cmd *cobra.Command, store *profile.Store, _ []string) error {
 			options.Store = store
+			go heap.Pace()
 			return serve(cmd, options, func(ctx context.Context, c *control.Controller) {
 				say(cmd, "The API key is what `tunic key` prints. `tunic trace` shows each request.")
 				<-ctx.Done()

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"tunic/core/fault"
+	"tunic/core/heap"
 	"tunic/server/config"
 	"tunic/server/daemon"
 )
@@ -54,7 +55,7 @@ func (s *server) runCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			go running.PaceCollector()
+			go heap.Pace()
 			return running.Wait(stops, reloads)
 		},
 	}

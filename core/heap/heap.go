@@ -1,9 +1,10 @@
-package daemon
+// Package heap paces the garbage collector of a process that serves requests.
+package heap
 
 import (
 	"os"
 	"runtime/debug"
-	runtimemetrics "runtime/metrics"
+	"runtime/metrics"
 	"time"
 )
 
@@ -16,22 +17,25 @@ const (
 	// quietFor is how long after the last request memory goes back to the system.
 	quietFor  = 3 * time.Second
 	paceEvery = 250 * time.Millisecond
+	// idleGarbage is more than timers and pings allocate between two looks.
+	idleGarbage = 64 << 10
 )
 
-// PaceCollector gives a busy server room for garbage, and takes it back from an
+// Pace gives a busy server room for garbage, and takes it back from an
 // idle one. It changes the whole process, unless GOGC is set, and never returns.
-func (d *Daemon) PaceCollector() {
+func Pace() {
 	if os.Getenv("GOGC") != "" {
 		return
 	}
-	samples := []runtimemetrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/stack:bytes"}}
-	var served int64
+	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/stack:bytes"}, {Name: "/gc/heap/allocs:bytes"}}
+	var allocated uint64
 	var lastBusy time.Time
 	percent := 100
 	for range time.Tick(paceEvery) {
-		if now := d.served.Load(); now != served || d.running.Load() > 0 {
-			served, lastBusy = now, time.Now()
-			runtimemetrics.Read(samples)
+		metrics.Read(samples)
+		before := allocated
+		if allocated = samples[2].Value.Uint64(); allocated-before > idleGarbage {
+			lastBusy = time.Now()
 			held := max(samples[0].Value.Uint64()+samples[1].Value.Uint64(), leastHeap)
 			// In steps, because each change stops the world.
 			if want := max(int(headroom/held), 1) * 100; want != percent {
