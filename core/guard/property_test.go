@@ -77,6 +77,18 @@ func TestHistoryKeepsItsBytesAsItGrowsAndAcrossARestart(t *testing.T) {
 	}
 }
 
+func TestALargeRequestComesOutAsIfItHadGrownTurnByTurn(t *testing.T) {
+	random, grown := rand.New(rand.NewPCG(4, 4)), newRig(t, ticketPolicy())
+	var turns, want []string
+	for range 40 {
+		turns = append(turns, randomText(random)+strings.Repeat(" plain words", 1000)+randomText(random))
+		want = grown.say(turns...)
+	}
+	if got := newRig(t, ticketPolicy()).say(turns...); !slices.Equal(got, want) {
+		t.Fatal("scanning ahead changed the result")
+	}
+}
+
 func checkSplitEqualsWhole(t *testing.T, r *rig, random *rand.Rand, text string) {
 	t.Helper()
 	for _, form := range []struct {

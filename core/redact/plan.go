@@ -63,7 +63,7 @@ func (k *known) add(value, spelling string, category detect.Category) bool {
 	return added
 }
 
-func (p *pass) planFor(turn dialect.Turn) (*plan, error) {
+func (p *pass) planFor(request *dialect.Request, turn dialect.Turn) (*plan, error) {
 	raw := turn.Value.Raw()
 	key := p.known.digest.with(turn.Field, raw)
 	if cached, found := p.plans.get(key); found {
@@ -72,6 +72,9 @@ func (p *pass) planFor(turn dialect.Turn) (*plan, error) {
 			p.known.unread = append(p.known.unread, plannedTurn{cached, raw})
 		}
 		return cached, nil
+	}
+	if turn.Position >= 0 {
+		p.scanAhead(request, turn)
 	}
 	made, err := p.makePlan(turn)
 	if err == nil {
@@ -99,9 +102,7 @@ func newText(leaf *dialect.Leaf, origin int) text {
 	return t
 }
 
-func (p *pass) makePlan(turn dialect.Turn) (*plan, error) {
-	var texts []text
-	var media []string
+func textsOf(turn dialect.Turn) (texts []text, media []string) {
 	turn.Walk(func(leaf *dialect.Leaf) {
 		if leaf.Form == dialect.Media {
 			media = append(media, leaf.Where())
@@ -109,6 +110,11 @@ func (p *pass) makePlan(turn dialect.Turn) (*plan, error) {
 			texts = append(texts, newText(leaf, turn.Value.Start()))
 		}
 	})
+	return texts, media
+}
+
+func (p *pass) makePlan(turn dialect.Turn) (*plan, error) {
+	texts, media := textsOf(turn)
 	made, err := p.planTexts(texts)
 	if err == nil {
 		made.media = media

@@ -103,6 +103,7 @@ type pass struct {
 	scope digest
 	known known
 	alone bool
+	ahead *lookahead
 }
 
 // Untouched returns the Result for a request that is not looked at.
@@ -123,6 +124,7 @@ func (r *Redactor) Redact(request *dialect.Request, scope string) (*Result, erro
 		p.table = r.Memory.tableFor(handle)
 		inherited = p.table.entries()
 	}
+	defer func() { p.ahead.stop() }()
 	for turn := range request.Turns() {
 		if p.alone {
 			p.table, p.known = newTable(0), known{digest: start}
@@ -132,7 +134,8 @@ func (r *Redactor) Redact(request *dialect.Request, scope string) (*Result, erro
 			p.inherit(inherited)
 			inherited = nil
 		}
-		plan, err := p.planFor(turn)
+		p.ahead.advance(turn)
+		plan, err := p.planFor(request, turn)
 		if err != nil {
 			return nil, err
 		}
@@ -144,6 +147,7 @@ func (r *Redactor) Redact(request *dialect.Request, scope string) (*Result, erro
 			return nil, ErrTooManyFindings
 		}
 	}
+	p.ahead.stop()
 	for _, change := range p.Changes {
 		if change.Effect != Watched {
 			request.Doc.Splice(change.Start, change.End, change.Text)

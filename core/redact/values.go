@@ -16,6 +16,8 @@ const (
 	// wordLength is the length below which a value must stand as a word, so
 	// that "Anna" is not hidden in "Annapolis".
 	wordLength = 10
+	// maxFilter is the number of words that the 24 bits of a hash can address.
+	maxFilter = 1 << 18
 	// searchEffort bounds the bytes compared per byte of text. Only text built
 	// to match the start of many long values comes near it.
 	searchEffort = 4096
@@ -23,20 +25,20 @@ const (
 
 // valueSet searches text for any of a growing number of values in one pass.
 type valueSet struct {
-	filter     [1 << 10]uint64  // a bit for each hash of a prefix
+	filter     []uint64         // a bit for each hash of a prefix; a power of two long
 	lengths    map[string][]int // of the values with a prefix, or with a head; rising
 	categories map[string]detect.Category
 	size       int
 }
 
 func newValueSet() *valueSet {
-	return &valueSet{lengths: map[string][]int{}, categories: map[string]detect.Category{}}
+	return &valueSet{filter: make([]uint64, 64), lengths: map[string][]int{}, categories: map[string]detect.Category{}}
 }
 
-func prefixBit(s string) (word uint32, bit uint64) {
+func prefixBit(filter []uint64, s string) (word *uint64, bit uint64) {
 	_ = s[3]
-	hash := (uint32(s[0]) | uint32(s[1])<<8 | uint32(s[2])<<16 | uint32(s[3])<<24) * 0x9e3779b1 >> 16
-	return hash >> 6, 1 << (hash & 63)
+	hash := (uint32(s[0]) | uint32(s[1])<<8 | uint32(s[2])<<16 | uint32(s[3])<<24) * 0x9e3779b1 >> 8
+	return &filter[int(hash>>6)&(len(filter)-1)], 1 << (hash & 63)
 }
 
 // add reports whether the value, or its spelling in some JSON text, is new and
@@ -57,13 +59,23 @@ func (s *valueSet) addExact(value string, category detect.Category) bool {
 	}
 	s.categories[value] = category
 	s.size += len(value) + entryOverhead
-	word, bit := prefixBit(value)
-	s.filter[word] |= bit
 	s.addLength(value[:prefixLength], min(len(value), headLength))
+	s.mark(value)
+	if len(s.lengths) > len(s.filter) && len(s.filter) < maxFilter {
+		s.filter = make([]uint64, 4*len(s.filter))
+		for start := range s.lengths {
+			s.mark(start)
+		}
+	}
 	if len(value) >= headLength {
 		s.addLength(value[:headLength], len(value))
 	}
 	return true
+}
+
+func (s *valueSet) mark(value string) {
+	word, bit := prefixBit(s.filter, value)
+	*word |= bit
 }
 
 func (s *valueSet) addLength(start string, length int) {
@@ -81,7 +93,7 @@ func (s *valueSet) find(text, rule string) ([]detect.Finding, error) {
 	var found []detect.Finding
 	effort := searchEffort * (len(text) + 1)
 	for at := 0; at+prefixLength <= len(text); at++ {
-		if word, bit := prefixBit(text[at:]); s.filter[word]&bit == 0 {
+		if word, bit := prefixBit(s.filter, text[at:]); *word&bit == 0 {
 			continue
 		}
 		if length, category := s.longestAt(text, at, prefixLength, &effort); length > 0 {
