@@ -10,7 +10,7 @@ const connections = 32
 var sizes = []int{256, 32 << 10, 1 << 20}
 
 func (b *bench) throughput() {
-	proxy, chain := b.plainProxy(), b.openpccChain()
+	proxy, chain, three := b.plainProxy(), b.openpccChain(), b.threeProxies()
 	off, on, gateway := b.tunic(path{off: true}), b.tunic(path{}), b.gateway()
 	table("Chat Completions, unstreamed. Rate and CPU at 32 connections; latency at one.",
 		"Request", "System", "Requests/s", "÷ openpcc", "÷ proxy", "p50 ms", "p99 ms", "CPU ms/request", "Peak MB")
@@ -19,6 +19,7 @@ func (b *bench) throughput() {
 		trials := []trial{
 			{"Plain proxy", proxy, repeated},
 			{"openpcc chain", chain, repeated},
+			{"Three plain proxies", three, repeated},
 			{"Tunic, redaction off", off, repeated},
 			{"Tunic, repeated history", on, repeated},
 			{"Tunic, never seen", on, unseen},

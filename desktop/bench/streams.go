@@ -6,9 +6,10 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
+	"sync"
+	"sync/atomic"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 )
 
 const (
@@ -19,14 +20,15 @@ const (
 
 func (b *bench) streams() {
 	table("Streams of 50 tokens a second, with defaults. Lag runs from when a token was due at the provider to when the tool has it.",
-		"Streams", "Link", "First token ms", "Lag p50 ms", "Lag p99 ms", "Worst lag ms", "Cores used", "Sidecar KB/stream", "Relay KB/stream", "Exit KB/stream")
+		"Streams", "System", "Failed", "First token ms", "Lag p50 ms", "Lag p99 ms", "Cores used", "KB/stream, first to last hop")
 	w := workload{path: chat.path, body: chat.body(pacedModel, true, b.text.conversation(2<<10))}
+	tunic := func() *system { return b.tunic(path{}) }
 	for _, run := range []struct {
 		count int
-		link  string
-		path
-	}{{20, "plain", path{}}, {1000, "plain", path{}}, {2000, "plain", path{}}, {2000, "TLS", path{tls: true}}} {
-		row(append([]string{strconv.Itoa(run.count), run.link}, followStreams(b.tunic(run.path), w, run.count)...)...)
+		start func() *system
+	}{{20, tunic}, {500, tunic}, {1000, tunic}, {2000, tunic}, {500, b.threeProxies}, {2000, b.threeProxies}} {
+		s := run.start()
+		row(append([]string{strconv.Itoa(run.count), s.name}, followStreams(s, w, run.count)...)...)
 		b.stopSystems()
 	}
 }
@@ -39,12 +41,15 @@ func followStreams(s *system, w workload, count int) (cells []string) {
 	from := time.Now().Add(rampUp + settleTime)
 	until := from.Add(streamTime)
 	firsts, lags := make([]time.Duration, count), make([][]time.Duration, count)
-	var group errgroup.Group
+	var group sync.WaitGroup
+	var failed atomic.Int64
 	for i := range count {
-		group.Go(func() (err error) {
+		group.Go(func() {
 			time.Sleep(rampUp * time.Duration(i) / time.Duration(count))
-			firsts[i], lags[i], err = follow(s, w, from, until)
-			return err
+			var err error
+			if firsts[i], lags[i], err = follow(s, w, from, until); err != nil {
+				failed.Add(1)
+			}
 		})
 	}
 	time.Sleep(time.Until(from))
@@ -55,13 +60,15 @@ func followStreams(s *system, w workload, count int) (cells []string) {
 	for i, p := range s.processes {
 		memory = append(memory, whole(float64(p.resident()-idle[i])/1e3/float64(count)))
 	}
-	check(group.Wait())
+	group.Wait()
+	firsts = slices.DeleteFunc(firsts, func(d time.Duration) bool { return d == 0 })
 	all := slices.Concat(lags...)
 	slices.Sort(all)
 	slices.Sort(firsts)
-	return append([]string{
-		millis(percentile(firsts, 50)), millis(percentile(all, 50)), millis(percentile(all, 99)), millis(percentile(all, 100)), ratio(cores),
-	}, memory...)
+	return []string{
+		strconv.FormatInt(failed.Load(), 10), millis(percentile(firsts, 50)), millis(percentile(all, 50)), millis(percentile(all, 99)),
+		ratio(cores), strings.Join(memory, ", "),
+	}
 }
 
 // follow reads one stream, and returns the lag of each token that came between two times.

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -27,6 +28,17 @@ func (s *system) cpu() time.Duration { return sum(s, process.cpu) }
 func (b *bench) plainProxy() *system {
 	p, addr := b.peer("proxy", b.provider)
 	return &system{name: "plain proxy", addr: addr, processes: []process{p}}
+}
+
+// threeProxies is the least that three hops can cost.
+func (b *bench) threeProxies() *system {
+	s := &system{name: "Three plain proxies", addr: strings.TrimPrefix(b.provider, "http://")}
+	for range 3 {
+		var p process
+		p, s.addr = b.peer("proxy", "http://"+s.addr)
+		s.processes = slices.Insert(s.processes, 0, p)
+	}
+	return s
 }
 
 func (b *bench) openpccChain() *system {
