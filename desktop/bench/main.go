@@ -45,7 +45,7 @@ func main() {
 	bin := flag.String("bin", "bin", "the folder with tunic and tunicd")
 	b := &bench{}
 	flag.DurationVar(&b.window, "window", time.Second, "the length of one measurement")
-	flag.IntVar(&b.rounds, "rounds", 3, "how often the systems take turns; the median counts")
+	flag.IntVar(&b.rounds, "rounds", 5, "how often the systems take turns; the median counts")
 	flag.Parse()
 
 	b.text, b.stage = loadCorpus(), newStage(*bin)

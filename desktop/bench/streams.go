@@ -26,7 +26,7 @@ func (b *bench) streams() {
 	for _, run := range []struct {
 		count int
 		start func() *system
-	}{{20, tunic}, {500, tunic}, {1000, tunic}, {2000, tunic}, {500, b.threeProxies}, {2000, b.threeProxies}} {
+	}{{20, tunic}, {500, tunic}, {750, tunic}, {2000, tunic}, {2000, b.threeProxies}} {
 		s := run.start()
 		row(append([]string{strconv.Itoa(run.count), s.name}, followStreams(s, w, run.count)...)...)
 		b.stopSystems()
