@@ -18,7 +18,7 @@ const (
 )
 
 // trustedSize is the most memory set aside on the word of a Content-Length.
-const trustedSize = 4 << 20
+const trustedSize = 1280 << 10
 
 // ErrTooLarge reports a body past its limit.
 var ErrTooLarge = errors.New("body is too large")
