@@ -102,6 +102,7 @@ var cases = map[string][]string{
 	},
 	"table": {
 		"id,last_name,phone,ssn,password\n1,«PERSON Quillfeather»,«PHONE 4155550134»,«US_SSN 536221847»,«SECRET swordfish»\r\n2,\"«PERSON Oddbody», x\",,,«SECRET hunter2»\n\n4155550134,a,b,c,words",
+		"Hi, as promised, here is the list:\nlast_name,size\n«PERSON Quillfeather»,4",
 		"| user | Password |\n|---|---|\n| app | «SECRET hunter2» |\nThat is all.", "     1\tpassword;id\n     2\t«SECRET hunter2»;4155550134", `a,mobile\n1,«PHONE 4155550134»\n`,
 		"\tuser, password,\n\tother, thing,\n", "name,size\nRead,12\nBash,4",
 	},

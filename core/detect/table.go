@@ -70,7 +70,7 @@ func (s *scanner) tableHeader(start, end int) {
 func (s *scanner) isRow(i int, c column) bool {
 	cells := 0
 	for start := i - 1; start >= 0 && i-start < maxHeader; start-- {
-		if s.text[start] == c.delimiter {
+		if s.text[start] == c.delimiter && (c.delimiter != ',' || s.text[start+1] != ' ') { // not a comma of prose
 			cells++
 		}
 		if s.startsLine(start) {
