@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
+	"tunic/core/testenv"
 	"tunic/desktop/advice"
 	"tunic/desktop/keychain"
 	"tunic/desktop/keychain/keychaintest"
@@ -68,9 +68,7 @@ func TestMissingKeychainNamesTheEnvironment(t *testing.T) {
 }
 
 func TestSilentKeychainMeetsTheDeadline(t *testing.T) {
-	if err := use(t).Keyring.Signal(syscall.SIGSTOP); err != nil {
-		t.Fatal(err)
-	}
+	testenv.Freeze(t, use(t).Keyring.Pid)
 	ctx, cancel := context.WithTimeout(t.Context(), 300*time.Millisecond)
 	defer cancel()
 	if _, err := chain.Get(ctx, "a"); !errors.Is(err, keychain.ErrLocked) {

@@ -19,6 +19,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"tunic/core/testenv"
 	"tunic/desktop/e2e/rig"
 	"tunic/server/mock"
 )
@@ -157,7 +158,7 @@ func countLeftovers(t *testing.T, d *rig.Deployment) map[string]leftovers {
 	}
 	for name, server := range d.Hops() {
 		before := len(server.Log.String())
-		server.Signal(t, syscall.SIGSTOP) // or it would tidy up after its neighbours
+		testenv.Freeze(t, server.Pid()) // or it would tidy up after its neighbours
 		defer func() {
 			server.Signal(t, syscall.SIGABRT)
 			server.End(t, syscall.SIGCONT)

@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"tunic/core/testenv"
 	"tunic/desktop/e2e/rig"
 	"tunic/server/mock"
 )
@@ -55,7 +56,7 @@ func frozenHop(hop string) func(*testing.T, rig.Plan) {
 	return func(t *testing.T, plan rig.Plan) {
 		s := newSite(t, plan)
 		streams := s.openStreams(t)
-		s.Hops()[hop].Signal(t, syscall.SIGSTOP)
+		testenv.Freeze(t, s.Hops()[hop].Pid())
 		s.wantStallNamed(t, streams, hop)
 		s.Hops()[hop].Signal(t, syscall.SIGCONT)
 		s.wantWorking(t)
@@ -66,7 +67,7 @@ func frozenHop(hop string) func(*testing.T, rig.Plan) {
 func frozenProvider(t *testing.T) {
 	s := newSite(t, rig.Plan{Exit: []string{"timeouts: {first_byte: 20s, idle: 20s}"}})
 	streams := s.openStreams(t)
-	s.Mock.Signal(t, syscall.SIGSTOP)
+	testenv.Freeze(t, s.Mock.Pid())
 	s.wantStallNamed(t, streams, "provider")
 	s.Mock.Signal(t, syscall.SIGCONT)
 	s.wantWorking(t)
@@ -90,7 +91,7 @@ func afterSleep(t *testing.T, plan rig.Plan) {
 	streams := s.openStreams(t)
 	s.wantWorking(t)
 	s.Relay.Wire.Vanish()
-	s.Sidecar.Signal(t, syscall.SIGSTOP)
+	testenv.Freeze(t, s.Sidecar.Pid())
 	time.Sleep(40 * time.Second)
 	s.Relay.Wire.Return()
 	s.Sidecar.Signal(t, syscall.SIGCONT)
