@@ -22,7 +22,7 @@ type Config struct {
 	// Remember carries restored values from one exchange to the next. It is for
 	// one user's sidecar, never for a server that several share.
 	Remember bool
-	// Ledger, with Remember, is the path of a redact.Ledger, or empty for none.
+	// Ledger, with Remember, is as for redact.NewMemory.
 	Ledger string
 }
 
@@ -38,10 +38,8 @@ type Guard struct {
 // New returns a Guard in front of next.
 func New(config Config, next http.RoundTripper) (*Guard, error) {
 	var memory *redact.Memory
-	if config.Remember && config.Ledger != "" {
-		memory = redact.NewMemory(&redact.Ledger{Path: config.Ledger})
-	} else if config.Remember {
-		memory = redact.NewMemory(nil)
+	if config.Remember {
+		memory = redact.NewMemory(config.Ledger)
 	}
 	return build(config, next, memory)
 }

@@ -24,7 +24,7 @@ const (
 // those labels new values. So for such a history the Ledger keeps where to go
 // on: a hash of the provider's opaque handle and a number, and nothing else.
 type Ledger struct {
-	Path string
+	Path string // if empty, nothing is kept
 
 	warnOnce sync.Once
 }
@@ -34,10 +34,9 @@ func ledgerKey(handle string) string {
 	return fmt.Sprintf("%x ", sum[:16])
 }
 
-// nextBase works on a nil Ledger.
 func (l *Ledger) nextBase(handle string) int {
 	base := lostBase
-	if l == nil {
+	if l.Path == "" {
 		return base
 	}
 	data, err := lockedfile.Read(l.Path)
@@ -61,7 +60,7 @@ func (l *Ledger) record(handle string, t *table) {
 		highest = max(highest, number)
 	}
 	base := (highest + lostBase - 1) / lostBase * lostBase
-	if l == nil || base <= lostBase {
+	if l.Path == "" || base <= lostBase {
 		return
 	}
 	line := ledgerKey(handle) + strconv.Itoa(base)

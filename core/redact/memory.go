@@ -26,13 +26,14 @@ type Memory struct {
 
 	seen   cache[[]hit]  // where they stood in each text when it was first sent
 	tables cache[*table] // by the handle of the history that they number
-	ledger *Ledger
+	ledger Ledger
 }
 
-// NewMemory returns an empty Memory. ledger may be nil.
-func NewMemory(ledger *Ledger) *Memory {
+// NewMemory returns an empty Memory. ledger is the path of its Ledger, or empty
+// for none.
+func NewMemory(ledger string) *Memory {
 	return &Memory{
-		young: newValueSet(), old: newValueSet(), ledger: ledger,
+		young: newValueSet(), old: newValueSet(), ledger: Ledger{Path: ledger},
 		seen: cache[[]hit]{budget: seenBudget}, tables: cache[*table]{budget: tableBudget},
 	}
 }
