@@ -9,19 +9,14 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"tunic/core/testenv"
 )
 
 func open(t testing.TB, path string, maxSize int64) *Log {
 	log, err := Open(Options{Path: path, MaxSize: maxSize, Keep: 2, Logger: slog.New(slog.DiscardHandler)})
-	must(t, err)
+	testenv.Must(t, err)
 	return log
-}
-
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }
 
 func sample() Record {
@@ -33,7 +28,7 @@ func sample() Record {
 
 func requests(t *testing.T, path string) (count, skipped int) {
 	usage, skipped, err := Sum(Files(path), time.Time{})
-	must(t, err)
+	testenv.Must(t, err)
 	for _, u := range usage {
 		count += u.Requests
 	}
@@ -86,7 +81,7 @@ func TestFullDiskIsReportedAndLosesNothing(t *testing.T) {
 	}
 	synctest.Test(t, func(t *testing.T) {
 		path := filepath.Join(t.TempDir(), "log")
-		must(t, os.Symlink("/dev/full", path))
+		testenv.Must(t, os.Symlink("/dev/full", path))
 		log := open(t, path, 1<<20)
 		for range 3 {
 			log.Gateway(sample())
@@ -95,7 +90,7 @@ func TestFullDiskIsReportedAndLosesNothing(t *testing.T) {
 		if err := log.Err(); err == nil || !strings.Contains(err.Error(), "no space") {
 			t.Errorf("got %v", err)
 		}
-		must(t, os.Remove(path))
+		testenv.Must(t, os.Remove(path))
 		time.Sleep(time.Second)
 		if count, _ := requests(t, path); count != 3 || log.Err() != nil {
 			t.Errorf("%d lines, %v", count, log.Err())
@@ -105,10 +100,10 @@ func TestFullDiskIsReportedAndLosesNothing(t *testing.T) {
 
 func TestHalfALineDoesNotSwallowTheNext(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "log")
-	must(t, os.WriteFile(path, []byte(`{"v":1,"ts":"20`), 0o600))
+	testenv.Must(t, os.WriteFile(path, []byte(`{"v":1,"ts":"20`), 0o600))
 	log := open(t, path, 1<<20)
 	log.Relay(sample())
-	must(t, log.Close())
+	testenv.Must(t, log.Close())
 	if count, skipped := requests(t, path); count != 1 || skipped != 1 {
 		t.Errorf("%d read, %d skipped", count, skipped)
 	}
@@ -119,5 +114,5 @@ func BenchmarkGatewayLine(b *testing.B) {
 	for b.Loop() {
 		log.Gateway(record)
 	}
-	must(b, log.Close())
+	testenv.Must(b, log.Close())
 }

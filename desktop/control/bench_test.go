@@ -11,6 +11,7 @@ import (
 	"tunic/core/body"
 	"tunic/core/fault"
 	"tunic/core/guard"
+	"tunic/core/testenv"
 	"tunic/desktop/profile"
 	"tunic/desktop/sidecar"
 	"tunic/desktop/tally"
@@ -34,7 +35,7 @@ func BenchmarkDoor(b *testing.B) {
 		const turn = `{"role":"user","content":"Please write to ada@example.org about the meeting that we moved."},`
 		text := []byte(`{"model":"m","messages":[` + strings.TrimSuffix(strings.Repeat(turn, turns), ",") + `]}`)
 		g, err := guard.New(guard.Config{Hop: fault.Sidecar, Policy: guard.SidecarPolicy(), Remember: true}, cannedProvider{})
-		must(b, err)
+		testenv.Must(b, err)
 		log := tally.Open(b.TempDir())
 		b.Cleanup(log.Close)
 		door := sidecar.NewDoor(sidecar.Config{Traces: trace.NewStore(profile.MaxTraces), Began: func() {}, Ended: log.Add})

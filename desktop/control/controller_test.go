@@ -13,6 +13,7 @@ import (
 
 	"tunic/core/detect"
 	"tunic/core/guard"
+	"tunic/core/testenv"
 	"tunic/desktop/advice"
 	"tunic/desktop/demo"
 	"tunic/desktop/doctor"
@@ -28,8 +29,8 @@ func TestSettingsApplyAtOnceUnlessBad(t *testing.T) {
 		send(t, chat(c, demo.Model, "Bluebird, ada@example.org", false))
 		return finished(t, c).Prompt()[0].After
 	}
-	must(t, c.AlwaysHide(t.Context(), "bluebird"))
-	must(t, c.NeverHide(t.Context(), "ada@example.org"))
+	testenv.Must(t, c.AlwaysHide(t.Context(), "bluebird"))
+	testenv.Must(t, c.NeverHide(t.Context(), "ada@example.org"))
 	err := c.Update(t.Context(), func(s *profile.Settings) {
 		s.Policy.Always, s.Policy.Patterns = nil, []detect.Pattern{{Name: "open", Regex: "(", Category: "X"}}
 	})
@@ -42,12 +43,12 @@ func TestExportHoldsNoValueUnderAnyPolicy(t *testing.T) {
 	c := startDemo(t, Options{})
 	for _, mode := range []guard.Mode{guard.Label, guard.Mask} {
 		for _, action := range guard.Actions() {
-			must(t, c.Update(t.Context(), func(s *profile.Settings) {
+			testenv.Must(t, c.Update(t.Context(), func(s *profile.Settings) {
 				s.Policy.Mode, s.Policy.Input.Default, s.Policy.Output.Default = mode, action, guard.Off
 			}))
 			send(t, chat(c, demo.Model, "Mail zcanary@example.org on card 4111 1111 1111 1111; the password is hunter2Xy9", true))
 			exported, err := finished(t, c).Export()
-			must(t, err)
+			testenv.Must(t, err)
 			for _, part := range []string{"zcanary", "example.org", " 1111", "*1111", "hunter2"} {
 				if strings.Contains(string(exported), part) || !strings.Contains(string(exported), "on card") {
 					t.Errorf("%s, %s: %q in\n%s", mode, action, part, exported)
@@ -71,7 +72,7 @@ func TestFaultOnTheWayShowsUntilItMends(t *testing.T) {
 	if _, err := c.SendTest(t.Context(), demo.Model); err == nil {
 		t.Fatal("the test passed without a relay")
 	}
-	eventually(t, "the state shows the fault", func() bool { return c.State().Status == Fault })
+	testenv.Eventually(t, "the state shows the fault", func() bool { return c.State().Status == Fault })
 	checks := c.Check(t.Context(), nil)
 	if i := slices.IndexFunc(checks, func(c doctor.Check) bool { return c.Result == doctor.Failed }); i < 0 || checks[i].Name != doctor.Relay {
 		t.Fatal(checks)
@@ -81,7 +82,7 @@ func TestFaultOnTheWayShowsUntilItMends(t *testing.T) {
 	if err != nil || got.Answer[0].After != TestPrompt || trace.Describe(got.Hidden) != "1 CREDIT_CARD, 1 EMAIL" {
 		t.Fatal(got, err)
 	}
-	eventually(t, "the state is ready again", func() bool { return c.State().Status == Ready })
+	testenv.Eventually(t, "the state is ready again", func() bool { return c.State().Status == Ready })
 }
 
 func TestFirstRunAndAChangeOfPort(t *testing.T) {
@@ -91,7 +92,7 @@ func TestFirstRunAndAChangeOfPort(t *testing.T) {
 	t.Setenv(keychaintest.BusVariable, keychaintest.NoBus)
 	t.Setenv("GORACE", "atexit_sleep_ms=0")
 	servers, err := demo.Start(demo.Options{})
-	must(t, err)
+	testenv.Must(t, err)
 	defer servers.Close()
 	squatter := httptest.NewServer(nil)
 	defer squatter.Close()
@@ -99,14 +100,14 @@ func TestFirstRunAndAChangeOfPort(t *testing.T) {
 	setPort := func(port int) func(*profile.Settings) { return func(s *profile.Settings) { s.Port = port } }
 	taken := squatter.Listener.Addr().(*net.TCPAddr).Port
 	_, err = store.Update(func(s *profile.Settings) error { s.Port = taken; return nil })
-	must(t, err)
+	testenv.Must(t, err)
 
 	c := New(Options{Store: store})
 	defer c.Close()
 	if err := c.Start(ctx); !errors.Is(err, sidecar.ErrCannotListen) || c.State().Problem.Remedy == "" {
 		t.Fatal(err)
 	}
-	must(t, c.Update(ctx, setPort(0)))
+	testenv.Must(t, c.Update(ctx, setPort(0)))
 	if status, body := send(t, chat(c, demo.Model, "hello", false)); c.State().Status != NoProfile || status != http.StatusBadRequest {
 		t.Fatal(c.State().Status, body)
 	}
@@ -115,12 +116,12 @@ func TestFirstRunAndAChangeOfPort(t *testing.T) {
 		t.Fatal(err, c.State())
 	}
 
-	must(t, c.UseDemo(ctx))
+	testenv.Must(t, c.UseDemo(ctx))
 	direct, err := profile.Direct("own", servers.ProviderURL, "", "")
-	must(t, err)
-	must(t, c.Add(ctx, direct))
+	testenv.Must(t, err)
+	testenv.Must(t, c.Add(ctx, direct))
 	stale := chat(c, demo.Model, "hello", false)
-	must(t, c.NewKey(ctx))
+	testenv.Must(t, c.NewKey(ctx))
 	if status, _ := send(t, stale); status != http.StatusUnauthorized || c.State().Key == demo.Key {
 		t.Fatal("an old key still works")
 	}

@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"tunic/core/testenv"
 	"tunic/desktop/demo"
 	"tunic/desktop/sidecar"
 	"tunic/desktop/trace"
@@ -77,7 +78,7 @@ func TestFeedTakesOnlyTheControlKey(t *testing.T) {
 	if follow(demo.Key) == nil || follow("") == nil || len(views) > 0 {
 		t.Fatal("a tool can read the traces")
 	}
-	must(t, follow(c.controlKey))
+	testenv.Must(t, follow(c.controlKey))
 	if got := views[0].Passages[0].After; got != "Write to [EMAIL_1]" {
 		t.Fatal(got)
 	}
@@ -88,9 +89,9 @@ func TestTraceIsLiveWhileTheAnswerStreams(t *testing.T) {
 	ctx, hangUp := context.WithCancel(t.Context())
 	defer hangUp()
 	response, err := http.DefaultClient.Do(chat(c, "mock-stall", "ada@example.org is who to write to, and the trace follows a few words behind the tool. ", true).WithContext(ctx))
-	must(t, err)
+	testenv.Must(t, err)
 	defer response.Body.Close()
-	eventually(t, "the trace shows the answer so far", func() bool {
+	testenv.Eventually(t, "the trace shows the answer so far", func() bool {
 		now := newest(c)
 		return len(now.Answer) > 0 && strings.HasPrefix(now.Answer[0].After, "ada@example.org") && len(now.Seal.Cells) > 0
 	})
@@ -106,7 +107,7 @@ func TestTraceIsLiveWhileTheAnswerStreams(t *testing.T) {
 func TestClosingEndsAStreamInAnError(t *testing.T) {
 	c := startDemo(t, Options{})
 	response, err := http.DefaultClient.Do(chat(c, "mock-stall", "hello", true))
-	must(t, err)
+	testenv.Must(t, err)
 	defer response.Body.Close()
 	c.Close()
 	if rest, err := io.ReadAll(response.Body); err != nil || !strings.Contains(string(rest), "tunic sidecar: the sidecar is shutting down") {

@@ -6,28 +6,21 @@ import (
 	"net/http"
 	"strings"
 	"testing"
-	"time"
 
 	"go.uber.org/goleak"
 
 	"tunic/core/detect"
+	"tunic/core/testenv"
 	"tunic/desktop/trace"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func startDemo(t testing.TB, options Options) *Controller {
 	options.Demo, options.Listen, options.Identity = true, "127.0.0.1:0", &detect.Identity{}
 	c := New(options)
 	t.Cleanup(c.Close)
-	must(t, c.Start(t.Context()))
+	testenv.Must(t, c.Start(t.Context()))
 	return c
 }
 
@@ -42,20 +35,11 @@ func chat(c *Controller, model, text string, stream bool) *http.Request {
 func send(t testing.TB, r *http.Request) (status int, body string) {
 	t.Helper()
 	response, err := http.DefaultClient.Do(r)
-	must(t, err)
+	testenv.Must(t, err)
 	defer response.Body.Close()
 	data, err := io.ReadAll(response.Body)
-	must(t, err)
+	testenv.Must(t, err)
 	return response.StatusCode, string(data)
-}
-
-func eventually(t testing.TB, what string, done func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(time.Minute); !done(); time.Sleep(5 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatal("never: " + what)
-		}
-	}
 }
 
 func newest(c *Controller) (t trace.Trace) {
@@ -67,6 +51,6 @@ func newest(c *Controller) (t trace.Trace) {
 
 func finished(t testing.TB, c *Controller) trace.Trace {
 	t.Helper()
-	eventually(t, "the trace ends", func() bool { return newest(c).State != trace.Running })
+	testenv.Eventually(t, "the trace ends", func() bool { return newest(c).State != trace.Running })
 	return newest(c)
 }

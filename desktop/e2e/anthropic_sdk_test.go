@@ -10,6 +10,7 @@ import (
 	"github.com/anthropics/anthropic-sdk-go/v2"
 	"github.com/anthropics/anthropic-sdk-go/v2/option"
 
+	"tunic/core/testenv"
 	"tunic/desktop/e2e/rig"
 	"tunic/server/mock"
 )
@@ -43,13 +44,13 @@ func TestAnthropicSDKMessages(t *testing.T) {
 			stream := client.Messages.NewStreaming(t.Context(), params)
 			defer stream.Close()
 			for stream.Next() {
-				rig.Must(t, whole.Accumulate(stream.Current()))
+				testenv.Must(t, whole.Accumulate(stream.Current()))
 			}
 			return &whole, stream.Err()
 		}
 
 		answer, err := call(ask(mock.ModelText))
-		rig.Must(t, err)
+		testenv.Must(t, err)
 		wantPersonal(t, "the text", answer.Content[0].Text)
 		if answer.Usage.OutputTokens <= 1 || answer.StopReason != "end_turn" {
 			t.Errorf("usage or stop reason lost: %s", answer.RawJSON())
@@ -58,21 +59,21 @@ func TestAnthropicSDKMessages(t *testing.T) {
 		params := ask(mock.ModelJSON)
 		params.OutputConfig.Format.Schema = textSchema
 		answer, err = call(params)
-		rig.Must(t, err)
+		testenv.Must(t, err)
 		wantPersonalJSON(t, "the structured output", answer.Content[0].Text)
 
 		params = ask(mock.ModelTool)
 		params.Tools = append(params.Tools, anthropic.ToolUnionParamOfTool(anthropic.ToolInputSchemaParam{Properties: textSchema["properties"]}, "save"))
 		answer, err = call(params)
-		rig.Must(t, err)
+		testenv.Must(t, err)
 		wantPersonalJSON(t, "the tool call", string(answer.Content[0].Input))
 		params.Messages = append(params.Messages, answer.ToParam(), anthropic.NewUserMessage(anthropic.NewToolResultBlock(answer.Content[0].ID, rig.Personal, false)))
 		answer, err = call(params)
-		rig.Must(t, err)
+		testenv.Must(t, err)
 		wantPersonal(t, "the echoed tool result", answer.Content[0].Text)
 
 		answer, err = call(ask(mock.ModelThinking))
-		rig.Must(t, err)
+		testenv.Must(t, err)
 		if block := answer.Content[0]; block.Thinking != path.Provider.Last(t).Prompt || block.Signature != mock.Signature {
 			t.Errorf("signed thinking was changed: %s", block.RawJSON())
 		}
@@ -90,13 +91,13 @@ func TestAnthropicSDKCountTokensAndModels(t *testing.T) {
 	client := anthropicClient(sdkPath(t).Client)
 	params := anthropic.MessageCountTokensParams{Model: mock.ModelText, Messages: []anthropic.MessageParam{anthropic.NewUserMessage(anthropic.NewTextBlock(rig.Personal))}}
 	count, err := client.Messages.CountTokens(t.Context(), params)
-	rig.Must(t, err)
+	testenv.Must(t, err)
 	if count.InputTokens == 0 {
 		t.Errorf("no count in %s", count.RawJSON())
 	}
 
 	page, err := client.Models.List(t.Context(), anthropic.ModelListParams{})
-	rig.Must(t, err)
+	testenv.Must(t, err)
 	if !slices.ContainsFunc(page.Data, func(m anthropic.ModelInfo) bool { return m.ID == mock.ModelText && m.DisplayName != "" }) {
 		t.Errorf("the list lacks %s in Anthropic's shape: %s", mock.ModelText, page.RawJSON())
 	}

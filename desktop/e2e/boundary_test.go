@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"tunic/core/invite"
+	"tunic/core/testenv"
 	"tunic/desktop/e2e/rig"
 	"tunic/server/mock"
 )
@@ -38,7 +39,7 @@ func TestEachHopSeesOnlyItsShareAndNoLogHoldsContent(t *testing.T) {
 	})
 
 	link, err := invite.Parse(invite.ToRelay, d.Invite)
-	rig.Must(t, err)
+	testenv.Must(t, err)
 	token := link.Token.Reveal()
 	content := append([]string{rig.Topic, "alice@corp", "contact's phone"}, rig.Planted...)
 	// No hop past the sidecar has a use for these.
@@ -60,7 +61,7 @@ func TestEachHopSeesOnlyItsShareAndNoLogHoldsContent(t *testing.T) {
 	}
 	rig.WantNone(t, "the output of the exit", d.Exit.Log.String(), caller...)
 	relayKnowsTenant := false
-	rig.Must(t, filepath.WalkDir(d.Dir, func(path string, entry fs.DirEntry, err error) error {
+	testenv.Must(t, filepath.WalkDir(d.Dir, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || !entry.Type().IsRegular() {
 			return err
 		}

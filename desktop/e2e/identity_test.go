@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"tunic/core/detect"
+	"tunic/core/testenv"
 	"tunic/desktop/e2e/rig"
 	"tunic/server/mock"
 )
@@ -42,7 +43,7 @@ func TestOnlyListedHeadersPassInEitherDirection(t *testing.T) {
 		answer := rig.Do(t, withFingerprints(path.Request(t.Context(), p.API, p.Say("hello").Body())))
 		answer.WantText(t, "hello")
 		var headers strings.Builder
-		rig.Must(t, answer.Header.Write(&headers))
+		testenv.Must(t, answer.Header.Write(&headers))
 		rig.WantNone(t, "the tool", headers.String(), fingerprint)
 	})
 	rig.WantNone(t, "the provider", path.Provider.Everything(), fingerprint, path.Key)

@@ -12,6 +12,7 @@ import (
 	"github.com/openai/openai-go/v3/responses"
 	"github.com/tidwall/gjson"
 
+	"tunic/core/testenv"
 	"tunic/desktop/e2e/rig"
 	"tunic/server/mock"
 )
@@ -89,7 +90,7 @@ func TestOpenAISDKChat(t *testing.T) {
 		}
 
 		answer, err := call(ask(mock.ModelText))
-		rig.Must(t, err)
+		testenv.Must(t, err)
 		wantPersonal(t, "the text", answer.Choices[0].Message.Content)
 		if answer.Usage.CompletionTokens == 0 || answer.Choices[0].FinishReason != "stop" {
 			t.Errorf("usage or finish reason lost: %+v", answer)
@@ -98,18 +99,18 @@ func TestOpenAISDKChat(t *testing.T) {
 		params := ask(mock.ModelJSON)
 		params.ResponseFormat.OfJSONSchema = &openai.ResponseFormatJSONSchemaParam{JSONSchema: openai.ResponseFormatJSONSchemaJSONSchemaParam{Name: "note", Schema: textSchema}}
 		answer, err = call(params)
-		rig.Must(t, err)
+		testenv.Must(t, err)
 		wantPersonalJSON(t, "the structured output", answer.Choices[0].Message.Content)
 
 		params = ask(mock.ModelTool)
 		params.Tools = append(params.Tools, openai.ChatCompletionFunctionTool(openai.FunctionDefinitionParam{Name: "save", Parameters: textSchema}))
 		answer, err = call(params)
-		rig.Must(t, err)
+		testenv.Must(t, err)
 		message := answer.Choices[0].Message
 		wantPersonalJSON(t, "the tool call", message.ToolCalls[0].Function.Arguments)
 		params.Messages = append(params.Messages, message.ToParam(), openai.ToolMessage(rig.Personal, message.ToolCalls[0].ID))
 		answer, err = call(params)
-		rig.Must(t, err)
+		testenv.Must(t, err)
 		wantPersonal(t, "the echoed tool result", answer.Choices[0].Message.Content)
 
 		_, err = call(ask(mock.ModelBusy))
@@ -145,20 +146,20 @@ func TestOpenAISDKResponses(t *testing.T) {
 		}
 
 		answer, err := call(ask(mock.ModelText))
-		rig.Must(t, err)
+		testenv.Must(t, err)
 		wantPersonal(t, "the text", answer.OutputText())
 		wantPersonal(t, "the echoed instructions", answer.Instructions.OfString)
 
 		params := ask(mock.ModelJSON)
 		params.Text.Format = responses.ResponseFormatTextConfigParamOfJSONSchema("note", textSchema)
 		answer, err = call(params)
-		rig.Must(t, err)
+		testenv.Must(t, err)
 		wantPersonalJSON(t, "the structured output", answer.OutputText())
 
 		params = ask(mock.ModelTool)
 		params.Tools = append(params.Tools, responses.ToolParamOfFunction("save", textSchema, false))
 		answer, err = call(params)
-		rig.Must(t, err)
+		testenv.Must(t, err)
 		toolCall := answer.Output[0].AsFunctionCall()
 		wantPersonalJSON(t, "the tool call", toolCall.Arguments)
 		result := &responses.ResponseInputItemFunctionCallOutputParam{CallID: openai.String(toolCall.CallID)}
@@ -167,7 +168,7 @@ func TestOpenAISDKResponses(t *testing.T) {
 			responses.ResponseInputItemParamOfFunctionCall(toolCall.Arguments, toolCall.CallID, toolCall.Name),
 			responses.ResponseInputItemUnionParam{OfFunctionCallOutput: result})
 		answer, err = call(params)
-		rig.Must(t, err)
+		testenv.Must(t, err)
 		wantPersonal(t, "the echoed tool result", answer.OutputText())
 
 		_, err = call(ask(mock.ModelError))
@@ -182,7 +183,7 @@ func TestOpenAISDKCompletions(t *testing.T) {
 	client := openAIClient(sdkPath(t).Client)
 	params := openai.CompletionNewParams{Model: mock.ModelText, Prompt: openai.CompletionNewParamsPromptUnion{OfString: openai.String(rig.Personal)}}
 	answer, err := client.Completions.New(t.Context(), params)
-	rig.Must(t, err)
+	testenv.Must(t, err)
 	wantPersonal(t, "the text", answer.Choices[0].Text)
 
 	var text strings.Builder
@@ -191,7 +192,7 @@ func TestOpenAISDKCompletions(t *testing.T) {
 	for stream.Next() {
 		text.WriteString(stream.Current().Choices[0].Text)
 	}
-	rig.Must(t, stream.Err())
+	testenv.Must(t, stream.Err())
 	wantPersonal(t, "the streamed text", text.String())
 
 	params.Model = mock.ModelError
@@ -204,7 +205,7 @@ func TestOpenAISDKEmbeddingsNumberEachInputAlone(t *testing.T) {
 	params := openai.EmbeddingNewParams{Model: mock.ModelEmbedding}
 	params.Input.OfArrayOfStrings = []string{rig.Personal, "write to " + rig.Email2}
 	answer, err := client.Embeddings.New(t.Context(), params)
-	rig.Must(t, err)
+	testenv.Must(t, err)
 	if !slices.EqualFunc(answer.Data[1].Embedding, mock.Vector("write to [EMAIL_1]"), func(a float64, b float32) bool { return float32(a) == b }) {
 		t.Errorf("the second vector depends on the first input: %v", answer.Data[1].Embedding)
 	}
@@ -219,7 +220,7 @@ func TestOpenAISDKModelsAndWrongKey(t *testing.T) {
 	path := rig.Start(t, rig.Options{})
 	client := openAIClient(path.Client)
 	page, err := client.Models.List(t.Context())
-	rig.Must(t, err)
+	testenv.Must(t, err)
 	if !slices.ContainsFunc(page.Data, func(m openai.Model) bool { return m.ID == mock.ModelText }) {
 		t.Errorf("the list lacks %s: %s", mock.ModelText, page.RawJSON())
 	}

@@ -7,6 +7,7 @@ import (
 	"syscall"
 	"testing"
 
+	"tunic/core/testenv"
 	"tunic/desktop/demo"
 	"tunic/desktop/e2e/rig"
 	"tunic/server/mock"
@@ -23,7 +24,7 @@ func TestTrayApp(t *testing.T) {
 		return
 	}
 	servers, err := demo.Start(demo.Options{})
-	rig.Must(t, err)
+	testenv.Must(t, err)
 	defer servers.Close()
 	config := filepath.Join(os.Getenv("HOME"), ".config")
 
@@ -38,7 +39,7 @@ func TestTrayApp(t *testing.T) {
 	tool := rig.Client{Origin: trayOrigin, Key: d.tunic("key")}
 	tool.Ask(t, trayPrompt).WantText(t, "Write to ada@example.org")
 	settings, err := os.ReadFile(filepath.Join(config, "tunic", "settings.yaml"))
-	rig.Must(t, err)
+	testenv.Must(t, err)
 	rig.WantNone(t, "the settings file", string(settings), servers.Invite, "tunic-token-", tool.Key)
 
 	t.Log("the menu")
@@ -52,7 +53,7 @@ func TestTrayApp(t *testing.T) {
 	t.Log("closing the window leaves the sidecar running; a click or a second launch brings it back")
 	d.closeWindow()
 	tool.Ask(t, trayPrompt).WantText(t, "Write to ada@example.org")
-	rig.Must(t, app.item("/StatusNotifierItem").Call("org.kde.StatusNotifierItem.Activate", 0, 0, 0).Err)
+	testenv.Must(t, app.item("/StatusNotifierItem").Call("org.kde.StatusNotifierItem.Activate", 0, 0, 0).Err)
 	d.awaitWindow(true)
 	d.closeWindow()
 	d.launch(nil).wantExit(0)
@@ -65,14 +66,14 @@ func TestTrayApp(t *testing.T) {
 	app.menuItem("Protected")
 	tool.Ask(t, trayPrompt).WantText(t, "Write to ada@example.org")
 	app.choose("Start at login")
-	rig.Eventually(t, "there is a login item", func() bool {
+	testenv.Eventually(t, "there is a login item", func() bool {
 		entry, _ := os.ReadFile(filepath.Join(config, "autostart", "tunic.desktop"))
 		return strings.Contains(string(entry), d.program("tunic-desktop")+`" --hidden`)
 	})
 	if d.window() != "" {
 		t.Error("--hidden opened the window")
 	}
-	rig.Must(t, app.process.Process.Signal(syscall.SIGTERM))
+	testenv.Must(t, app.process.Process.Signal(syscall.SIGTERM))
 	app.wantExit(0)
 
 	t.Log("with no tray the window shows instead")

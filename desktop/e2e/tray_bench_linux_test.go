@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"tunic/core/testenv"
 	"tunic/desktop/demo"
 	"tunic/desktop/e2e/rig"
 	"tunic/server/mock"
@@ -23,7 +24,7 @@ func trayMeasured(value float64, unit string) { fmt.Printf("\nmeasured %g %s\n",
 
 func (d *trayDesk) launchJoined() (*trayApp, rig.Client) {
 	servers, err := demo.Start(demo.Options{})
-	rig.Must(d.t, err)
+	testenv.Must(d.t, err)
 	d.t.Cleanup(servers.Close)
 	d.tunic("join", servers.Invite, "--exit-key", servers.ExitKey)
 	app := d.launch(nil)
@@ -53,7 +54,7 @@ func trayConversation(seed uint64, size int) rig.Prompt {
 
 func (a *trayApp) proc(file string) string {
 	text, err := os.ReadFile(fmt.Sprintf("/proc/%d/%s", a.process.Process.Pid, file))
-	rig.Must(a.t, err)
+	testenv.Must(a.t, err)
 	return string(text)
 }
 
@@ -61,14 +62,14 @@ func (a *trayApp) proc(file string) string {
 func (a *trayApp) cpu() time.Duration {
 	var user, system time.Duration
 	_, err := fmt.Sscan(strings.Join(strings.Fields(a.proc("stat"))[13:15], " "), &user, &system)
-	rig.Must(a.t, err)
+	testenv.Must(a.t, err)
 	return (user + system) * 10 * time.Millisecond
 }
 
 func (a *trayApp) megabytes(field string) (kilobytes float64) {
 	_, rest, _ := strings.Cut(a.proc("status"), field+":")
 	_, err := fmt.Sscan(rest, &kilobytes)
-	rig.Must(a.t, err)
+	testenv.Must(a.t, err)
 	return kilobytes * 1024 / 1e6
 }
 

@@ -38,7 +38,7 @@ func onTrayDesk(t testing.TB) *trayDesk {
 	testenv.Namespaces(t)
 	testenv.Need(t, "xvfb-run", "xdotool", "dbus-run-session", "gnome-keyring-daemon", "gcc")
 	home := t.TempDir()
-	rig.Must(t, os.Symlink(rig.Bin(t, "tunic"), filepath.Join(home, "tunic")))
+	testenv.Must(t, os.Symlink(rig.Bin(t, "tunic"), filepath.Join(home, "tunic")))
 	build := exec.Command("go", "build", "-buildvcs=false", "-o", home, "tunic/desktop/cmd/tunic-desktop")
 	build.Env = append(os.Environ(), "CGO_ENABLED=1", "GOFLAGS=")
 	if out, err := build.CombinedOutput(); err != nil {
@@ -72,24 +72,24 @@ func onTrayDesk(t testing.TB) *trayDesk {
 
 func enterTrayDesk(t testing.TB) *trayDesk {
 	bus, err := dbus.ConnectSessionBus()
-	rig.Must(t, err)
+	testenv.Must(t, err)
 	d := &trayDesk{t, bus}
 	keyring := exec.Command("gnome-keyring-daemon", "--foreground", "--unlock", "--components=secrets")
 	keyring.Stdin = strings.NewReader("made-up password")
-	rig.Must(t, keyring.Start())
+	testenv.Must(t, keyring.Start())
 	t.Cleanup(func() { _ = keyring.Process.Kill(); _ = keyring.Wait() })
-	rig.Eventually(t, "the keychain is on the bus", func() bool { return d.owned("org.freedesktop.secrets") })
+	testenv.Eventually(t, "the keychain is on the bus", func() bool { return d.owned("org.freedesktop.secrets") })
 
 	// This stands for the panel, which only has to say that it is there.
 	register := func(string) *dbus.Error { return nil }
-	rig.Must(t, bus.ExportMethodTable(map[string]any{"RegisterStatusNotifierItem": register}, "/StatusNotifierWatcher", trayWatcher))
+	testenv.Must(t, bus.ExportMethodTable(map[string]any{"RegisterStatusNotifierItem": register}, "/StatusNotifierWatcher", trayWatcher))
 	_, err = bus.RequestName(trayWatcher, dbus.NameFlagDoNotQueue)
-	rig.Must(t, err)
+	testenv.Must(t, err)
 	return d
 }
 
 func (d *trayDesk) owned(name string) (owned bool) {
-	rig.Must(d.t, d.bus.BusObject().Call("org.freedesktop.DBus.NameHasOwner", 0, name).Store(&owned))
+	testenv.Must(d.t, d.bus.BusObject().Call("org.freedesktop.DBus.NameHasOwner", 0, name).Store(&owned))
 	return owned
 }
 
@@ -110,7 +110,7 @@ type trayApp struct {
 func (d *trayDesk) launch(env []string, args ...string) *trayApp {
 	a := &trayApp{trayDesk: d, process: exec.Command(d.program("tunic-desktop"), args...), ended: make(chan struct{})}
 	a.process.Env, a.process.Stdout, a.process.Stderr = append(os.Environ(), env...), &a.log, &a.log
-	rig.Must(d.t, a.process.Start())
+	testenv.Must(d.t, a.process.Start())
 	go func() { _ = a.process.Wait(); close(a.ended) }()
 	d.t.Cleanup(func() {
 		_ = a.process.Process.Kill()
@@ -125,7 +125,7 @@ func (d *trayDesk) launch(env []string, args ...string) *trayApp {
 
 func (a *trayApp) wantExit(code int) {
 	a.t.Helper()
-	rig.Eventually(a.t, "the app ends", func() bool {
+	testenv.Eventually(a.t, "the app ends", func() bool {
 		select {
 		case <-a.ended:
 			return true
@@ -150,7 +150,7 @@ func (a *trayApp) menuItem(label string) (id int32) {
 		Properties map[string]dbus.Variant
 		Children   []dbus.Variant
 	}
-	rig.Eventually(a.t, "the menu has "+label, func() bool {
+	testenv.Eventually(a.t, "the menu has "+label, func() bool {
 		var revision uint32
 		var root, child node
 		_ = a.item("/StatusNotifierMenu").Call("com.canonical.dbusmenu.GetLayout", 0, 0, -1, []string{}).Store(&revision, &root) // not yet on the bus
@@ -158,7 +158,7 @@ func (a *trayApp) menuItem(label string) (id int32) {
 		var text string
 		for _, variant := range root.Children {
 			child = node{}
-			rig.Must(a.t, variant.Store(&child))
+			testenv.Must(a.t, variant.Store(&child))
 			if text, _ = child.Properties["label"].Value().(string); strings.HasPrefix(text, label) {
 				id = child.ID
 			}
@@ -170,7 +170,7 @@ func (a *trayApp) menuItem(label string) (id int32) {
 
 func (a *trayApp) choose(label string) {
 	a.t.Helper()
-	rig.Must(a.t, a.item("/StatusNotifierMenu").Call("com.canonical.dbusmenu.Event", 0, a.menuItem(label), "clicked", dbus.MakeVariant(""), uint32(0)).Err)
+	testenv.Must(a.t, a.item("/StatusNotifierMenu").Call("com.canonical.dbusmenu.Event", 0, a.menuItem(label), "clicked", dbus.MakeVariant(""), uint32(0)).Err)
 }
 
 func (*trayDesk) window() string {
@@ -180,7 +180,7 @@ func (*trayDesk) window() string {
 
 func (d *trayDesk) awaitWindow(shown bool) {
 	d.t.Helper()
-	rig.Eventually(d.t, fmt.Sprint("the window's being shown is ", shown), func() bool { return d.window() != "" == shown })
+	testenv.Eventually(d.t, fmt.Sprint("the window's being shown is ", shown), func() bool { return d.window() != "" == shown })
 }
 
 func (d *trayDesk) keyboard(args ...string) {

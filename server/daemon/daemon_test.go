@@ -41,11 +41,11 @@ func TestInviteWorksAtOnceAndRevokeEndsARunningStream(t *testing.T) {
 func TestBadReloadKeepsTheOldSettings(t *testing.T) {
 	g := startGateway(t, nil, "limits: {rpm: 2}")
 	g.rewrite("pii: {input: hide}")
-	eventually(t, "the refusal is logged", func() bool { return strings.Contains(g.logs.String(), "gateway.yaml:3: pii.input") })
+	testenv.Eventually(t, "the refusal is logged", func() bool { return strings.Contains(g.logs.String(), "gateway.yaml:3: pii.input") })
 	g.want(t, "k", http.StatusOK)
 
 	g.rewrite("metrics: 127.0.0.1:0\npii: {mode: mask}\nkeys: [{name: algo, key: k, rpm: 2}]")
-	eventually(t, "the good file is loaded", func() bool { return strings.Contains(g.logs.String(), "only at a restart\" settings=[metrics]") })
+	testenv.Eventually(t, "the good file is loaded", func() bool { return strings.Contains(g.logs.String(), "only at a restart\" settings=[metrics]") })
 	if _, answer := read(g.send("k", mock.ModelText, false, "13812345678")); !strings.Contains(answer, "138****5678") {
 		t.Error(answer)
 	}
@@ -57,20 +57,20 @@ func TestRevokeWorksThoughTheServerLacksANewVariable(t *testing.T) {
 	g := startGateway(t, nil, keys)
 	g.rewrite(keys + "- {name: cy, key: '${TUNIC_TEST_UNSET}'}\n")
 	must(0, config.Revoke(fault.Gateway, g.path, "bo"))
-	eventually(t, "bo is out", func() bool { return g.status("b") == http.StatusUnauthorized })
+	testenv.Eventually(t, "bo is out", func() bool { return g.status("b") == http.StatusUnauthorized })
 	g.want(t, "k", http.StatusOK)
 }
 
 func TestShutdownLetsStreamsFinishUntilASecondSignal(t *testing.T) {
 	release := make(chan struct{})
 	g := startGateway(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		mock.New(mock.Options{}).ServeHTTP(pausing{w, release}, r)
+		mock.New(mock.Options{}).ServeHTTP(testenv.Paused(w, release), r)
 	}), "")
 	finishing, endless := g.send("k", mock.ModelOK, true, "hi"), g.send("k", mock.ModelStall, true, "hi")
 	stops, stopped := make(chan os.Signal), make(chan error)
 	go func() { stopped <- g.Wait(stops, nil) }()
 	stops <- os.Interrupt
-	eventually(t, "the listener closes", func() bool {
+	testenv.Eventually(t, "the listener closes", func() bool {
 		_, err := http.Head("http://" + g.addr.String() + "/readyz")
 		return err != nil
 	})
@@ -87,17 +87,6 @@ func TestShutdownLetsStreamsFinishUntilASecondSignal(t *testing.T) {
 	}
 }
 
-// pausing holds a stream after its first piece.
-type pausing struct {
-	http.ResponseWriter
-	release chan struct{}
-}
-
-func (p pausing) Flush() {
-	p.ResponseWriter.(http.Flusher).Flush()
-	<-p.release
-}
-
 func TestFullDiskRefusesRequestsUntilThereIsRoom(t *testing.T) {
 	if _, err := os.Stat("/dev/full"); err != nil {
 		t.Skip("this system has no /dev/full")
@@ -106,12 +95,12 @@ func TestFullDiskRefusesRequestsUntilThereIsRoom(t *testing.T) {
 	must(0, os.Remove(g.auditFile()))
 	must(0, os.Symlink("/dev/full", g.auditFile()))
 	sent := 0
-	eventually(t, "requests are refused", func() bool { sent++; return g.status("k") == http.StatusServiceUnavailable })
+	testenv.Eventually(t, "requests are refused", func() bool { sent++; return g.status("k") == http.StatusServiceUnavailable })
 	if status, _ := g.get("/readyz"); status != http.StatusServiceUnavailable || !strings.Contains(g.logs.String(), "no space left") {
 		t.Errorf("readiness is %d; logs: %s", status, g.logs.String())
 	}
 	must(0, os.Remove(g.auditFile()))
-	eventually(t, "requests pass again", func() bool { sent++; return g.status("k") == http.StatusOK })
+	testenv.Eventually(t, "requests pass again", func() bool { sent++; return g.status("k") == http.StatusOK })
 	if lines := g.auditLines(t); len(lines) != sent {
 		t.Errorf("%d lines for %d requests", len(lines), sent)
 	}
@@ -142,7 +131,7 @@ func TestRenewedCertificateIsServedWithNoRestart(t *testing.T) {
 	renew()
 	g := startGateway(t, nil, fmt.Sprintf("tls: {cert: %[1]s, key: %[1]s}", filepath.Join(folder, "both.pem")))
 	dialer := tls.Dialer{Config: renew().TLS()}
-	eventually(t, "the new certificate is served", func() bool {
+	testenv.Eventually(t, "the new certificate is served", func() bool {
 		ctx, cancel := context.WithTimeout(t.Context(), 10*time.Second)
 		defer cancel()
 		conn, err := dialer.DialContext(ctx, "tcp", g.addr.String())

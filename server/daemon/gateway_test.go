@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"tunic/core/body"
+	"tunic/core/testenv"
 	"tunic/server/mock"
 )
 
@@ -47,7 +48,7 @@ keys: [{name: algo, key: planted-key, tpm: 1000}]`)
 	g.get("/marmalade?key=planted-key")
 	g.get("/healthz")
 
-	eventually(t, "the handlers end", func() bool { return g.running.Load() == 0 })
+	testenv.Eventually(t, "the handlers end", func() bool { return g.running.Load() == 0 })
 	_, metrics := read(must(http.Get("http://" + regexp.MustCompile(`metrics" address=(\S+)`).FindStringSubmatch(g.logs.String())[1] + "/metrics")))
 	for _, want := range []string{`tunic_requests_total{key="algo",reason="",status="200"} 2`, `tunic_findings_total{category="CODENAME",direction="input"} 1`} {
 		if !strings.Contains(metrics, want) {

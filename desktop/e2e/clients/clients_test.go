@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"tunic/core/testenv"
 	"tunic/desktop/e2e/rig"
 	"tunic/desktop/launch"
 	"tunic/server/mock"
@@ -74,8 +75,8 @@ func claudeInteractive(t *testing.T) {
 	d.env = append(d.env, "TUNIC="+rig.Bin(t, "tunic"), "TASK="+task)
 	cmd, screen := d.command(t, "script", "--quiet", "--command", `stty cols 200 rows 50; exec "$TUNIC" run -- claude "$TASK"`, "/dev/null")
 	keys, err := cmd.StdinPipe()
-	rig.Must(t, err)
-	rig.Must(t, cmd.Start())
+	testenv.Must(t, err)
+	testenv.Must(t, cmd.Start())
 	defer func() {
 		_ = cmd.Process.Kill()
 		if _ = cmd.Wait(); t.Failed() {
@@ -83,12 +84,12 @@ func claudeInteractive(t *testing.T) {
 		}
 	}()
 	// The screen is redrawn in fragments, so progress is read at the provider.
-	rig.Eventually(t, "the edit is done", func() bool {
+	testenv.Eventually(t, "the edit is done", func() bool {
 		return slices.ContainsFunc(d.provider.Seen(), func(r mock.Request) bool { return len(r.Results) == 3 })
 	})
 	_, _ = io.WriteString(keys, "/context")
 	counted := 0
-	rig.Eventually(t, "/context has counted its tokens", func() bool {
+	testenv.Eventually(t, "/context has counted its tokens", func() bool {
 		time.Sleep(time.Second) // an Enter that comes with the text counts as pasted
 		_, _ = io.WriteString(keys, "\r")
 		before := counted
@@ -107,11 +108,11 @@ func javaScriptSDKs(t *testing.T) {
 	d := newDesk(t, nil)
 	d.Sidecar.Kill()
 	root, err := rig.Root()
-	rig.Must(t, err)
+	testenv.Must(t, err)
 	source, err := os.ReadFile("testdata/sdks.mjs")
-	rig.Must(t, err)
+	testenv.Must(t, err)
 	write(t, filepath.Join(d.project, "sdks.mjs"), string(source))
-	rig.Must(t, os.Symlink(filepath.Join(root, "bin", "clients", "node_modules"), filepath.Join(d.project, "node_modules")))
+	testenv.Must(t, os.Symlink(filepath.Join(root, "bin", "clients", "node_modules"), filepath.Join(d.project, "node_modules")))
 	d.env = append(d.env, "TUNIC_INVITE="+d.Invite, "TUNIC_EXIT_KEY="+d.ExitKey, "PROMPT="+rig.Personal)
 	t.Log(d.run(t, "node", "sdks.mjs"))
 	if calls := d.provider.Calls(rig.Topic); calls < 20 {

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"tunic/core/testenv"
 	"tunic/desktop/e2e/rig"
 )
 
@@ -23,14 +24,14 @@ const nodeMajor, nodePackage = 22, "nodejs=24.16.0"
 func install(t *testing.T) string {
 	t.Helper()
 	root, err := rig.Root()
-	rig.Must(t, err)
+	testenv.Must(t, err)
 	dir, node := filepath.Join(root, "bin", "clients"), nodeFolder(t, filepath.Join(root, "bin", "node"))
 	lock, err := os.ReadFile("testdata/package-lock.json")
-	rig.Must(t, err)
+	testenv.Must(t, err)
 	stamp := filepath.Join(dir, "installed-lock.json")
 	if installed, _ := os.ReadFile(stamp); !bytes.Equal(installed, lock) {
 		manifest, err := os.ReadFile("testdata/package.json")
-		rig.Must(t, err)
+		testenv.Must(t, err)
 		write(t, filepath.Join(dir, "package.json"), string(manifest))
 		write(t, filepath.Join(dir, "package-lock.json"), string(lock))
 		// With no install scripts, none of their code runs outside the namespace.
@@ -65,6 +66,6 @@ func nodeFolder(t *testing.T, own string) string {
 
 func write(t *testing.T, file, text string) {
 	t.Helper()
-	rig.Must(t, os.MkdirAll(filepath.Dir(file), 0o755))
-	rig.Must(t, os.WriteFile(file, []byte(text), 0o644))
+	testenv.Must(t, os.MkdirAll(filepath.Dir(file), 0o755))
+	testenv.Must(t, os.WriteFile(file, []byte(text), 0o644))
 }

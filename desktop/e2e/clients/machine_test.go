@@ -50,7 +50,7 @@ func enterMachine(t *testing.T) bool {
 		inner.Env = append(os.Environ(), toolsVariable+"="+install(t))
 		out, err := inner.CombinedOutput()
 		t.Logf("\n%s", out)
-		rig.Must(t, err)
+		testenv.Must(t, err)
 		return false
 	}
 	if os.Getpid() != 1 {
@@ -58,13 +58,13 @@ func enterMachine(t *testing.T) bool {
 	}
 	rig.Output(t, os.Environ(), "ip", "link", "set", "lo", "up")
 	interfaces, err := net.Interfaces()
-	rig.Must(t, err)
+	testenv.Must(t, err)
 	for _, other := range interfaces {
 		if other.Flags&net.FlagUp != 0 && other.Flags&net.FlagLoopback == 0 {
 			t.Fatalf("the namespace has a way out: %s", other.Name)
 		}
 	}
-	rig.Must(t, syscall.Sethostname([]byte(host)))
+	testenv.Must(t, syscall.Sethostname([]byte(host)))
 	return true
 }
 
@@ -81,14 +81,14 @@ type desk struct {
 func newDesk(t *testing.T, script func(mock.Request) mock.Reply) *desk {
 	t.Helper()
 	dir, err := os.MkdirTemp("", "desk")
-	rig.Must(t, err)
+	testenv.Must(t, err)
 	t.Cleanup(func() { os.RemoveAll(dir) })
 	d := &desk{provider: rig.NewProvider(script), home: filepath.Join(dir, "home", login)}
 	d.project = filepath.Join(d.home, "work", "garden")
 	write(t, filepath.Join(dir, "passwd"), login+":x:0:0::"+d.home+":/bin/bash\n")
-	rig.Must(t, syscall.Mount(filepath.Join(dir, "passwd"), "/etc/passwd", "", syscall.MS_BIND, ""))
+	testenv.Must(t, syscall.Mount(filepath.Join(dir, "passwd"), "/etc/passwd", "", syscall.MS_BIND, ""))
 	t.Cleanup(func() { _ = syscall.Unmount("/etc/passwd", 0) })
-	rig.Must(t, os.Mkdir(filepath.Join(dir, "tmp"), 0o755))
+	testenv.Must(t, os.Mkdir(filepath.Join(dir, "tmp"), 0o755))
 
 	var strayed rig.Tape
 	old := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -130,7 +130,7 @@ func (d *desk) configure(t *testing.T, name, text string) {
 
 // command returns a program in the project's folder, with nothing of the test's environment.
 func (d *desk) command(t *testing.T, args ...string) (*exec.Cmd, *rig.Tape) {
-	ctx, cancel := context.WithTimeout(t.Context(), 3*rig.Patience)
+	ctx, cancel := context.WithTimeout(t.Context(), 3*testenv.Patience)
 	t.Cleanup(cancel)
 	cmd, output := exec.CommandContext(ctx, "env", append(append([]string{"-i"}, d.env...), args...)...), &rig.Tape{}
 	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = d.project, output, output, time.Second

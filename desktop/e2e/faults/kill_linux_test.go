@@ -92,7 +92,7 @@ func TestAKilledSidecarStopsTheProviderAndGivesNoCleanFinish(t *testing.T) {
 			t.Errorf("got %s", answer)
 		}
 	}
-	rig.Eventually(t, "the provider stops", func() bool { return provider.Abandoned() == len(streams) })
+	testenv.Eventually(t, "the provider stops", func() bool { return provider.Abandoned() == len(streams) })
 	s.Sidecar.Start(t)
 	s.wantWorking(t)
 

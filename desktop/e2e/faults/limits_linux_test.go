@@ -18,6 +18,7 @@ import (
 	"tunic/core/httpd"
 	"tunic/core/jsontree"
 	"tunic/core/redact"
+	"tunic/core/testenv"
 	"tunic/core/wire"
 	"tunic/desktop/e2e/rig"
 	"tunic/desktop/sidecar"
@@ -206,7 +207,7 @@ func TestRequestsPastTheSidecarsLimitAreToldToWait(t *testing.T) {
 		answer = d.Ask(t, prompt(mock.Chat, mock.ModelOK, false))
 		return answer.OK()
 	}
-	rig.Eventually(t, "the sidecar is full", func() bool {
+	testenv.Eventually(t, "the sidecar is full", func() bool {
 		held = append(held, dial(t, d.Sidecar.Addr, hold))
 		return !ask()
 	})
@@ -216,7 +217,7 @@ func TestRequestsPastTheSidecarsLimitAreToldToWait(t *testing.T) {
 	for _, conn := range held {
 		conn.Close()
 	}
-	rig.Eventually(t, "there is room again", ask)
+	testenv.Eventually(t, "there is room again", ask)
 }
 
 func TestTheRelaysOwnRefusalSaysWhenToRetry(t *testing.T) {

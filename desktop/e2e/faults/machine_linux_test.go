@@ -16,6 +16,7 @@ import (
 	"tunic/core/guard"
 	"tunic/core/invite"
 	"tunic/core/keyset"
+	"tunic/core/testenv"
 	"tunic/desktop/e2e/rig"
 	"tunic/desktop/tunnel"
 	"tunic/server/mock"
@@ -27,15 +28,15 @@ func TestAClockThatIsHoursOffIsNamedAndForgivenOnceItIsRight(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, rig.Plan{})
 	link, err := invite.Parse(invite.ToRelay, s.Invite)
-	rig.Must(t, err)
+	testenv.Must(t, err)
 	exitKey, err := keyset.ParseExitKey(s.ExitKey)
-	rig.Must(t, err)
+	testenv.Must(t, err)
 	now := time.Now()
 	synctest.Test(t, func(t *testing.T) {
 		sealed, err := tunnel.New(tunnel.Config{RelayURL: link.URL, Token: link.Token.Reveal(), ExitKey: exitKey, Transport: &http.Transport{DisableKeepAlives: true}})
-		rig.Must(t, err)
+		testenv.Must(t, err)
 		sidecar, err := guard.New(guard.Config{Hop: fault.Sidecar, Policy: guard.SidecarPolicy()}, sealed)
-		rig.Must(t, err)
+		testenv.Must(t, err)
 		for _, off := range []time.Duration{-3 * time.Hour, 0, 30 * time.Hour} {
 			time.Sleep(time.Until(now.Add(off)))
 			answer := httptest.NewRecorder()
@@ -58,7 +59,7 @@ func TestAFullDiskStopsOnlyTheHopThatMustKeepRecords(t *testing.T) {
 
 	setLimit(t, s.Relay, unix.RLIMIT_FSIZE, 0)
 	served := 9
-	rig.Eventually(t, "the relay notices", func() bool {
+	testenv.Eventually(t, "the relay notices", func() bool {
 		ok := s.Ask(t, prompt(mock.Chat, mock.ModelOK, false)).OK()
 		if ok {
 			served++
@@ -70,7 +71,7 @@ func TestAFullDiskStopsOnlyTheHopThatMustKeepRecords(t *testing.T) {
 	for _, server := range s.Hops() {
 		setLimit(t, server, unix.RLIMIT_FSIZE, unix.RLIM_INFINITY)
 	}
-	rig.Eventually(t, "the relay has written what it owed", func() bool {
+	testenv.Eventually(t, "the relay has written what it owed", func() bool {
 		files, _ := filepath.Glob(filepath.Join(s.Dir, "relay", "*audit*"))
 		log, _ := os.ReadFile(files[0])
 		return strings.Count(string(log), `"status":200`) == served

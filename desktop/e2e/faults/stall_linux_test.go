@@ -136,7 +136,7 @@ func stalledReader(t *testing.T, plan rig.Plan) {
 	d.Open(t, prompt(mock.Chat, "", true))
 	select {
 	case <-stopped:
-	case <-time.After(3 * rig.Patience):
+	case <-time.After(3 * testenv.Patience):
 		t.Error("the provider was never let go")
 	}
 	// The kernel's buffers for four connections hold most of this.
@@ -168,11 +168,11 @@ func stalledSender(t *testing.T) {
 func dial(t *testing.T, addr, start string) net.Conn {
 	t.Helper()
 	conn, err := net.Dial("tcp", addr)
-	rig.Must(t, err)
+	testenv.Must(t, err)
 	t.Cleanup(func() { conn.Close() })
-	rig.Must(t, conn.SetDeadline(time.Now().Add(2*rig.Patience)))
+	testenv.Must(t, conn.SetDeadline(time.Now().Add(2*testenv.Patience)))
 	_, err = io.WriteString(conn, start)
-	rig.Must(t, err)
+	testenv.Must(t, err)
 	return conn
 }
 
@@ -184,7 +184,7 @@ func head(to *rig.Server, path, key, contentType string, size int) string {
 func wantStatus(t *testing.T, conn net.Conn, status int) {
 	t.Helper()
 	response, err := http.ReadResponse(bufio.NewReader(conn), nil)
-	rig.Must(t, err)
+	testenv.Must(t, err)
 	if response.StatusCode != status {
 		t.Errorf("%s answered %s, want %d", conn.RemoteAddr(), response.Status, status)
 	}

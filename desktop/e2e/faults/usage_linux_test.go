@@ -11,13 +11,14 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"tunic/core/testenv"
 	"tunic/desktop/e2e/rig"
 )
 
 func procFile(t *testing.T, s *rig.Server, name string) string {
 	t.Helper()
 	data, err := os.ReadFile(fmt.Sprintf("/proc/%d/%s", s.Pid(), name))
-	rig.Must(t, err)
+	testenv.Must(t, err)
 	return string(data)
 }
 
@@ -45,7 +46,7 @@ func cpuTime(t *testing.T, s *rig.Server) time.Duration {
 func descriptors(t *testing.T, s *rig.Server) int {
 	t.Helper()
 	open, err := os.ReadDir(fmt.Sprintf("/proc/%d/fd", s.Pid()))
-	rig.Must(t, err)
+	testenv.Must(t, err)
 	return len(open)
 }
 
@@ -53,9 +54,9 @@ func descriptors(t *testing.T, s *rig.Server) int {
 func setLimit(t *testing.T, s *rig.Server, resource int, value uint64) {
 	t.Helper()
 	var limit unix.Rlimit
-	rig.Must(t, unix.Prlimit(s.Pid(), resource, nil, &limit))
+	testenv.Must(t, unix.Prlimit(s.Pid(), resource, nil, &limit))
 	limit.Cur = min(value, limit.Max)
-	rig.Must(t, unix.Prlimit(s.Pid(), resource, &limit, nil))
+	testenv.Must(t, unix.Prlimit(s.Pid(), resource, &limit, nil))
 }
 
 // capped has the kernel end any hop that takes 2 GiB, and fails the test if

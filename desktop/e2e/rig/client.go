@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"tunic/core/testenv"
 	"tunic/server/mock"
 )
 
@@ -128,7 +129,7 @@ func (c Client) Post(t testing.TB, api mock.API, body string) *Answer {
 func (c Client) Open(t testing.TB, p Prompt) *Answer {
 	t.Helper()
 	answer, err := Send(c.Request(t.Context(), p.API, p.Body()))
-	Must(t, err)
+	testenv.Must(t, err)
 	t.Cleanup(answer.Close)
 	return answer
 }
@@ -137,14 +138,14 @@ func (c Client) Open(t testing.TB, p Prompt) *Answer {
 func Do(t testing.TB, r *http.Request) *Answer {
 	t.Helper()
 	answer, err := Send(r)
-	Must(t, err)
+	testenv.Must(t, err)
 	return answer.Finish()
 }
 
 // Send sends r and returns once the answer has begun. Finish or Close it.
 func Send(r *http.Request) (*Answer, error) {
 	// Past the longest wait that any test expects, this turns a hang into a failure.
-	ctx, cancel := context.WithTimeout(r.Context(), 3*Patience)
+	ctx, cancel := context.WithTimeout(r.Context(), 3*testenv.Patience)
 	response, err := transport.RoundTrip(r.WithContext(ctx))
 	if err != nil {
 		cancel()

@@ -128,11 +128,11 @@ func (d *Deployment) Hops() map[string]*Server {
 func configure(t testing.TB, file string, lines []string) {
 	t.Helper()
 	text, err := os.ReadFile(file)
-	Must(t, err)
+	testenv.Must(t, err)
 	for _, line := range lines {
 		key, _, _ := strings.Cut(line, ":")
 		text = regexp.MustCompile(`(?m)^`+key+`:.*\n(?:[ -].*\n)*`).ReplaceAll(text, nil)
 		text = append(text, line+"\n"...)
 	}
-	Must(t, os.WriteFile(file, text, 0o600))
+	testenv.Must(t, os.WriteFile(file, text, 0o600))
 }

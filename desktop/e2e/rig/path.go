@@ -9,6 +9,7 @@ import (
 
 	"tunic/core/detect"
 	"tunic/core/guard"
+	"tunic/core/testenv"
 	"tunic/desktop/control"
 	"tunic/desktop/demo"
 	"tunic/desktop/profile"
@@ -51,9 +52,9 @@ func Start(t testing.TB, options Options) *Path {
 	}
 	sidecar := control.New(control.Options{Demo: true, Listen: "127.0.0.1:0", DemoOptions: servers, Identity: &options.Identity})
 	t.Cleanup(sidecar.Close)
-	Must(t, sidecar.Start(t.Context()))
+	testenv.Must(t, sidecar.Start(t.Context()))
 	if options.Policy != nil {
-		Must(t, sidecar.Update(t.Context(), func(s *profile.Settings) { options.Policy(&s.Policy) }))
+		testenv.Must(t, sidecar.Update(t.Context(), func(s *profile.Settings) { options.Policy(&s.Policy) }))
 	}
 	state := sidecar.State()
 	return &Path{Client{state.Origin, state.Key}, provider, sidecar}
@@ -62,7 +63,7 @@ func Start(t testing.TB, options Options) *Path {
 // LastTrace returns the trace of the latest request, once that has ended.
 func (p *Path) LastTrace(t testing.TB) (last trace.Trace) {
 	t.Helper()
-	Eventually(t, "the latest trace ends", func() bool {
+	testenv.Eventually(t, "the latest trace ends", func() bool {
 		if list := p.Sidecar.Traces().List(); len(list) > 0 {
 			last, _ = p.Sidecar.Traces().Get(list[0].ID)
 		}

@@ -15,11 +15,9 @@ import (
 	"time"
 
 	"github.com/rogpeppe/go-internal/lockedfile"
-)
 
-// Patience is how long a test waits for what should happen at once. It is
-// generous, because machines that run tests are busy.
-const Patience = 60 * time.Second
+	"tunic/core/testenv"
+)
 
 // Root is the module's folder.
 var Root = sync.OnceValues(func() (string, error) {
@@ -54,26 +52,8 @@ var build = sync.OnceValues(func() (string, error) {
 func Bin(t testing.TB, name string) string {
 	t.Helper()
 	dir, err := build()
-	Must(t, err)
+	testenv.Must(t, err)
 	return filepath.Join(dir, name)
-}
-
-// Must ends the test on an error.
-func Must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-// Eventually waits until done holds.
-func Eventually(t testing.TB, what string, done func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(Patience); !done(); time.Sleep(10 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("gave up waiting until %s", what)
-		}
-	}
 }
 
 // Tape collects bytes from any goroutine.
@@ -123,7 +103,7 @@ func (p *Process) Start(t testing.TB) {
 	t.Helper()
 	cmd, exited := exec.Command(p.Args[0], p.Args[1:]...), make(chan struct{})
 	cmd.Env, cmd.Stdout, cmd.Stderr = append([]string{}, p.Env...), &p.Log, &p.Log
-	Must(t, cmd.Start())
+	testenv.Must(t, cmd.Start())
 	p.cmd, p.exited = cmd, exited
 	go func() {
 		_ = cmd.Wait()
@@ -142,7 +122,7 @@ func (p *Process) Kill() {
 // Signal sends the program a signal.
 func (p *Process) Signal(t testing.TB, signal os.Signal) {
 	t.Helper()
-	Must(t, p.cmd.Process.Signal(signal))
+	testenv.Must(t, p.cmd.Process.Signal(signal))
 }
 
 // End sends a signal and waits for the program to end.
@@ -151,7 +131,7 @@ func (p *Process) End(t testing.TB, signal os.Signal) {
 	p.Signal(t, signal)
 	select {
 	case <-p.exited:
-	case <-time.After(Patience):
+	case <-time.After(testenv.Patience):
 		t.Fatalf("%s outlived the signal %q", p.Args[0], signal)
 	}
 }

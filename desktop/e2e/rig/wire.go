@@ -5,6 +5,8 @@ import (
 	"net"
 	"sync"
 	"testing"
+
+	"tunic/core/testenv"
 )
 
 // Wire is the network between two hops. It shows what crosses it, and can vanish.
@@ -23,7 +25,7 @@ type Wire struct {
 func NewWire(t testing.TB, target string, tap io.Writer) *Wire {
 	t.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	Must(t, err)
+	testenv.Must(t, err)
 	w := &Wire{Addr: listener.Addr().String(), target: target, tap: tap, conns: map[net.Conn]bool{}}
 	t.Cleanup(func() {
 		listener.Close()

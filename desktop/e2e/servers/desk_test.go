@@ -42,8 +42,8 @@ func (d desk) do(role, verb string, args ...string) string {
 // edit saves the role's file under name, with old replaced by changed.
 func (d desk) edit(role, name, old, changed string) {
 	text, err := os.ReadFile(d.file(role))
-	rig.Must(d, err)
-	rig.Must(d, os.WriteFile(d.file(name), bytes.Replace(text, []byte(old), []byte(changed), 1), 0o600))
+	testenv.Must(d, err)
+	testenv.Must(d, os.WriteFile(d.file(name), bytes.Replace(text, []byte(old), []byte(changed), 1), 0o600))
 }
 
 func (d desk) run(role, name, addr string) *rig.Process {
@@ -71,18 +71,18 @@ func (d desk) pair(scheme, provider string, flags ...string) (exitAddr, relayAdd
 // user returns the sealed path for an invite, after change has had its say.
 func (d desk) user(text string, change func(*tunnel.Config)) http.RoundTripper {
 	link, err := invite.Parse(invite.ToRelay, text)
-	rig.Must(d, err)
+	testenv.Must(d, err)
 	transport, err := link.Transport()
-	rig.Must(d, err)
+	testenv.Must(d, err)
 	d.Cleanup(transport.CloseIdleConnections)
 	exitKey, err := keyset.ParseExitKey(d.do("exit", "key"))
-	rig.Must(d, err)
+	testenv.Must(d, err)
 	config := tunnel.Config{RelayURL: link.URL, Token: link.Token.Reveal(), ExitKey: exitKey, Transport: transport}
 	if change != nil {
 		change(&config)
 	}
 	sealed, err := tunnel.New(config)
-	rig.Must(d, err)
+	testenv.Must(d, err)
 	return sealed
 }
 

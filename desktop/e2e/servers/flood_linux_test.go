@@ -131,9 +131,9 @@ func BenchmarkIdleMemory(b *testing.B) {
 		time.Sleep(5 * time.Second)
 		for i, name := range []string{"exit", "relay"} {
 			status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", processes[i].Pid()))
-			rig.Must(b, err)
+			testenv.Must(b, err)
 			kB, err := strconv.Atoi(string(regexp.MustCompile(`VmRSS:\s*(\d+)`).FindSubmatch(status)[1]))
-			rig.Must(b, err)
+			testenv.Must(b, err)
 			b.ReportMetric(float64(kB)*1024/1e6, name+"-"+when+"-MB")
 		}
 	}

@@ -29,7 +29,7 @@ type machine struct {
 
 func newMachine(t *testing.T) machine {
 	holder := rig.Spawn(t, os.Environ(), "unshare", "--net", "sh", "-c", "ip link set lo up && echo up && exec sleep 600")
-	rig.Eventually(t, "the namespace is up", func() bool { return holder.Log.String() == "up\n" })
+	testenv.Eventually(t, "the namespace is up", func() bool { return holder.Log.String() == "up\n" })
 	return machine{t, strconv.Itoa(holder.Pid())}
 }
 
@@ -62,7 +62,7 @@ func (m machine) dial(_ context.Context, network, addr string) (conn net.Conn, e
 		}
 		defer namespace.Close()
 		if err = unix.Setns(int(namespace.Fd()), unix.CLONE_NEWNET); err == nil {
-			conn, err = net.DialTimeout(network, addr, rig.Patience)
+			conn, err = net.DialTimeout(network, addr, testenv.Patience)
 		}
 	}()
 	<-done
@@ -71,7 +71,7 @@ func (m machine) dial(_ context.Context, network, addr string) (conn net.Conn, e
 
 func (m machine) start(addr string, env []string, args ...string) {
 	rig.Spawn(m, env, m.inside(args...)...)
-	rig.Eventually(m, "something listens on "+addr, func() bool {
+	testenv.Eventually(m, "something listens on "+addr, func() bool {
 		conn, err := m.dial(m.Context(), "tcp", addr)
 		return err == nil && conn.Close() == nil
 	})
@@ -108,9 +108,9 @@ func TestUserRelayAndExitOnThreeNetworks(t *testing.T) {
 			sidecar := rig.Client{Origin: "http://127.0.0.1:8788", Key: "made-up-local-key-for-tests"}
 			for stream, want := range map[bool]string{false: rig.Email, true: "data: [DONE]"} {
 				response, err := send(tool, sidecar, rig.Prompt{Model: mock.ModelText, Stream: stream, Turns: []string{rig.Email}})
-				rig.Must(t, err)
+				testenv.Must(t, err)
 				answer, err := io.ReadAll(response.Body)
-				rig.Must(t, err)
+				testenv.Must(t, err)
 				wantWithin(t, string(answer), want)
 			}
 

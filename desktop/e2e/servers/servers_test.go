@@ -49,7 +49,7 @@ func TestTwoExitsRunARequestOnce(t *testing.T) {
 	d, provider, second := newDesk(t), rig.NewProvider(nil), testenv.FreeAddr(t)
 	first, _, _ := d.pair("http", d.provider(provider), "--redis", testenv.Redis(t).URL)
 	other, err := invite.Parse(invite.ToExit, d.do("exit", "invite", "other-relay"))
-	rig.Must(t, err)
+	testenv.Must(t, err)
 	d.edit("exit", "second", first, second)
 	secondExit := d.run("exit", "second", second)
 
@@ -57,7 +57,7 @@ func TestTwoExitsRunARequestOnce(t *testing.T) {
 	user := d.user(d.do("relay", "invite", "ada"), func(c *tunnel.Config) { recorder.next, c.Transport = c.Transport, &recorder })
 	wantWithin(t, ask(user, rig.Topic), rig.Topic)
 	again, err := http.NewRequest(http.MethodPost, "http://"+second+wire.RequestPath, bytes.NewReader(recorder.last))
-	rig.Must(t, err)
+	testenv.Must(t, err)
 	again.Header = http.Header{"Content-Type": {wire.ChunkedRequest}, "Authorization": {"Bearer " + other.Token.Reveal()}}
 	rig.Do(t, again)
 	if calls := provider.Calls(rig.Topic); calls != 1 {
@@ -66,7 +66,7 @@ func TestTwoExitsRunARequestOnce(t *testing.T) {
 	// The second exit could open the request, and knew it for a replay.
 	secondExit.End(t, os.Interrupt)
 	totals, err := os.ReadFile(filepath.Join(d.dir, "second.audit.jsonl"))
-	rig.Must(t, err)
+	testenv.Must(t, err)
 	wantWithin(t, string(totals), `"reasons":{"replay`)
 }
 
@@ -82,12 +82,12 @@ func TestRevokeEndsAStreamWhateverElseTheTenantSent(t *testing.T) {
 	d := newDesk(t)
 	_, _, processes := d.pair("https", d.provider(mock.New(mock.Options{})))
 	user := d.user(d.do("relay", "invite", "ada"), func(c *tunnel.Config) { c.Transport = withAPIKey{c.Transport} })
-	rig.Eventually(t, "the invite works", func() bool { return strings.Contains(ask(user, rig.Topic), rig.Topic) })
+	testenv.Eventually(t, "the invite works", func() bool { return strings.Contains(ask(user, rig.Topic), rig.Topic) })
 	stream, err := send(user, toExit, rig.Prompt{Model: mock.ModelStall, Stream: true, Turns: []string{rig.Topic}})
-	rig.Must(t, err)
+	testenv.Must(t, err)
 	defer stream.Body.Close()
 	d.do("relay", "revoke", "ada")
-	giveUp := time.AfterFunc(rig.Patience, processes[1].Kill)
+	giveUp := time.AfterFunc(testenv.Patience, processes[1].Kill)
 	if _, err := io.ReadAll(stream.Body); !giveUp.Stop() || err == nil {
 		t.Errorf("the stream outlived its invite, and ended with %v", err)
 	}
@@ -100,13 +100,13 @@ func TestExitFollowsItsFile(t *testing.T) {
 	wantWithin(t, ask(user, rig.Email), rig.Email)
 
 	d.edit("exit", "exit", "# pii:", "pii:")
-	rig.Eventually(t, "the exit redacts", func() bool { return strings.Contains(ask(user, rig.Email), "[EMAIL_1]") })
+	testenv.Eventually(t, "the exit redacts", func() bool { return strings.Contains(ask(user, rig.Email), "[EMAIL_1]") })
 	d.do("exit", "revoke", "first")
-	rig.Eventually(t, "the relay is shut out", func() bool { return strings.Contains(ask(user, "hi"), "unknown or revoked") })
+	testenv.Eventually(t, "the relay is shut out", func() bool { return strings.Contains(ask(user, "hi"), "unknown or revoked") })
 
 	processes[0].End(t, os.Interrupt)
 	totals, err := os.ReadFile(filepath.Join(d.dir, "exit.audit.jsonl"))
-	rig.Must(t, err)
+	testenv.Must(t, err)
 	wantWithin(t, string(totals), `:00.000Z","key":"first","requests":`)
 	rig.WantNone(t, "the exit's totals", string(totals), "ada", "request_id", "mock-")
 }
@@ -115,37 +115,26 @@ func TestExitBehindNATOutlivesItsRelayAndFinishesItsStreams(t *testing.T) {
 	d, addr := newDesk(t), testenv.FreeAddr(t)
 	release := make(chan struct{})
 	d.do("exit", "init", "--behind-nat", "--provider", d.provider(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		mock.New(mock.Options{}).ServeHTTP(pausingWriter{w, release}, r)
+		mock.New(mock.Options{}).ServeHTTP(testenv.Paused(w, release), r)
 	})))
 	d.do("relay", "init", "--listen", addr, "--url", "https://"+addr, "--exit", d.do("exit", "invite", "first"))
 	d.do("exit", "dial", d.do("relay", "dial"))
 	user := d.user(d.do("relay", "invite", "ada"), nil)
 	exit, relay := d.run("exit", "exit", ""), d.run("relay", "relay", addr)
 	answered := func() bool { return strings.Contains(ask(user, rig.Topic), rig.Topic) }
-	rig.Eventually(t, "a request passes", answered)
+	testenv.Eventually(t, "a request passes", answered)
 	relay.Kill()
 	relay.Start(t)
-	rig.Eventually(t, "a request passes again", answered)
+	testenv.Eventually(t, "a request passes again", answered)
 
 	stream, err := send(user, toExit, rig.Prompt{Stream: true, Turns: []string{rig.Topic}})
-	rig.Must(t, err)
+	testenv.Must(t, err)
 	for _, process := range []*rig.Process{exit, relay} {
 		process.Signal(t, os.Interrupt)
-		rig.Eventually(t, "it begins to stop", func() bool { return strings.Contains(process.Log.String(), "stopping") })
+		testenv.Eventually(t, "it begins to stop", func() bool { return strings.Contains(process.Log.String(), "stopping") })
 	}
 	close(release)
 	answer, err := io.ReadAll(stream.Body)
-	rig.Must(t, err)
+	testenv.Must(t, err)
 	wantWithin(t, string(answer), "data: [DONE]")
-}
-
-// pausingWriter holds a stream after its first piece.
-type pausingWriter struct {
-	http.ResponseWriter
-	release chan struct{}
-}
-
-func (p pausingWriter) Flush() {
-	p.ResponseWriter.(http.Flusher).Flush()
-	<-p.release
 }

@@ -15,8 +15,8 @@ import (
 	"tunic/core/fault"
 	"tunic/core/keyset"
 	"tunic/core/ohttp"
+	"tunic/core/testenv"
 	"tunic/core/wire"
-	"tunic/desktop/e2e/rig"
 	"tunic/desktop/tunnel"
 	"tunic/server/exit"
 )
@@ -239,7 +239,7 @@ func TestExitCannotGiveEachUserAKey(t *testing.T) {
 		}).start(t)
 		for range 5 {
 			_, err := p.newTunnel(tenantToken, identity.ExitKey()).Probe(t.Context())
-			rig.Must(t, err)
+			testenv.Must(t, err)
 		}
 		if sets := slices.Compact(slices.Clone(handedOut.all())); len(sets) != 1 || fetches.Load() != 1 {
 			t.Fatalf("five users got %d key sets from %d fetches", len(sets), fetches.Load())

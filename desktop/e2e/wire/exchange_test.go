@@ -16,8 +16,8 @@ import (
 	"tunic/core/fault"
 	"tunic/core/keyset"
 	"tunic/core/ohttp"
+	"tunic/core/testenv"
 	"tunic/core/wire"
-	"tunic/desktop/e2e/rig"
 	"tunic/desktop/tunnel"
 	"tunic/server/exit"
 	"tunic/server/tenant"
@@ -47,7 +47,7 @@ func TestPassesTheProvidersResponseUnchanged(t *testing.T) {
 	request, _ := http.NewRequest(http.MethodGet, "http://elsewhere.example/v1/a%2Fb?beta=true", nil)
 	request.Header.Set("Anthropic-Beta", "one")
 	response, err := p.tunnel.RoundTrip(request)
-	rig.Must(t, err)
+	testenv.Must(t, err)
 	defer response.Body.Close()
 	answer, err := io.ReadAll(response.Body)
 	if err != nil || string(answer) != "slow" || response.StatusCode != http.StatusTooManyRequests || response.ContentLength != 4 || !reflect.DeepEqual(response.Header, sent) {
@@ -191,7 +191,7 @@ func TestTraceDescribesTheExchange(t *testing.T) {
 		hop.ServeHTTP(w, r)
 	})}).start(t)
 	key, err := p.tunnel.Probe(t.Context())
-	rig.Must(t, err)
+	testenv.Must(t, err)
 	var sealed tunnel.Sealed
 	var answered tunnel.Answered
 	var realBytes int
@@ -206,7 +206,7 @@ func TestTraceDescribesTheExchange(t *testing.T) {
 	})
 	prompt := "data: " + strings.Repeat("x", 5000) + "\n\n"
 	_, err = askThrough(ctx, p.tunnel, prompt)
-	rig.Must(t, err)
+	testenv.Must(t, err)
 	sent := onWire.all()[0]
 	if sealed.Key != key || key.Suite != "X-Wing, HKDF-SHA256, AES-256-GCM" || key.Expires.Sub(key.Issued) != 20*time.Minute ||
 		sealed.PaddedBytes != 8192 || sealed.WireBytes != len(sent) || !bytes.Equal(sent[:64], sealed.Ciphertext) ||
@@ -249,7 +249,7 @@ func TestServersRefuseBeforeReadingTheBody(t *testing.T) {
 			request.Header = http.Header{"Authorization": {"Bearer " + token}, "Content-Type": {wire.ChunkedRequest}}
 			request.Header.Set(c.field, c.value)
 			response, err := server.transport.RoundTrip(request)
-			rig.Must(t, err)
+			testenv.Must(t, err)
 			if response.Body.Close(); response.StatusCode != c.status {
 				t.Errorf("%+v: got %d", c, response.StatusCode)
 			}

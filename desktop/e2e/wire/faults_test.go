@@ -21,7 +21,6 @@ import (
 	"tunic/core/keyset"
 	"tunic/core/testenv"
 	"tunic/core/wire"
-	"tunic/desktop/e2e/rig"
 	"tunic/desktop/tunnel"
 	"tunic/server/exit"
 	"tunic/server/replay"
@@ -102,7 +101,7 @@ func TestExitsShareKeysAndMarksThroughRedis(t *testing.T) {
 		playAnswer(w, recorded, recorded.Body.Bytes())
 	})
 	second, err := exit.New(p.start(t).exitConfig)
-	rig.Must(t, err)
+	testenv.Must(t, err)
 	p.mustEcho("the keys come from one exit and the other opens")
 	duplicate.Store(true)
 	for range 20 {
@@ -225,7 +224,7 @@ func TestNamesAHopThatDies(t *testing.T) {
 		for _, hop := range []fault.Hop{fault.Relay, fault.Exit} {
 			p := (&sealedPath{network: network, provider: streaming(endless)}).start(t)
 			response, err := p.tunnel.RoundTrip(chatRequest(t.Context(), "x"))
-			rig.Must(t, err)
+			testenv.Must(t, err)
 			map[fault.Hop]*hopServer{fault.Relay: p.relayServer, fault.Exit: p.exitServer}[hop].kill()
 			_, err = io.ReadAll(response.Body)
 			response.Body.Close()
@@ -303,7 +302,7 @@ func TestStalledReaderHoldsBackTheProviderAndIsCutOff(t *testing.T) {
 			}
 		})}).start(t)
 		response, err := p.tunnel.RoundTrip(chatRequest(t.Context(), "x"))
-		rig.Must(t, err)
+		testenv.Must(t, err)
 		time.Sleep(httpd.WriteStall / 2)
 		if written.Load() > 1<<20 || stopped.Load() {
 			t.Errorf("the provider wrote %d bytes; stopped: %v", written.Load(), stopped.Load())
@@ -314,7 +313,7 @@ func TestStalledReaderHoldsBackTheProviderAndIsCutOff(t *testing.T) {
 		}
 		response.Body.Close()
 		response, err = p.tunnel.RoundTrip(chatRequest(t.Context(), "the slot is free"))
-		rig.Must(t, err)
+		testenv.Must(t, err)
 		response.Body.Close()
 	})
 }
@@ -323,7 +322,7 @@ func TestSlowSenderIsCutOffAndNothingIsForwarded(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		p := (&sealedPath{network: overPipes, atExit: func(http.ResponseWriter, *http.Request, http.Handler) { t.Error("the exit was called") }}).start(t)
 		conn, err := p.relayServer.transport.DialContext(t.Context(), "", "")
-		rig.Must(t, err)
+		testenv.Must(t, err)
 		defer conn.Close()
 		fmt.Fprintf(conn, "POST %s HTTP/1.1\r\nHost: relay\r\nAuthorization: Bearer %s\r\nContent-Type: %s\r\nContent-Length: 50000000\r\n\r\nslow",
 			wire.RequestPath, tenantToken, wire.ChunkedRequest)

@@ -15,8 +15,8 @@ import (
 
 	"tunic/core/keyset"
 	"tunic/core/ohttp"
+	"tunic/core/testenv"
 	"tunic/core/wire"
-	"tunic/desktop/e2e/rig"
 	"tunic/server/exit"
 )
 
@@ -29,14 +29,14 @@ func stockClient(t *testing.T, server *hopServer, token string) http.RoundTrippe
 	request, _ := http.NewRequest(http.MethodGet, server.URL+wire.KeysPath, nil)
 	request.Header.Set("Accept", "application/ohttp-keys")
 	response, err := client.Do(request)
-	rig.Must(t, err)
+	testenv.Must(t, err)
 	defer response.Body.Close()
 	encoded, err := io.ReadAll(response.Body)
-	rig.Must(t, err)
+	testenv.Must(t, err)
 	var configs stock.KeyConfigs
-	rig.Must(t, configs.UnmarshalBinary(encoded))
+	testenv.Must(t, configs.UnmarshalBinary(encoded))
 	transport, err := stock.NewTransport(configs[0], server.URL+wire.RequestPath, stock.WithHTTPClient(client))
-	rig.Must(t, err)
+	testenv.Must(t, err)
 	return transport
 }
 
@@ -80,16 +80,16 @@ func TestHeartbeatsDoNotTroubleAStockClient(t *testing.T) {
 func TestUsesAStockGateway(t *testing.T) {
 	for _, kem := range []hpke.KEM{hpke.KEM_XWING, hpke.KEM_X25519_HKDF_SHA256} {
 		public, private, err := kem.Scheme().GenerateKeyPair()
-		rig.Must(t, err)
+		testenv.Must(t, err)
 		config := stock.KeyConfig{KeyID: 9, KemID: kem, PublicKey: public, SymmetricAlgorithms: []stock.SymmetricAlgorithm{
 			{KDFID: hpke.KDF_HKDF_SHA256, AEADID: hpke.AEAD_AES256GCM},
 		}}
 		encoded, err := config.MarshalBinary()
-		rig.Must(t, err)
+		testenv.Must(t, err)
 		decoder, err := stockbhttp.NewRequestDecoder(stockbhttp.MaxRequestChunkLen(ohttp.MaxChunk))
-		rig.Must(t, err)
+		testenv.Must(t, err)
 		gateway, err := stock.NewGateway(stock.KeyPair{SecretKey: private, KeyConfig: config}, stock.WithRequestDecoder(decoder))
-		rig.Must(t, err)
+		testenv.Must(t, err)
 		echo := stock.Middleware(gateway, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			_, _ = w.Write(bodyOf(r))
 			_ = http.NewResponseController(w).Flush()

@@ -22,8 +22,8 @@ import (
 	"tunic/core/httpd"
 	"tunic/core/invite"
 	"tunic/core/keyset"
+	"tunic/core/testenv"
 	"tunic/core/wire"
-	"tunic/desktop/e2e/rig"
 	"tunic/desktop/tunnel"
 	"tunic/server/exit"
 	"tunic/server/limit"
@@ -99,7 +99,7 @@ func (p *sealedPath) start(t testing.TB) *sealedPath {
 	relayConfig.ExitURL, relayConfig.Transport = p.exitServer.URL, p.exitServer.transport
 	relayConfig.Door = limit.NewDoor(fault.Relay, tenant.NewSet(tenant.Tenant{Name: tenantName, Hash: tenant.HashOf(tenantToken), Limits: p.limits}))
 	handler, err := relay.New(relayConfig)
-	rig.Must(t, err)
+	testenv.Must(t, err)
 	p.relayServer = p.serve(p.atRelay, handler)
 	p.tunnel = p.newTunnel(tenantToken, p.exitConfig.Identity.ExitKey())
 	return p
@@ -108,13 +108,13 @@ func (p *sealedPath) start(t testing.TB) *sealedPath {
 // restartExit replaces the exit by one that has only its configuration.
 func (p *sealedPath) restartExit() {
 	handler, err := exit.New(p.exitConfig)
-	rig.Must(p.t, err)
+	testenv.Must(p.t, err)
 	p.exit.Store(handler)
 }
 
 func (p *sealedPath) newTunnel(token string, key keyset.ExitKey) *tunnel.Tunnel {
 	made, err := tunnel.New(tunnel.Config{RelayURL: p.relayServer.URL, Token: token, ExitKey: key, Transport: p.relayServer.transport})
-	rig.Must(p.t, err)
+	testenv.Must(p.t, err)
 	return made
 }
 
@@ -133,7 +133,7 @@ func (p *sealedPath) serve(double standIn, hop http.Handler) *hopServer {
 	pipes := &pipeListener{conns: make(chan net.Conn), closed: make(chan struct{})}
 	if s.Listener = pipes; p.network != overPipes {
 		s.Listener, err = net.Listen("tcp", "127.0.0.1:0")
-		rig.Must(p.t, err)
+		testenv.Must(p.t, err)
 	}
 	link := invite.Link{Kind: invite.ToRelay}
 	if s.EnableHTTP2 = p.network == overHTTP2; s.EnableHTTP2 {
@@ -144,7 +144,7 @@ func (p *sealedPath) serve(double standIn, hop http.Handler) *hopServer {
 	}
 	link.URL = s.URL
 	s.transport, err = link.Transport()
-	rig.Must(p.t, err)
+	testenv.Must(p.t, err)
 	if p.network == overPipes {
 		s.transport.DialContext = pipes.dial
 	}

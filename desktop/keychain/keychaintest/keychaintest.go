@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/godbus/dbus/v5"
 
@@ -45,16 +44,16 @@ func StartBus(t testing.TB) *Bus {
 	testenv.Need(t, "dbus-daemon", "gnome-keyring-daemon")
 	b := &Bus{home: t.TempDir()}
 	config := filepath.Join(b.home, "bus.conf")
-	must(t, os.WriteFile(config, []byte(busConfig), 0o600))
+	testenv.Must(t, os.WriteFile(config, []byte(busConfig), 0o600))
 	daemon := exec.Command("dbus-daemon", "--config-file", config, "--nofork", "--print-address")
 	out, err := daemon.StdoutPipe()
-	must(t, err)
+	testenv.Must(t, err)
 	start(t, daemon, os.Interrupt)
 	address, err := bufio.NewReader(out).ReadString('\n')
-	must(t, err)
+	testenv.Must(t, err)
 	b.Address = strings.TrimSpace(address)
 	b.conn, err = dbus.Connect(b.Address)
-	must(t, err)
+	testenv.Must(t, err)
 	t.Cleanup(func() { b.conn.Close() })
 	return b
 }
@@ -72,28 +71,28 @@ func Use(t testing.TB) *Bus {
 func (b *Bus) Unlock(t testing.TB) {
 	t.Helper()
 	if b.Keyring != nil {
-		must(t, b.Keyring.Kill())
-		await(t, func() bool { return !b.unlocked() })
+		testenv.Must(t, b.Keyring.Kill())
+		testenv.Eventually(t, "the keyring has come or gone", func() bool { return !b.unlocked() })
 	}
 	daemon := exec.Command("gnome-keyring-daemon", "--foreground", "--unlock", "--components=secrets")
 	daemon.Env = []string{"HOME=" + b.home, "XDG_RUNTIME_DIR=" + b.home, BusVariable + "=" + b.Address}
 	daemon.Stdin = strings.NewReader("made-up password")
 	start(t, daemon, os.Kill)
 	b.Keyring = daemon.Process
-	await(t, b.unlocked)
+	testenv.Eventually(t, "the keyring has come or gone", b.unlocked)
 }
 
 // Lock locks the keyring.
 func (b *Bus) Lock(t testing.TB) {
 	t.Helper()
-	must(t, b.conn.Object(service, "/org/freedesktop/secrets").Call("org.freedesktop.Secret.Service.Lock", 0, []dbus.ObjectPath{collection}).Err)
+	testenv.Must(t, b.conn.Object(service, "/org/freedesktop/secrets").Call("org.freedesktop.Secret.Service.Lock", 0, []dbus.ObjectPath{collection}).Err)
 }
 
 // Count returns the number of secrets in the keyring.
 func (b *Bus) Count(t testing.TB) int {
 	t.Helper()
 	var items []dbus.ObjectPath
-	must(t, b.conn.Object(service, collection).StoreProperty("org.freedesktop.Secret.Collection.Items", &items))
+	testenv.Must(t, b.conn.Object(service, collection).StoreProperty("org.freedesktop.Secret.Collection.Items", &items))
 	return len(items)
 }
 
@@ -104,25 +103,9 @@ func (b *Bus) unlocked() bool {
 
 func start(t testing.TB, cmd *exec.Cmd, end os.Signal) {
 	t.Helper()
-	must(t, cmd.Start())
+	testenv.Must(t, cmd.Start())
 	t.Cleanup(func() {
 		_ = cmd.Process.Signal(end)
 		_ = cmd.Wait()
 	})
-}
-
-func await(t testing.TB, done func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(time.Minute); !done(); time.Sleep(10 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatal("the keyring did not come or go")
-		}
-	}
-}
-
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }
