@@ -17,8 +17,8 @@ import (
 const (
 	// CodeStaleKey is the code of the ohttp-key problem (RFC 9458, section 5.3).
 	CodeStaleKey = "stale_key"
-	// FaultField holds a problem inside a sealed response: in the header for a
-	// refusal, in the trailer for a stream that failed.
+	// FaultField holds a problem: in a sealed header for a refusal, and in a
+	// sealed or an outer trailer for a stream that failed.
 	FaultField = "Tunic-Fault"
 
 	problemType  = "application/problem+json"
@@ -114,9 +114,28 @@ func ReadRefusal(response *http.Response, hops ...fault.Hop) *fault.Error {
 	if f.Message == "" {
 		f.Message = fmt.Sprintf("got HTTP %d and no sealed answer from the %s's address", response.StatusCode, hops[0])
 	} else {
-		f.Message = fmt.Sprintf("the %s says “%s”", hops[0], quotes.Replace(f.Message))
+		f.Message = quoted(hops[0], f.Message)
 	}
 	return f
+}
+
+// BreakOff says why a response that has begun will lack its sealed end.
+func BreakOff(w http.ResponseWriter, f *fault.Error) {
+	w.Header().Set(http.TrailerPrefix+FaultField, EncodeFault(f))
+}
+
+// ReadBreak returns the cause given by BreakOff, or nil. It quotes as ReadRefusal does.
+func ReadBreak(response *http.Response, hops ...fault.Hop) *fault.Error {
+	f := DecodeFault(response.Trailer.Get(FaultField), hops...)
+	if f.Message == "" {
+		return nil
+	}
+	f.Message = "the answer is cut off: " + quoted(hops[0], f.Message)
+	return f
+}
+
+func quoted(speaker fault.Hop, message string) string {
+	return fmt.Sprintf("the %s says “%s”", speaker, quotes.Replace(message))
 }
 
 var quotes = strings.NewReplacer("“", "'", "”", "'", `"`, "'")

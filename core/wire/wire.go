@@ -27,8 +27,6 @@ const (
 	// KeyDigest names the key in use, so that the relay can refuse one that it
 	// does not hand to every tenant.
 	KeyDigest = "Tunic-Key"
-	// ExitLost is a trailer: the answer is cut off because the exit went away.
-	ExitLost = "Tunic-Exit-Lost"
 )
 
 // Authority is the inner authority of every request. The exit ignores it.

@@ -133,10 +133,11 @@ func (a *answer) failure(err error) *fault.Error {
 		return known
 	}
 	hop, code, message := fault.Exit, "bad_response", "the exit's answer is not valid Binary HTTP"
-	switch truncated := errors.Is(err, ohttp.ErrTruncated); {
-	case truncated && a.outer.Trailer.Get(wire.ExitLost) != "":
-		code, message = "connection_broken", "the answer is cut off: the relay says that it lost the exit"
-	case truncated:
+	switch {
+	case errors.Is(err, ohttp.ErrTruncated):
+		if cause := wire.ReadBreak(a.outer, fault.Relay, fault.Exit); cause != nil {
+			return cause
+		}
 		hop, code, message = fault.Relay, "truncated", "the answer ended before its sealed end"
 	case errors.Is(err, ohttp.ErrForged), errors.Is(err, ohttp.ErrChunkTooLarge):
 		hop, code, message = fault.Relay, "tampered", "the answer was changed on its way from the exit"

@@ -29,13 +29,25 @@ func TestInviteWorksAtOnceAndRevokeEndsARunningStream(t *testing.T) {
 	g := startGateway(t, nil, "")
 	key := must(config.Invite(fault.Gateway, g.path, "bo", config.Limits{}))
 	stream := g.send(key, mock.ModelStall, true, "hi")
-	defer stream.Body.Close()
 	must(0, config.Revoke(fault.Gateway, g.path, "bo"))
-	if _, err := io.ReadAll(stream.Body); stream.StatusCode != http.StatusOK || err == nil {
-		t.Errorf("%d, and then %v", stream.StatusCode, err)
+	if status, answer := read(stream); status != http.StatusOK || !strings.Contains(answer, `"code":"revoked"`) || strings.Contains(answer, "[DONE]") {
+		t.Errorf("%d: %s", status, answer)
 	}
 	g.want(t, key, http.StatusUnauthorized)
 	g.want(t, "k", http.StatusOK)
+}
+
+func TestRevokeAnswersARequestThatWaitsForTheProvider(t *testing.T) {
+	path := make(chan string, 1)
+	g := startGateway(t, http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		_, _ = io.Copy(io.Discard, r.Body)
+		must(0, config.Revoke(fault.Gateway, <-path, "algo"))
+		<-r.Context().Done()
+	}), "")
+	path <- g.path
+	if status, answer := read(g.send("k", mock.ModelOK, false, "hi")); status != http.StatusUnauthorized || !strings.Contains(answer, `"code":"revoked"`) {
+		t.Errorf("%d: %s", status, answer)
+	}
 }
 
 func TestBadReloadKeepsTheOldSettings(t *testing.T) {

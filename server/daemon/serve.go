@@ -32,14 +32,12 @@ func (d *Daemon) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		d.role.ServeHTTP(w, r) // which refuses, in its own form
 		return
 	}
+	// Each role ends a cancelled request with the cause, in its own form.
 	ctx, cancel := context.WithCancelCause(r.Context())
 	defer cancel(nil)
 	stop := who.OnRevoke(func() { cancel(fault.New(d.hop, http.StatusUnauthorized, "revoked", "the key was revoked")) })
 	defer stop()
 	d.role.ServeHTTP(w, r.WithContext(ctx))
-	if !stop() {
-		panic(http.ErrAbortHandler) // an answer that was cut off must not end cleanly
-	}
 }
 
 // credential must be the one that the role admits r by, or a revocation would

@@ -104,6 +104,8 @@ func (d *Door) take(ctx context.Context, c claim) *fault.Error {
 	}
 	v, err := d.Store.take(ctx, c)
 	switch {
+	case err != nil && ctx.Err() != nil:
+		return fault.From(context.Cause(ctx), d.Hop)
 	case err != nil:
 		return d.unavailable("store_unavailable", "the store that holds the limits (Redis) does not answer")
 	case v.reason == repeatedID:

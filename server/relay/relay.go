@@ -79,6 +79,8 @@ func (rl *Relay) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		x.record.Status, x.record.Reason = failure.Status, failure.Code
 		if !x.begun {
 			wire.Refuse(w, failure)
+		} else if failure.Status != fault.StatusClientGone {
+			wire.BreakOff(w, failure)
 		}
 	}
 	if rl.config.Audit != nil && x.record.Status != 0 {

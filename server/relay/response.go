@@ -25,12 +25,7 @@ func (x *exchange) copyResponse(response *http.Response) *fault.Error {
 		n, err := readAtLeast(response.Body, buffer.Bytes, least)
 		last := errors.Is(err, io.EOF)
 		if err != nil && !last {
-			failure := x.exitFault(err)
-			if x.begun && failure.Hop == fault.Exit {
-				// The tenant sees the missing sealed end. This says whose fault it is.
-				x.w.Header().Set(http.TrailerPrefix+wire.ExitLost, "?1")
-			}
-			return failure
+			return x.exitFault(err)
 		}
 		if !x.begun {
 			x.begun, x.record.Status = true, http.StatusOK

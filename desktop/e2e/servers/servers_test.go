@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"tunic/core/fault"
 	"tunic/core/invite"
 	"tunic/core/testenv"
 	"tunic/core/wire"
@@ -88,8 +89,8 @@ func TestRevokeEndsAStreamWhateverElseTheTenantSent(t *testing.T) {
 	defer stream.Body.Close()
 	d.do("relay", "revoke", "ada")
 	giveUp := time.AfterFunc(testenv.Patience, processes[1].Kill)
-	if _, err := io.ReadAll(stream.Body); !giveUp.Stop() || err == nil {
-		t.Errorf("the stream outlived its invite, and ended with %v", err)
+	if _, err := io.ReadAll(stream.Body); !giveUp.Stop() || fault.From(err, fault.Relay).Code != "revoked" {
+		t.Errorf("the stream outlived its invite, or gave another cause: %v", err)
 	}
 }
 

@@ -200,7 +200,7 @@ func TestGivesUpOnAStalledHop(t *testing.T) {
 		hop    fault.Hop
 		writes int
 		code   string
-	}{{fault.Relay, 0, "timeout"}, {fault.Relay, 3, "timeout"}, {fault.Exit, 0, "timeout"}, {fault.Exit, 3, "connection_broken"}} {
+	}{{fault.Relay, 0, "timeout"}, {fault.Relay, 3, "timeout"}, {fault.Exit, 0, "timeout"}, {fault.Exit, 3, "timeout"}} {
 		synctest.Test(t, func(t *testing.T) {
 			p := &sealedPath{network: overPipes, provider: streaming(endless)}
 			p.atRelay = onPost(func(w http.ResponseWriter, r *http.Request, hop http.Handler) {
