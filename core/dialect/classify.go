@@ -115,8 +115,7 @@ func (z zone) classify(owner jsontree.Value, name, inside string) Form {
 			return opaque
 		}
 	case "input":
-		// Codex's one custom tool. Others take free text, such as a patch.
-		if owner.Get("type").Inside() == "custom_tool_call" && owner.Get("name").Inside() == "exec" {
+		if takesScript(owner) {
 			return Script
 		}
 	case "namespace", "model", "system_fingerprint", "obfuscation",
@@ -133,6 +132,12 @@ func (z zone) classify(owner jsontree.Value, name, inside string) Form {
 		return classifyThought(owner, name)
 	}
 	return Text
+}
+
+// takesScript reports whether an item calls Codex's one custom tool. Others take
+// free text, such as a patch.
+func takesScript(item jsontree.Value) bool {
+	return item.Get("type").Inside() == "custom_tool_call" && item.Get("name").Inside() == "exec"
 }
 
 // shortestMedia keeps a number or a key from passing as a payload.

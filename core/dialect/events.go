@@ -21,10 +21,13 @@ type Event struct {
 	Final            bool
 	Failed           bool // the provider reports an error, which is a true end too
 	// Item, if set, is the channel prefix of an item that the event gives whole.
-	Item string
+	Item  string
+	Cited []Cited
 
-	root    jsontree.Value
-	channel func(*Event, *Leaf) (Channel, bool)
+	root     jsontree.Value
+	channel  func(*Event, *Leaf) (Channel, bool)
+	script   string // the latest item whose input is a Script; it holds across events
+	inScript bool   // this event is about that input
 }
 
 // Channel is a text that arrives in pieces.
@@ -42,13 +45,21 @@ func IsEndMarker(data []byte) bool {
 	return string(bytes.TrimSpace(data)) == "[DONE]"
 }
 
-// ReadEvent sets event to the meaning of an event's parsed data.
+// ReadEvent sets event, which has read those before it in the stream, to the
+// meaning of an event's parsed data.
 func (a *API) ReadEvent(event *Event, root jsontree.Value) {
-	*event = Event{root: root, Opened: event.Opened[:0]}
+	*event = Event{root: root, Opened: event.Opened[:0], script: event.script}
 	a.readEvent(event)
 	event.Failed = root.Get("error").Set() || root.Get("type").Inside() == "error" || root.Get("object").Inside() == "error"
 	if event.Final = event.Final || event.Failed; event.Final {
 		event.Ends = []string{""}
+	}
+}
+
+// Inform gives a leaf the form that follows from earlier events.
+func (e *Event) Inform(leaf *Leaf) {
+	if e.inScript && (leaf.Name == "delta" || leaf.Name == "input") {
+		leaf.Form = Script
 	}
 }
 
@@ -75,7 +86,11 @@ func readChoices(e *Event) {
 		for _, detail := range choice.Get("delta").Get("reasoning_details").Elements() {
 			if isSigned(detail) {
 				e.sign(name + ".delta.reasoning_details")
+				break
 			}
+		}
+		if annotations := choice.Get("delta").Get("annotations"); annotations.Set() {
+			e.Cited = append(e.Cited, Cited{name + ".delta.content", Annotations{annotations}})
 		}
 		if choice.Get("finish_reason").Inside() != "" {
 			e.Finished, e.Ends = append(e.Finished, name), append(e.Ends, name)
@@ -130,7 +145,13 @@ func blockChannel(e *Event, leaf *Leaf) (Channel, bool) {
 }
 
 func readResponseEvent(e *Event) {
-	switch kind := e.root.Get("type").Inside(); {
+	kind := e.root.Get("type").Inside()
+	e.inScript = strings.HasPrefix(kind, "response.custom_tool_call_input.") && partName(e.root) == e.script
+	switch {
+	case kind == "response.output_item.added" && takesScript(e.root.Get("item")):
+		e.script = partName(e.root)
+	case kind == "response.output_text.annotation.added":
+		e.Cited = []Cited{{partName(e.root) + ".output_text", Annotations{e.root.Get("annotation")}}}
 	case kind == "response.completed", kind == "response.incomplete", kind == "response.failed":
 		e.Final = true
 	case strings.HasSuffix(kind, ".delta"):
@@ -163,10 +184,13 @@ func itemChannel(e *Event, leaf *Leaf) (Channel, bool) {
 	if leaf.Name != "delta" {
 		channel.Name += "." + leaf.Name
 	}
-	if kind == "audio" {
+	switch {
+	case kind == "audio":
 		channel.Form = Media
-	} else if strings.HasSuffix(kind, "_arguments") {
+	case strings.HasSuffix(kind, "_arguments"):
 		channel.Form = JSON
+	case e.inScript:
+		channel.Form = Script
 	}
 	return channel, true
 }

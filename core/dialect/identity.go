@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"iter"
 	"regexp"
 	"slices"
 	"strconv"
@@ -63,6 +64,31 @@ func (r *Request) RemoveIdentity() []string {
 	}
 	note(root.Get("prompt_cache_key").Set(), "prompt_cache_key")
 	return changed
+}
+
+// Credentials yields the fields that the provider would log in to another
+// service with, such as a remote MCP server, each with its name.
+func (r *Request) Credentials() iter.Seq2[string, jsontree.Value] {
+	return func(yield func(string, jsontree.Value) bool) {
+		for _, field := range credentialFields {
+			for _, holder := range r.Doc.Root().Get(field.list).Elements() {
+				for name := range strings.SplitSeq(field.path, ".") {
+					holder = holder.Get(name)
+				}
+				if holder.Set() && !yield(field.list+"[]."+field.path, holder) {
+					return
+				}
+			}
+		}
+	}
+}
+
+var credentialFields = []struct{ list, path string }{
+	{"mcp_servers", "authorization_token"},
+	{"tools", "authorization"},
+	{"tools", "headers"},
+	{"tools", "environment.network_policy.domain_secrets"},
+	{"tools", "container.network_policy.domain_secrets"},
 }
 
 // refersByID reports whether the provider needs an item's id to make sense of it.

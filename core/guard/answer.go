@@ -113,7 +113,11 @@ func (x *exchange) rewriteLeaf(leaf *dialect.Leaf, prefix string, news bool) *fa
 	}
 	raw, _ := leaf.Text()
 	before := jsontree.Unescape(raw)
-	after, refusal := x.newText(channel, leaf.Name).write(before, true)
+	text := x.newText(channel, leaf.Name)
+	after, refusal := text.write(before, true)
+	if after != before && text.shifts != nil {
+		text.shifts.apply(leaf.Annotations())
+	}
 	if after != before && leaf.Form == dialect.Number {
 		leaf.Value.Replace(`"` + strings.Trim(after, `"`) + `"`)
 	} else if after != before {
@@ -138,6 +142,7 @@ type text struct {
 	side      *redact.Stream
 	unwatched []byte
 	thought   thought
+	shifts    *shifts // nil unless citations can point into the text
 }
 
 func (x *exchange) newText(channel dialect.Channel, key string) *text {
@@ -146,6 +151,9 @@ func (x *exchange) newText(channel dialect.Channel, key string) *text {
 		reading.Form = dialect.JSON
 	}
 	t := &text{exchange: x, Channel: channel, wire: x.answer.Stream(reading)}
+	if channel.Spoken && x.api.Kind == dialect.OpenAI {
+		t.shifts = new(shifts)
+	}
 	if x.output.Watch != nil && channel.Name != "" {
 		reading.Detector, reading.Watch = x.output.Watch, true
 		t.side = x.answer.Stream(reading)
@@ -161,6 +169,9 @@ func (t *text) write(piece string, last bool) (string, *fault.Error) {
 		if before, changes, failure = t.thought.settle(before, changes, last); failure != nil {
 			return "", failure
 		}
+	}
+	if t.shifts != nil {
+		t.shifts.add(before, 0, changes, asItIs)
 	}
 	after := redact.Apply(before, changes)
 	refusal := t.blocked("answer", t.config.Policy.Output, changes)

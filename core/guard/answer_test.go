@@ -2,11 +2,15 @@ package guard
 
 import (
 	"fmt"
+	"io"
 	"net/http"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"tunic/core/detect"
+	"tunic/core/fault"
 	"tunic/core/jsontree"
 )
 
@@ -62,6 +66,22 @@ func TestValuesAreEscapedInCodexsJavaScriptAndKeepTheirLabel(t *testing.T) {
 	equal(t, r.post(responses, opening+"]}"), call(jsontree.Escape(awkward)))
 	r.post(responses, opening+","+call(jsontree.Escape(awkward))+"]}")
 	equal(t, r.sent, `{"input":[{"content":"[SECRET_1]"},`+call("[SECRET_1]")+"]}")
+}
+
+func TestEveryCopyOfCodexsJavaScriptIsEscapedAndAPatchIsNot(t *testing.T) {
+	events := func(name, value string) string {
+		input := jsontree.Quote(`f("` + value + `")`)
+		return stream(
+			`{"type":"response.output_item.added","output_index":1,"item":{"type":"custom_tool_call","name":"`+name+`"}}`,
+			`{"type":"response.custom_tool_call_input.delta","output_index":1,"delta":`+input+`}`,
+			`{"type":"response.custom_tool_call_input.done","output_index":1,"input":`+input+`}`,
+			`{"type":"response.completed"}`)
+	}
+	r := newRig(t, awkwardPolicy())
+	for name, want := range map[string]string{"exec": jsontree.Escape(awkward), "apply_patch": awkward} {
+		r.answer = events(name, "[SECRET_1]")
+		equal(t, r.post(responses, `{"input":`+jsontree.Quote(awkward)+`}`), events(name, want))
+	}
 }
 
 func TestAValueFromAJSONFileGoesBackInEitherSpelling(t *testing.T) {
@@ -246,4 +266,21 @@ func TestAnEventWithTooManyChoicesIsRefused(t *testing.T) {
 	r.answer = stream(`{"choices":[` + strings.Repeat(`{"finish_reason":"stop"},`, maxChannels) + "{}]}")
 	r.post(chat, "{}")
 	equal(t, r.outcome.Fault, errTooManyChoices)
+	r.answer = stream(`{"choices":[{"delta":{"tool_calls":[` + strings.Repeat(`{"arguments":"1"},`, maxChannels+1) + "{}]}}]}")
+	r.post(chat, "{}")
+	equal(t, r.outcome.Fault, errTooManyTexts)
+}
+
+func TestAGatewayKeepsASilentStreamAlive(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		events, provider := io.Pipe()
+		go func() {
+			time.Sleep(10*time.Minute + time.Second)
+			fmt.Fprint(provider, stream(finished))
+			provider.Close()
+		}()
+		r := newRig(t, GatewayPolicy())
+		r.guard.config.Hop, r.answer, r.body = fault.Gateway, stream(finished), events
+		equal(t, r.post(chat, "{}"), strings.Repeat(": keep-alive\n\n", 40)+stream(finished))
+	})
 }

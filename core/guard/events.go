@@ -22,9 +22,11 @@ const (
 	batchSize = 32 << 10
 )
 
-var errCutShort = fault.New(fault.Provider, http.StatusBadGateway, "stream_cut_short", "the stream ended before the answer did")
-
-var errTooManyChoices = unreadable("the stream has too many choices")
+var (
+	errCutShort       = fault.New(fault.Provider, http.StatusBadGateway, "stream_cut_short", "the stream ended before the answer did")
+	errTooManyChoices = unreadable("the stream has too many choices")
+	errTooManyTexts   = unreadable("the stream has too many texts open at once")
+)
 
 // eventStream is a streamed answer as the tool gets it. A stream that breaks
 // ends in the API's error event, and never in a clean finish.
@@ -38,8 +40,9 @@ type eventStream struct {
 	walker  dialect.Walker
 
 	channels   []*channel
-	streamed   string          // the channel that had the latest piece
-	unfinished map[string]bool // by part of the answer
+	shifted    map[string]*shifts // by channel; a citation can come after the text's end
+	streamed   string             // the channel that had the latest piece
+	unfinished map[string]bool    // by part of the answer
 	final      bool
 	ended      bool
 	out        []byte
@@ -53,7 +56,7 @@ type channel struct {
 }
 
 func newEventStream(x *exchange, source io.ReadCloser) *eventStream {
-	return &eventStream{exchange: x, source: source, events: sse.NewReader(source), unfinished: map[string]bool{}}
+	return &eventStream{exchange: x, source: source, events: sse.NewReader(source), shifted: map[string]*shifts{}, unfinished: map[string]bool{}}
 }
 
 func (s *eventStream) Close() error {
@@ -168,6 +171,11 @@ func (s *eventStream) rewrite(event sse.Event) *fault.Error {
 	if failure := s.end(meaning.Ends); failure != nil {
 		return failure
 	}
+	for _, cited := range meaning.Cited {
+		if moved := s.shifted[cited.Channel]; moved != nil {
+			moved.apply(cited.Annotations)
+		}
+	}
 	s.note(doc.Root())
 	if doc.Changed() {
 		s.out = event.AppendWithData(s.out, doc.Bytes())
@@ -180,14 +188,18 @@ func (s *eventStream) rewrite(event sse.Event) *fault.Error {
 func (s *eventStream) rewriteTexts(doc *jsontree.Doc, meaning *dialect.Event, name []byte) (failure *fault.Error) {
 	// An item that was streamed has been reported; its whole copy is not news.
 	newItem := meaning.Item != "" && !strings.HasPrefix(s.streamed, meaning.Item)
+	pieces := 0
 	s.walker.WalkAnswer(doc.Root(), func(leaf *dialect.Leaf) {
 		if failure != nil {
 			return
 		}
-		if found, isPiece := meaning.Channel(leaf); isPiece {
-			failure = s.piece(found, leaf, meaning.Ends, name)
-		} else {
+		meaning.Inform(leaf)
+		if found, isPiece := meaning.Channel(leaf); !isPiece {
 			failure = s.rewriteLeaf(leaf, meaning.Item, newItem || meaning.Failed)
+		} else if pieces++; pieces > maxChannels {
+			failure = errTooManyTexts // each piece costs a look at the event around it
+		} else {
+			failure = s.piece(found, leaf, meaning.Ends, name)
 		}
 	})
 	return failure
@@ -200,9 +212,12 @@ func (s *eventStream) piece(of dialect.Channel, leaf *dialect.Leaf, ends []strin
 	at := slices.IndexFunc(s.channels, func(c *channel) bool { return c.Name == of.Name })
 	if at < 0 {
 		if at = len(s.channels); at == maxChannels {
-			return unreadable("the stream has too many texts open at once")
+			return errTooManyTexts
 		}
 		s.channels = append(s.channels, &channel{text: s.newText(of, "")})
+		if moved := s.channels[at].shifts; moved != nil && len(s.shifted) < maxChannels {
+			s.shifted[of.Name] = moved
+		}
 	}
 	c, before, last := s.channels[at], leaf.Value.Text(), isEnded(of.Name, ends)
 	s.streamed = of.Name

@@ -114,6 +114,11 @@ func (x *exchange) send(w http.ResponseWriter, response *http.Response) {
 		w.WriteHeader(response.StatusCode)
 		to = flushing{w}
 		_, _ = to.Write(nil)
+		if x.config.Hop == fault.Gateway { // a sidecar has no proxy in front
+			beating := startHeartbeat(to)
+			defer beating.stop()
+			to = beating
+		}
 	}
 	if _, err := io.Copy(to, response.Body); err != nil && x.outcome.Fault == nil {
 		x.outcome.Fault = fault.New(x.config.Hop, fault.StatusClientGone, "cancelled", "the tool stopped reading the answer")

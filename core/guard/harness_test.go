@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"cmp"
 	"encoding/json"
 	"io"
 	"net/http"
@@ -23,7 +24,8 @@ type rig struct {
 	t     testing.TB
 	guard *Guard
 
-	answer string // an event stream if it has a data field
+	answer string        // an event stream if it has a data field
+	body   io.ReadCloser // if set, it is read in place of answer
 	status int
 	sent   string // the latest body that reached the provider
 	calls  int
@@ -55,7 +57,7 @@ func (r *rig) RoundTrip(request *http.Request) (*http.Response, error) {
 	if strings.Contains(r.answer, "data: ") {
 		header.Set("Content-Type", "text/event-stream")
 	}
-	return &http.Response{StatusCode: r.status, Header: header, ContentLength: -1, Body: io.NopCloser(strings.NewReader(r.answer))}, nil
+	return &http.Response{StatusCode: r.status, Header: header, ContentLength: -1, Body: cmp.Or(r.body, io.NopCloser(strings.NewReader(r.answer)))}, nil
 }
 
 func (r *rig) Request(request *Request) { r.request, r.pieces = request, nil }

@@ -51,14 +51,25 @@ func newPassage(text string, origin int, changes []redact.Change, rules Rules, d
 
 func asItIs(text string) string { return text }
 
-// passages pairs the request's texts with the changes made in them.
-func passages(request *dialect.Request, changes []redact.Change, rules Rules) []Passage {
-	changes = slices.Clone(changes)
+// changesByPlace is a request's changes in the order of its bytes, not of reading.
+type changesByPlace []redact.Change
+
+func sortByPlace(changes []redact.Change) changesByPlace {
 	slices.SortFunc(changes, func(a, b redact.Change) int { return cmp.Compare(a.Start, b.Start) })
+	return changes
+}
+
+// within returns the changes that start in a range of the body.
+func (changes changesByPlace) within(start, length int) []redact.Change {
 	from := func(offset int) int {
 		i, _ := slices.BinarySearchFunc(changes, offset, func(c redact.Change, offset int) int { return cmp.Compare(c.Start, offset) })
 		return i
 	}
+	return changes[from(start):from(start+length)]
+}
+
+// passages pairs the request's texts with the changes made in them.
+func passages(request *dialect.Request, changes changesByPlace, rules Rules) []Passage {
 	var all []Passage
 	number := 0
 	for turn := range request.Turns() {
@@ -66,7 +77,7 @@ func passages(request *dialect.Request, changes []redact.Change, rules Rules) []
 		where, role := turn.Where(), turn.Role()
 		turn.Walk(func(leaf *dialect.Leaf) {
 			text, start := leaf.Text()
-			within := changes[from(start):from(start+len(text))]
+			within := changes.within(start, len(text))
 			if leaf.Form == dialect.Media || len(within) == 0 && (leaf.Form == dialect.Key || leaf.Form == dialect.Number) {
 				return
 			}

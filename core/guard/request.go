@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -41,6 +42,9 @@ func (x *exchange) prepare(r *http.Request) (*http.Request, *fault.Error) {
 	if refusal != nil {
 		return nil, refusal
 	}
+	changes := sortByPlace(result.Changes)
+	refusal = cmp.Or(x.blocked("request", x.config.Policy.Input, changes), x.checkCredentials(request, changes))
+	shiftHistory(request, changes)
 	request.NeutralCacheKey()
 	x.api, x.sequel = api, request.Sequel()
 	x.answer, x.structured = result.Answer(x.categories), request.WantsJSON()
@@ -49,7 +53,7 @@ func (x *exchange) prepare(r *http.Request) (*http.Request, *fault.Error) {
 	x.outcome.Input, x.outcome.PromptTokens = report.Counts, report.PromptTokens
 	header, removed := api.RequestHeader(r.Header)
 	report.RemovedHeaders = removed
-	if refusal = x.blocked("request", x.config.Policy.Input, result.Changes); refusal == nil {
+	if refusal == nil {
 		report.Sent = request.Doc.Bytes()
 	}
 	if len(report.Sent) > body.MaxForwarded {
@@ -62,11 +66,11 @@ func (x *exchange) prepare(r *http.Request) (*http.Request, *fault.Error) {
 	report.Took = time.Since(began)
 	if x.call.Watcher != nil {
 		report.SentHeaders = slices.Sorted(maps.Keys(header))
-		report.Footprint = len(report.Original) + request.Doc.Footprint() + changeSize*cap(result.Changes)
+		report.Footprint = len(report.Original) + request.Doc.Footprint() + changeSize*cap(changes)
 		if request.Doc.Changed() {
 			report.Footprint += len(report.Sent)
 		}
-		changes, rules := result.Changes, x.config.Policy.Input
+		rules := x.config.Policy.Input
 		report.passages = func() []Passage { return passages(request, changes, rules) }
 		x.call.Watcher.Request(report)
 	}
@@ -118,6 +122,18 @@ func (x *exchange) redact(request *dialect.Request) (*redact.Result, *fault.Erro
 		return nil, x.refuse("too_many_findings", err.Error())
 	}
 	return result, nil
+}
+
+// checkCredentials refuses a request whose provider-run tool would be given a
+// label to log in with.
+func (x *exchange) checkCredentials(request *dialect.Request, changes changesByPlace) *fault.Error {
+	for where, value := range request.Credentials() {
+		if slices.ContainsFunc(changes.within(value.Start(), len(value.Raw())), func(c redact.Change) bool { return c.Effect == redact.Hidden }) {
+			return x.refuse("hidden_credential", where+" holds a secret for the provider to log in with, which cannot work while it is hidden; "+
+				"to send it, and so tell the provider whose account it is, add it to the values that are never hidden")
+		}
+	}
+	return nil
 }
 
 // blocked returns the refusal that the changes call for, if any.

@@ -237,3 +237,21 @@ func TestEscapedValuesAreFoundInJSONAmongOtherText(t *testing.T) {
 	equal(t, r.say(file)[0], hidden)
 	equal(t, r.hear(hidden, file), file)
 }
+
+func TestACredentialForTheProviderIsRefusedUnlessItIsNeverHidden(t *testing.T) {
+	const token = "k9Xv2LqT7mWz4RbN8cYd"
+	for _, c := range []struct{ path, body, field string }{
+		{messages, `{"mcp_servers":[{"authorization_token":"` + token + `"}]}`, "mcp_servers[].authorization_token"},
+		{responses, `{"tools":[{"type":"mcp","headers":{"Authorization":"Bearer ` + token + `"}}]}`, "tools[].headers"},
+	} {
+		r := newRig(t, SidecarPolicy())
+		if got := r.post(c.path, c.body); r.calls > 0 || !strings.Contains(got, c.field) || strings.Contains(got, token) {
+			t.Errorf("after %d calls: %s", r.calls, got)
+		}
+		policy := SidecarPolicy()
+		policy.Never = []string{token}
+		r = newRig(t, policy)
+		r.post(c.path, c.body)
+		equal(t, r.sent, c.body)
+	}
+}

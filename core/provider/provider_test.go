@@ -100,6 +100,8 @@ func TestTheRulesForASharedAccount(t *testing.T) {
 		`"messages":[{"content":[{"type":"image_url","image_url":{"type":"x_result","url":"http://x"}}]}]`: "remote_url",
 		`"tools":[{"type":"mcp","server_url":"https://x"}]`:                                                "remote_url",
 		`"input":[{"type":"image_generation_call","id":"ig_1"}]`:                                           "stored_object",
+		`"input":[{"type":"reasoning","id":"rs_1","summary":[{"text":"s"}],"content":[]}]`:                 "stored_object",
+		`"input":[{"type":"reasoning","id":"rs_1","content":[{"text":"t"}]}]`:                              "rs_1",
 		`"input":[{"type":"reasoning","id":"rs_1","encrypted_content":"e"}]`:                               "rs_1",
 		`"kv_transfer_params":{"remote_host":"h"}`:                                                         "stored_object",
 		`"metadata":{"url":"https://x"}`:                                                                   `{"model":"m","store":false}`,

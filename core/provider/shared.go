@@ -100,6 +100,9 @@ func isReference(object jsontree.Value, name, kind string) bool {
 		return false
 	case kind == "":
 		return !object.Get("role").Set()
+	case kind == "reasoning":
+		// A summary is for people; without the reasoning itself, the id is looked up.
+		return object.Get("encrypted_content").Inside() == "" && !strings.Contains(object.Get("content").Raw(), "{")
 	}
 	for key, value := range object.Members() {
 		if name := key.Text(); name != "id" && name != "type" && name != "status" && value.Set() {
