@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"errors"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -73,6 +74,23 @@ func TestRotationKeepsTheNewestFiles(t *testing.T) {
 			t.Errorf("%d lines in %v", count, Files(path))
 		}
 	})
+}
+
+func TestAGapAmongTheOlderFilesLosesNoLines(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "log")
+	lines, err := os.ReadFile("testdata/v1.jsonl") // four requests
+	testenv.Must(t, errors.Join(err, os.WriteFile(path, lines, 0o600), os.WriteFile(path+".2", lines, 0o600)))
+	if count, _ := requests(t, path); count != 8 {
+		t.Errorf("%d requests before the rotation", count)
+	}
+	testenv.Must(t, os.WriteFile(path+".3", lines, 0o600))
+	log := open(t, path, 1)
+	log.options.Keep = 3
+	log.Gateway(sample())
+	testenv.Must(t, log.Close())
+	if count, _ := requests(t, path); count != 13 {
+		t.Errorf("%d requests in %v", count, Files(path))
+	}
 }
 
 func TestFullDiskIsReportedAndLosesNothing(t *testing.T) {

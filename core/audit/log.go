@@ -22,6 +22,8 @@ const (
 	// maxPending bounds the lines that wait for the disk, to some 30,000. Later
 	// ones are dropped and counted.
 	maxPending = 8 << 20
+	// MaxKeep bounds Options.Keep.
+	MaxKeep = 1000
 )
 
 var errBacklog = errors.New("the disk does not keep up")
@@ -177,8 +179,16 @@ func (l *Log) store(lines []byte) (int, error) {
 	return len(lines), nil
 }
 
+// rotate moves files only as far as the first free name. Else each retry of a
+// rotation that failed halfway would push one more old file off the end.
 func (l *Log) rotate() error {
-	for age := l.options.Keep; age > 0; age-- {
+	age := 1
+	for ; age < l.options.Keep; age++ {
+		if _, err := os.Lstat(aged(l.options.Path, age)); err != nil {
+			break
+		}
+	}
+	for ; age > 0; age-- {
 		if err := os.Rename(aged(l.options.Path, age-1), aged(l.options.Path, age)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}

@@ -25,17 +25,17 @@ type Usage struct {
 	Output           int    `json:"pii_output"`
 }
 
-// Files lists the files of the log at path that exist, newest first.
+// Files lists the files of the log at path that exist, newest first. An
+// operator may have deleted any of them to free the disk.
 func Files(path string) (files []string) {
-	for age := 0; ; age++ {
+	for age := 0; age <= MaxKeep; age++ {
 		if _, err := os.Stat(aged(path, age)); !os.IsNotExist(err) {
 			if files = append(files, aged(path, age)); err != nil {
 				return files // Sum reports it
 			}
-		} else if age > 0 {
-			return files
 		}
 	}
+	return files
 }
 
 // anyLine is a line of a gateway, a relay or an exit.
