@@ -37,8 +37,12 @@ func TestLinksOfVersion1Open(t *testing.T) {
 
 func TestLinkSurvivesMailAndChat(t *testing.T) {
 	text := sample.Encode()
-	if got, err := Parse(ToRelay, "\ufeff "+text[:60]+"\r\n\u200b"+text[60:]+"\n"); err != nil || got != sample {
-		t.Fatalf("got %v, %v", got, err)
+	for _, pasted := range []string{
+		"\ufeff " + text[:60] + "\r\n\u200b" + text[60:] + "\n", `"` + text + "\"\r\n", "<" + text + ">", "```\n" + text + "\n```", "“" + text + "”",
+	} {
+		if got, err := Parse(ToRelay, pasted); err != nil || got != sample {
+			t.Errorf("%q: got %v, %v", pasted, got, err)
+		}
 	}
 }
 
@@ -59,6 +63,7 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		"plain HTTP is refused":      {Kind: ToRelay, URL: "http://localhost.example.org"},
 		"no user, query or fragment": {Kind: ToRelay, URL: "https://a@example.org"},
 		"must look like":             {Kind: ToRelay},
+		"port must be from 1":        {Kind: ToRelay, URL: "https://example.org:87870"},
 		"xn--":                       {Kind: ToRelay, URL: "https://a\u202e.example"},
 		"pin needs an https":         {Kind: ToRelay, URL: "http://[::1]:1", Pin: sample.Pin},
 		"pin is damaged":             {Kind: ToRelay, URL: sample.URL, Pin: "AAAA"},

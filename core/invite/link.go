@@ -14,6 +14,7 @@ import (
 	"hash/crc32"
 	"net/netip"
 	"net/url"
+	"strconv"
 	"strings"
 	"unicode"
 )
@@ -59,18 +60,23 @@ func (l Link) Encode() string {
 	return string(l.Kind) + version + encoding.EncodeToString(payload)
 }
 
-// Parse reads a link of the wanted kind. It ignores the spaces, line breaks and
-// invisible marks that mail and chat programs add. Errors never quote the text.
-func Parse(want Kind, text string) (Link, error) {
-	if len(text) > MaxLink {
-		return Link{}, fmt.Errorf("a link has at most %d bytes", MaxLink)
-	}
-	text = strings.Map(func(r rune) rune {
+// Unwrap returns a pasted link or key without the spaces, line breaks, invisible
+// marks and enclosing quotes that mail, chat programs and .env files add.
+func Unwrap(text string) string {
+	return strings.Trim(strings.Map(func(r rune) rune {
 		if unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) {
 			return -1
 		}
 		return r
-	}, text)
+	}, text), "\"'`<>“”‘’")
+}
+
+// Parse reads a link of the wanted kind, as it was pasted. Errors never quote the text.
+func Parse(want Kind, text string) (Link, error) {
+	if len(text) > MaxLink {
+		return Link{}, fmt.Errorf("a link has at most %d bytes", MaxLink)
+	}
+	text = Unwrap(text)
 	rest, ok := strings.CutPrefix(text, string(want))
 	if !ok {
 		return Link{}, wrongKind(want, text)
@@ -98,6 +104,9 @@ func Parse(want Kind, text string) (Link, error) {
 }
 
 func wrongKind(want Kind, text string) error {
+	if text == "" {
+		return fmt.Errorf("expected %s, and found nothing", descriptions[want])
+	}
 	for kind, description := range descriptions {
 		if strings.HasPrefix(text, string(kind)) {
 			return fmt.Errorf("this is %s, not %s", description, descriptions[want])
@@ -124,12 +133,19 @@ func CheckURL(address string) error {
 		return errors.New("the URL must look like https://host:port")
 	case !FitsHeader(address):
 		return errors.New("the URL must be ASCII with no spaces; write an international name in its xn-- form")
+	case !reachablePort(u.Port()):
+		return errors.New("the URL's port must be from 1 to 65535")
 	case u.User != nil, strings.ContainsAny(address, "?#"):
 		return errors.New("the URL must have no user, query or fragment")
 	case u.Scheme == "http" && !Loopback(u.Hostname()):
 		return fmt.Errorf("plain HTTP is refused off loopback; use https://%s", u.Host)
 	}
 	return nil
+}
+
+func reachablePort(port string) bool {
+	number, err := strconv.ParseUint(port, 10, 16)
+	return port == "" || err == nil && number > 0
 }
 
 // Loopback reports whether host, a name or an address, is this machine's alone.
