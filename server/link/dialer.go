@@ -88,9 +88,19 @@ func (d *Dialer) dial() (*conn, error) {
 	case err == nil:
 		return newConn(socket), nil
 	case response != nil:
-		return nil, fmt.Errorf("the relay answered %d; its operator must run it with this exit's link", response.StatusCode)
+		return nil, fmt.Errorf("the relay's address answered %d; %s", response.StatusCode, remedy(response.StatusCode))
 	}
 	return nil, err
+}
+
+func remedy(status int) string {
+	switch {
+	case status == http.StatusUnauthorized:
+		return "its operator must run it with this exit's link"
+	case status >= http.StatusInternalServerError:
+		return "the relay may be stopping, or down behind its proxy"
+	}
+	return "a proxy in front must pass WebSockets on " + Path + ", and the relay must run with this exit's link"
 }
 
 // Linked reports whether a connection is up.

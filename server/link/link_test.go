@@ -137,6 +137,20 @@ func TestOnlyTheDialTokenOpensTheHub(t *testing.T) {
 	}
 }
 
+func TestAProxyThatDropsTheUpgradeIsNamed(t *testing.T) {
+	credential := invite.NewToken()
+	hub := NewHub(credential, quiet)
+	proxied := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		r.Header.Del("Upgrade")
+		hub.ServeHTTP(w, r)
+	}))
+	defer proxied.Close()
+	dial := invite.Link{URL: proxied.URL, Token: DialToken(tenant.HashOf(credential.Reveal()))}
+	if _, err := NewDialer(dial, quiet).dial(); err == nil || !strings.Contains(err.Error(), "must pass WebSockets on /link") {
+		t.Errorf("got %v", err)
+	}
+}
+
 // oneConn is a listener in memory, on which synctest's clock can run.
 type oneConn chan net.Conn
 
