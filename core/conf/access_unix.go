@@ -17,3 +17,15 @@ func keepAccess(file *os.File, replaces string) error {
 	}
 	return nil
 }
+
+// shareOwner gives a lock to the owner of the file that it guards, for the same
+// reason. Only root can do that, and only root needs to.
+func shareOwner(lock, guarded string) {
+	if info, err := os.Stat(guarded); err == nil {
+		owner := info.Sys().(*syscall.Stat_t)
+		// Not through a link, and not a second name of some other file.
+		if own, err := os.Lstat(lock); err == nil && own.Sys().(*syscall.Stat_t).Nlink == 1 {
+			_ = os.Lchown(lock, int(owner.Uid), int(owner.Gid))
+		}
+	}
+}

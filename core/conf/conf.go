@@ -9,7 +9,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
+	"path/filepath"
 	"reflect"
 	"regexp"
 	"strconv"
@@ -88,10 +90,10 @@ func Load[T any](path string, into T) error {
 func Read(path string) ([]byte, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, err
+		return nil, explainMissing(path, err)
 	}
 	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), MaxFile+1))
+	text, err := io.ReadAll(io.LimitReader(Text(file), MaxFile+1))
 	if err != nil {
 		return nil, err
 	}
@@ -100,6 +102,23 @@ func Read(path string) ([]byte, error) {
 	}
 	return text, nil
 }
+
+// explainMissing keeps a broken link, to the file or to a folder above it, from
+// passing for a file that was never written, which would mean the defaults.
+func explainMissing(path string, err error) error {
+	for ; errors.Is(err, fs.ErrNotExist) && path != filepath.Dir(path); path = filepath.Dir(path) {
+		if _, statErr := os.Stat(path); statErr == nil {
+			break
+		}
+		if target, linkErr := os.Readlink(path); linkErr == nil {
+			return fmt.Errorf("%s is a link to %s, which is not there", path, target)
+		}
+	}
+	return err
+}
+
+// Text reads past a byte-order mark, and decodes UTF-16 if that is what it marks.
+func Text(r io.Reader) io.Reader { return transform.NewReader(r, unicode.BOMOverride(transform.Nop)) }
 
 // Parse is Load for the text of the file called name.
 func Parse[T any](name string, text []byte, into T, lookup Lookup) error {

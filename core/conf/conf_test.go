@@ -120,6 +120,20 @@ var appends = map[string]string{
 	"# c\nitems: [{name: a}] # d\n":           "# c\nitems: [{name: a}, {name: new}] # d\n",
 }
 
+func TestPunctuationThatIsMeantIsKept(t *testing.T) {
+	want := settings{Key: "“a”", Terms: []string{"‘b’", "c，d"}}
+	written, err := Marshal(want)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, text := range []string{string(written), "key: '“a”'\nterms: ['‘b’', 'c，d']", "key: '“a”'\nterms:\n- '‘b’'\n- c，d"} {
+		var got settings
+		if err := Parse("f", []byte(text), &got, environment); err != nil || got.Key != want.Key || !slices.Equal(got.Terms, want.Terms) {
+			t.Errorf("%s: %+v, %v", text, got, err)
+		}
+	}
+}
+
 func TestAppendLeavesTheRestAlone(t *testing.T) {
 	for text, want := range appends {
 		if got, err := Append([]byte(text), "items", entry{Name: "new"}); err != nil || string(got) != want {
@@ -158,6 +172,22 @@ func TestEditsAtOnceAllLandAndKeepLinkAndMode(t *testing.T) {
 	info, err := os.Stat(path)
 	if err := errors.Join(err, Load(path, &got)); err != nil || len(got.Items) != 20 || info.Mode().Perm() != 0o640 {
 		t.Fatalf("%d items, %v, %v", len(got.Items), info, err)
+	}
+}
+
+func TestBrokenLinkIsNotAMissingFile(t *testing.T) {
+	dir := t.TempDir()
+	broken, sound := filepath.Join(dir, "broken"), filepath.Join(dir, "sound")
+	if err := errors.Join(os.Symlink("unmounted", broken), os.Symlink(dir, sound)); err != nil {
+		t.Fatal(err)
+	}
+	for _, path := range []string{broken, filepath.Join(broken, "tunic", "f")} {
+		if _, err := Read(path); err == nil || errors.Is(err, os.ErrNotExist) || !strings.Contains(err.Error(), "broken is a link to unmounted") {
+			t.Errorf("%s: %v", path, err)
+		}
+	}
+	if _, err := Read(filepath.Join(sound, "tunic", "f")); !errors.Is(err, os.ErrNotExist) {
+		t.Error(err)
 	}
 }
 

@@ -20,11 +20,13 @@ func Edit(path string, change func(text []byte) ([]byte, error)) error {
 		return err
 	}
 	// The file itself cannot carry the lock, since each edit replaces it.
-	unlock, err := lockedfile.MutexAt(filepath.Join(filepath.Dir(target), "."+filepath.Base(target)+".lock")).Lock()
+	lock := filepath.Join(filepath.Dir(target), "."+filepath.Base(target)+".lock")
+	unlock, err := lockedfile.MutexAt(lock).Lock()
 	if err != nil {
-		return err
+		return fmt.Errorf("cannot edit %s: %w", path, err)
 	}
 	defer unlock()
+	shareOwner(lock, target)
 	text, err := Read(target)
 	if err != nil {
 		return err
@@ -42,7 +44,7 @@ func Append[T any](text []byte, key string, item T) ([]byte, error) {
 	if err := node.Encode(item); err != nil {
 		return nil, err
 	}
-	escapeVariables(&node)
+	escape(&node)
 	node.Style |= yaml.FlowStyle
 	encoded, err := encode(&node)
 	if err != nil {

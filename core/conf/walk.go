@@ -92,6 +92,9 @@ func (w *walker) list(node *yaml.Node, t reflect.Type, key string) error {
 		if isNull(item) {
 			return w.fail(item, itemKey, errors.New("the item is empty; put it in quotes if it is a word"))
 		}
+		if err := punctuationSlip(item, node.Style&yaml.FlowStyle != 0); err != nil {
+			return w.fail(item, itemKey, err)
+		}
 		if err := w.value(item, t.Elem(), itemKey); err != nil {
 			return err
 		}
@@ -118,6 +121,9 @@ func (w *walker) mapping(node *yaml.Node, t reflect.Type, key string) error {
 			return w.fail(name, key, unknownKey(name.Value, fields))
 		}
 		given[name.Value], w.lines[childKey] = name.Line, name.Line
+		if err := punctuationSlip(value, false); err != nil {
+			return w.fail(value, childKey, err)
+		}
 		if err := w.value(value, child, childKey); err != nil {
 			return err
 		}
@@ -159,7 +165,7 @@ func fieldsOf(t reflect.Type) map[string]reflect.Type {
 
 func (w *walker) scalar(node *yaml.Node, t reflect.Type, key string) error {
 	if node.Kind == yaml.ScalarNode && strings.Contains(node.Value, "${") {
-		expanded, err := w.expand(node.Value)
+		expanded, err := Expand(node.Value, w.lookup)
 		if w.partial && errors.Is(err, ErrUnset) {
 			// An empty string keeps its place in a list, where a null would not.
 			node.Value, node.Tag, node.Style = "", "!!null", 0
@@ -171,7 +177,7 @@ func (w *walker) scalar(node *yaml.Node, t reflect.Type, key string) error {
 		if err != nil {
 			return w.fail(node, key, err)
 		}
-		node.Value, node.Tag = expanded, "!!str"
+		node.Value, node.Tag, node.Style = expanded, "!!str", yaml.DoubleQuotedStyle
 	}
 	if readsItself(t) {
 		if err := node.Decode(reflect.New(t).Interface()); err != nil {
@@ -198,7 +204,8 @@ func (w *walker) scalar(node *yaml.Node, t reflect.Type, key string) error {
 	return nil
 }
 
-func (w *walker) expand(text string) (expanded string, err error) {
+// Expand returns what a value means once its variables are replaced.
+func Expand(text string, lookup Lookup) (expanded string, err error) {
 	expanded = variable.ReplaceAllStringFunc(text, func(use string) string {
 		if use == "$${" {
 			return "${"
@@ -208,7 +215,7 @@ func (w *walker) expand(text string) (expanded string, err error) {
 			err = errors.New("a variable is written ${NAME}; write $${ for a plain ${")
 			return ""
 		}
-		value, set := w.lookup(name[1])
+		value, set := lookup(name[1])
 		if !set {
 			err = fmt.Errorf("the variable %s is %w", name[1], ErrUnset)
 		}

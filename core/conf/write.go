@@ -25,7 +25,7 @@ func Marshal[T any](value T) ([]byte, error) {
 	if err := root.Encode(value); err != nil {
 		return nil, err
 	}
-	escapeVariables(&root)
+	escape(&root)
 	return encode(&root)
 }
 
@@ -37,11 +37,15 @@ func encode(root *yaml.Node) ([]byte, error) {
 	return text.Bytes(), err
 }
 
-func escapeVariables(node *yaml.Node) {
+// escape keeps values from being read back as variables or as slips.
+func escape(node *yaml.Node) {
+	if startsCurly(node.Value) || hasWideComma(node.Value) {
+		node.Style = yaml.DoubleQuotedStyle
+	}
 	node.Value = strings.ReplaceAll(node.Value, "${", "$${")
 	for i, child := range node.Content {
 		if node.Kind != yaml.MappingNode || i%2 == 1 {
-			escapeVariables(child)
+			escape(child)
 		}
 	}
 }

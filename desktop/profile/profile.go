@@ -82,11 +82,14 @@ func (c Connection) Format(f fmt.State, _ rune) { fmt.Fprintf(f, "connection %q"
 
 // Private checks an invite and an exit key. An empty name becomes the relay's host.
 func Private(name, inviteText, exitKey string) (Connection, error) {
+	if _, err := keyset.ParseExitKey(invite.Unwrap(inviteText)); err == nil {
+		return Connection{}, advice.With(errors.New("an exit key stands in the invite's place"), "The invite begins with "+string(invite.ToRelay)+".")
+	}
 	link, err := invite.Parse(invite.ToRelay, inviteText)
 	if err != nil {
 		return Connection{}, advice.With(err, "Paste the whole invite from the relay's operator. It begins with "+string(invite.ToRelay)+".")
 	}
-	key, err := keyset.ParseExitKey(strings.TrimSpace(exitKey))
+	key, err := keyset.ParseExitKey(invite.Unwrap(exitKey))
 	if err != nil {
 		return Connection{}, advice.With(err, "Get the exit key from the exit's operator, not from whoever sent the invite.")
 	}

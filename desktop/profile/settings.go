@@ -88,5 +88,10 @@ func (s Settings) Check() error {
 	if s.Active != "" && !seen[s.Active] {
 		return conf.Atf("active", "there is no profile %q", s.Active)
 	}
+	for i, pattern := range s.Policy.Patterns {
+		if err := conf.CheckRegex(pattern.Regex); err != nil {
+			return conf.At(fmt.Sprintf("policy.patterns[%d].regex", i), err)
+		}
+	}
 	return conf.At("policy", s.Policy.Check())
 }

@@ -12,6 +12,8 @@ import (
 	"tunic/core/detect"
 	"tunic/core/dialect"
 	"tunic/core/guard"
+	"tunic/core/invite"
+	"tunic/core/keyset"
 )
 
 func storeOf(t testing.TB, text string) *Store {
@@ -66,6 +68,10 @@ func TestBadSettingsAreNamedAndLeftAlone(t *testing.T) {
 		{"kind: openai", "relay: https://r.example", "either a relay or a provider"},
 		{"CREDIT_CARD", "CARD", `no category "CARD"`},
 		{`\d{4}`, "(", "ticket"},
+		{`'ACME-\d{4}'`, `"\bACME\b"`, "backspace"},
+		{`'ACME-\d{4}'`, "“ACME”", "straight quotes"},
+		{"[Bluebird]", "[“Bluebird”]", "straight quotes"},
+		{"[Bluebird]", "[蓝鸟，白鹭]", "plain comma"},
 	} {
 		text := strings.Replace(fixture(t), c[0], c[1], 1)
 		s := storeOf(t, text)
@@ -89,6 +95,39 @@ func TestCommentsSurviveAChange(t *testing.T) {
 		if !strings.Contains(string(text), want) {
 			t.Errorf("no %q in\n%s", want, text)
 		}
+	}
+}
+
+func TestVariablesAndNotesOnEmptySettingsSurviveAChange(t *testing.T) {
+	t.Setenv("CLIENT", "Initech")
+	t.Setenv("TRACES", "7")
+	s := storeOf(t, "version: 1\nport: ${TRACES}\ntraces: ${TRACES}\npolicy:\n  always: [\"${CLIENT} Ltd\", '$${X}']\n"+
+		"  # None so far.\n  never: []\n  patterns: # ask Bo\n")
+	want, err := s.Update(func(s *Settings) error {
+		s.Port, s.Policy.Always = 9001, append(s.Policy.Always, "Heron")
+		return nil
+	})
+	if got, loadErr := s.Load(); err != nil || loadErr != nil || !reflect.DeepEqual(got, want) {
+		t.Fatalf("%+v, %v, %v", got, err, loadErr)
+	}
+	text, _ := os.ReadFile(s.Path())
+	for _, want := range []string{"port: 9001", "traces: ${TRACES}", `["${CLIENT} Ltd", '$${X}', Heron]`, "# None so far.\n  never: []", "patterns: # ask Bo"} {
+		if !strings.Contains(string(text), want) {
+			t.Errorf("no %q in\n%s", want, text)
+		}
+	}
+}
+
+func TestExitKeyIsTakenAsItWasPasted(t *testing.T) {
+	link := invite.Link{Kind: invite.ToRelay, URL: "https://relay.example.org", Token: invite.NewToken()}.Encode()
+	key := keyset.NewIdentity().ExitKey().String()
+	for _, pasted := range []string{"\ufeff" + key + "\r\n", key[:30] + "\n " + key[30:], "`" + key + "`"} {
+		if c, err := Private("", link, pasted); err != nil || c.ExitKey != key {
+			t.Errorf("%q: %v", pasted, err)
+		}
+	}
+	if _, err := Private("", key, link); err == nil || !strings.Contains(err.Error(), "in the invite's place") {
+		t.Errorf("swapped: %v", err)
 	}
 }
 

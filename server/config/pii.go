@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 
 	"tunic/core/conf"
 	"tunic/core/detect"
@@ -57,12 +56,8 @@ func (p PII) check() error {
 		return conf.Atf("max_hold", "must not be negative")
 	}
 	for i, pattern := range p.Custom {
-		// Either slip gives a valid pattern that never matches, and so a leak.
-		switch key := item("custom", i) + ".regex"; {
-		case strings.Contains(pattern.Regex, "\b"):
-			return conf.Atf(key, `in double quotes \b is a backspace; write \\b, or use single quotes`)
-		case strings.HasPrefix(pattern.Regex, "“") && strings.HasSuffix(pattern.Regex, "”"), strings.HasPrefix(pattern.Regex, "‘") && strings.HasSuffix(pattern.Regex, "’"):
-			return conf.Atf(key, "use straight quotes, or write [“] to match a curly one")
+		if err := conf.CheckRegex(pattern.Regex); err != nil {
+			return conf.At(item("custom", i)+".regex", err)
 		}
 		if _, err := detect.New(detect.Options{Patterns: []detect.Pattern{pattern}}); err != nil {
 			return conf.At(item("custom", i), err)

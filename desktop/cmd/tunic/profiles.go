@@ -10,9 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
+	"tunic/core/conf"
 	"tunic/core/dialect"
 	"tunic/core/invite"
 	"tunic/desktop/advice"
@@ -96,13 +95,10 @@ The key is read from standard input, and goes to the keychain.`,
 	return cmd
 }
 
-// asText reads past a byte-order mark, and decodes UTF-16 if that is what it marks.
-func asText(r io.Reader) io.Reader { return transform.NewReader(r, unicode.BOMOverride(transform.Nop)) }
-
 func readSecret(cmd *cobra.Command, prompt string) (string, error) {
 	stdin := int(os.Stdin.Fd())
 	if !term.IsTerminal(stdin) {
-		secret, err := io.ReadAll(io.LimitReader(asText(os.Stdin), 2*invite.MaxLink))
+		secret, err := io.ReadAll(io.LimitReader(conf.Text(os.Stdin), 2*invite.MaxLink))
 		return strings.TrimSpace(string(secret)), err
 	}
 	// In raw mode Ctrl-C ends the line and not the process, which would leave echo off.

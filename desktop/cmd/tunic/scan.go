@@ -17,6 +17,7 @@ import (
 	"golang.org/x/term"
 
 	"tunic/core/body"
+	"tunic/core/conf"
 	"tunic/core/detect"
 	"tunic/core/fault"
 	"tunic/core/guard"
@@ -100,7 +101,7 @@ func scanFile(name string, scan func(name string, r io.Reader) error) (err error
 		}
 		defer file.Close()
 	}
-	if err := scan(name, asText(file)); err != nil {
+	if err := scan(name, conf.Text(file)); err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
 	return nil
