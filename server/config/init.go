@@ -11,6 +11,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"text/template"
@@ -25,6 +26,10 @@ import (
 
 //go:embed templates
 var templateFiles embed.FS
+
+// variableName leaves out small letters, or many a key given by mistake would
+// pass for a name, and be printed in every error about that variable.
+var variableName = regexp.MustCompile(`^([A-Z_][A-Z0-9_]*)?$`)
 
 // Setup is what `init` is told.
 type Setup struct {
@@ -41,7 +46,7 @@ type Setup struct {
 
 // Init writes a new file, and a self-signed certificate beside it if the server
 // needs TLS and has no other. It overwrites nothing, and after an error leaves
-// nothing behind.
+// no file behind.
 func Init(hop fault.Hop, path string, setup Setup) (_ File, err error) {
 	var created []string
 	defer func() {
@@ -100,6 +105,14 @@ func (s *Setup) complete(hop fault.Hop) (err error) {
 		s.Listen = NoListener
 	}
 	s.Listen = cmp.Or(s.Listen, DefaultListen(hop))
+	if s.Listen != NoListener {
+		if err := checkAddress(hop, s.Listen); err != nil {
+			return conf.At("listen", err)
+		}
+	}
+	if !variableName.MatchString(s.ProviderKeyEnv) {
+		return errors.New("--provider-key-env takes a variable's name in capitals, such as OPENAI_API_KEY, with no $ in front; it does not take the key")
+	}
 	s.URL = strings.TrimRight(s.URL, "/")
 	if s.URL == "" && hop != fault.Gateway && s.Listen != NoListener {
 		host, _, _ := net.SplitHostPort(s.Listen)

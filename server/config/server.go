@@ -13,6 +13,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
+	"tunic/core/audit"
 	"tunic/core/conf"
 	"tunic/core/fault"
 	"tunic/core/invite"
@@ -124,8 +125,8 @@ func (s *Server) check() error {
 		return conf.Atf("audit.file", "must name a file; set `enabled: false` to keep no log")
 	case s.Audit.MaxSizeMB < 1 || s.Audit.MaxSizeMB > 1<<20:
 		return conf.Atf("audit.max_size_mb", "must be from 1 to %d", 1<<20)
-	case s.Audit.Keep < 1 || s.Audit.Keep > 1000:
-		return conf.Atf("audit.keep", "must be from 1 to 1000")
+	case s.Audit.Keep < 1 || s.Audit.Keep > audit.MaxKeep:
+		return conf.Atf("audit.keep", "must be from 1 to %d", audit.MaxKeep)
 	case s.ShutdownGrace < 0:
 		return conf.Atf("shutdown_grace", "must not be negative")
 	case certErr != nil:
@@ -145,10 +146,17 @@ func (s *Server) check() error {
 	return conf.At("redis", err)
 }
 
-func (s *Server) checkListener(address string) error {
+func checkAddress(hop fault.Hop, address string) error {
 	_, port, err := net.SplitHostPort(address)
 	if _, portErr := strconv.ParseUint(port, 10, 16); err != nil || portErr != nil {
-		return errors.New("expected host:port, such as " + DefaultListen(s.hop))
+		return errors.New("expected host:port, such as " + DefaultListen(hop))
+	}
+	return nil
+}
+
+func (s *Server) checkListener(address string) error {
+	if err := checkAddress(s.hop, address); err != nil {
+		return err
 	}
 	if !OnLoopback(address) && s.TLS.Cert == "" && !s.TLS.Proxy {
 		return errors.New("plain HTTP is refused off loopback; listen on 127.0.0.1, set tls.cert and tls.key, or state with tls.proxy that a proxy in front ends TLS")

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"strconv"
 
@@ -37,8 +38,13 @@ func (s *server) inviteCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		outliveReader()
 		if _, err := fmt.Fprintln(cmd.OutOrStdout(), secret); err != nil {
-			return err
+			// Nobody has the secret, and the name would stand in the way of another try.
+			if revokeErr := config.Revoke(s.hop, s.path, args[0]); revokeErr != nil {
+				return errors.Join(err, revokeErr)
+			}
+			return fmt.Errorf("the invite is withdrawn: %w", err)
 		}
 		advise(cmd, "%s\nIt is shown only once.", afterInvite[s.hop])
 		return nil

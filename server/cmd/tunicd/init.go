@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"tunic/core/conf"
 	"tunic/core/fault"
 	"tunic/core/invite"
 	"tunic/server/config"
@@ -77,6 +78,6 @@ func linkText(cmd *cobra.Command, argument string) (string, error) {
 	if argument != "-" {
 		return argument, nil
 	}
-	text, err := io.ReadAll(io.LimitReader(cmd.InOrStdin(), invite.MaxLink+1))
+	text, err := io.ReadAll(io.LimitReader(conf.Text(cmd.InOrStdin()), invite.MaxLink+1))
 	return string(text), err
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"regexp"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -41,8 +43,17 @@ func (s server) command(short string) *cobra.Command {
 
 // spell writes one of this server's commands for the operator to run.
 func (s *server) spell(verb string) string {
-	return fmt.Sprintf("tunicd %s %s --config %s", s.hop, verb, s.path)
+	path := s.path
+	if !plainPath.MatchString(path) {
+		path = "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
+	}
+	return fmt.Sprintf("tunicd %s %s --config %s", s.hop, verb, path)
 }
+
+var plainPath = regexp.MustCompile(`^[\pL\pN_./:-]+$`)
+
+// outliveReader makes a write to a closed pipe an error, where it would end the process.
+func outliveReader() { signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) }
 
 func (s *server) runCommand() *cobra.Command {
 	return &cobra.Command{
@@ -51,6 +62,7 @@ func (s *server) runCommand() *cobra.Command {
 			stops, reloads := make(chan os.Signal, 2), make(chan os.Signal, 1)
 			signal.Notify(stops, os.Interrupt, syscall.SIGTERM)
 			signal.Notify(reloads, syscall.SIGHUP)
+			outliveReader() // Ctrl-C ends a `| tee` first, and running requests must still finish
 			running, err := daemon.Start(s.hop, s.path, cmd.ErrOrStderr())
 			if err != nil {
 				return err

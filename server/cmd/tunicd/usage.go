@@ -52,7 +52,7 @@ func usageCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVarP(&path, "config", "c", "", "the configuration `file` of a relay, exit or gateway")
-	cmd.Flags().StringVar(&since, "since", "", "count from this `time`: 24h ago, a day (2027-01-31, in UTC) or RFC 3339")
+	cmd.Flags().StringVar(&since, "since", "", "count from this `time`: 24h or 7d ago, a day (2027-01-31, in UTC) or RFC 3339")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return cmd
 }
@@ -64,12 +64,17 @@ func parseSince(text string) (time.Time, error) {
 	if ago, err := time.ParseDuration(text); err == nil && ago >= 0 {
 		return time.Now().Add(-ago), nil
 	}
+	if days, ok := strings.CutSuffix(text, "d"); ok {
+		if n, err := strconv.ParseUint(days, 10, 16); err == nil {
+			return time.Now().UTC().AddDate(0, 0, -int(n)), nil
+		}
+	}
 	for _, layout := range []string{time.DateOnly, time.RFC3339} {
 		if from, err := time.Parse(layout, text); err == nil {
 			return from, nil
 		}
 	}
-	return time.Time{}, fmt.Errorf("--since %q is not a duration such as 24h, a day such as 2027-01-31, or an RFC 3339 time", text)
+	return time.Time{}, fmt.Errorf("--since %q is not a duration such as 24h or 7d, a day such as 2027-01-31, or an RFC 3339 time", text)
 }
 
 func usageRows(usage []audit.Usage) [][]string {
