@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -24,8 +25,22 @@ type exitStatus int
 
 func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
+// output remembers a failed write, so that no command passes a cut result for a whole one.
+type output struct{ err error }
+
+func (o *output) Write(p []byte) (int, error) {
+	n, err := os.Stdout.Write(p)
+	o.err = cmp.Or(o.err, err)
+	return n, err
+}
+
 func main() {
-	err := newRoot().Execute()
+	root, out := newRoot(), &output{}
+	root.SetOut(out)
+	err := root.Execute()
+	if err == nil {
+		err = out.err
+	}
 	if status, ok := errors.AsType[exitStatus](err); ok {
 		os.Exit(int(status))
 	}
@@ -62,6 +77,9 @@ func usageError(cmd *cobra.Command, err error) error {
 // checks do: a stray one may be an invite or a key.
 func takes(n int) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
+		if len(args) != n && cmd.HasSubCommands() {
+			return advice.With(fmt.Errorf("%s has no such command", cmd.Name()), "`"+cmd.CommandPath()+" --help` lists them.")
+		}
 		if len(args) != n {
 			return usageError(cmd, fmt.Errorf("%s takes %d argument(s), not %d", cmd.Name(), n, len(args)))
 		}

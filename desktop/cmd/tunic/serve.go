@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/signal"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -44,6 +46,8 @@ With no keychain, set TUNIC_INVITE and TUNIC_EXIT_KEY (or, for direct mode,
 TUNIC_PROVIDER_URL and TUNIC_PROVIDER_KEY), and TUNIC_API_KEY for the local key.`,
 		RunE: withStore(func(cmd *cobra.Command, store *profile.Store, _ []string) error {
 			options.Store = store
+			// Tools must not lose their sidecar because whatever read its messages has gone.
+			signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 			go heap.Pace()
 			return serve(cmd, options, func(ctx context.Context, c *control.Controller) {
 				say(cmd, "The API key is what `tunic key` prints. `tunic trace` shows each request.")
