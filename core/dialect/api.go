@@ -5,6 +5,7 @@ package dialect
 
 import (
 	"net/http"
+	"slices"
 	"strings"
 
 	"tunic/core/fault"
@@ -81,6 +82,12 @@ func Route(r *http.Request, hop fault.Hop) (*API, *fault.Error) {
 	}
 	return nil, fault.New(hop, http.StatusNotFound, "unknown_route",
 		"this route is not carried; check the base URL. The routes are "+strings.Join(paths, ", "))
+}
+
+// EndsInRoute reports whether a URL's path is that of one API, and so no base URL.
+func EndsInRoute(path string) bool {
+	return slices.ContainsFunc(apis, func(api *API) bool { return strings.HasSuffix(path, api.Path) }) ||
+		strings.HasSuffix(path, "/chat/completions")
 }
 
 // KindOf returns the family that r speaks, even if its route is unknown.

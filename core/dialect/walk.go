@@ -136,6 +136,17 @@ func (l *Leaf) Text() (raw string, start int) {
 	return l.Value.Inside(), l.Value.Start() + 1
 }
 
+// Context returns the leaf's name as a hint of what it holds. The APIs' names for
+// running text are none: one text goes by several, from a stream to the next turn.
+func (l *Leaf) Context() string {
+	switch l.Name {
+	case "content", "text", "output", "input", "system", "instructions",
+		"refusal", "reasoning", "reasoning_content", "thinking", "summary", "transcript":
+		return ""
+	}
+	return l.Name
+}
+
 // Where names the leaf below the value that is walked, as in .content[0].text.
 // A key that could be content is shown as *.
 func (l *Leaf) Where() string { return l.where(func(i int) int { return l.path[i].position }) }

@@ -49,6 +49,9 @@ func (x *exchange) receive(response *http.Response) (*http.Response, *fault.Erro
 		return nil, fault.From(err, fault.Provider)
 	}
 	data, refusal := x.rewriteWhole(data, failed)
+	if failed {
+		x.spoken = 0 // an error is not the model's work
+	}
 	if refusal != nil {
 		return nil, refusal
 	}
@@ -113,7 +116,7 @@ func (x *exchange) rewriteLeaf(leaf *dialect.Leaf, prefix string, news bool) *fa
 	}
 	raw, _ := leaf.Text()
 	before := jsontree.Unescape(raw)
-	text := x.newText(channel, leaf.Name)
+	text := x.newText(channel, leaf.Context())
 	after, refusal := text.write(before, true)
 	if after != before && text.shifts != nil {
 		text.shifts.apply(leaf.Annotations())

@@ -99,6 +99,12 @@ func TestTheGatewayRedactsAStream(t *testing.T) {
 	equal(t, joined(t, r.post(chat, chatOf("a@corp.io"))), `{"phone":"[CN_PHONE_1]","to":"[EMAIL_2]"}`)
 }
 
+func TestAnAPIsNameForItsTextIsNoCue(t *testing.T) {
+	r := newRig(t, GatewayPolicy())
+	r.answer = `{"choices":[{"text":"6781234"}],"phone":"6781234"}`
+	equal(t, r.post("/v1/completions", "{}"), `{"choices":[{"text":"6781234"}],"phone":"[PHONE_1]"}`)
+}
+
 func TestABlockedAnswerShowsNoPartOfTheValue(t *testing.T) {
 	policy := GatewayPolicy()
 	policy.Output.Default = Block
@@ -206,6 +212,7 @@ func TestAProvidersErrorPassesAndItsNonsenseDoesNot(t *testing.T) {
 	r.answer, r.status = "<html>busy</html>", http.StatusServiceUnavailable
 	equal(t, r.post(chat, "{}"), r.answer)
 	equal(t, r.outcome.Status, http.StatusServiceUnavailable)
+	equal(t, r.outcome.CompletionTokens, 0)
 	r.status = http.StatusOK
 	if got := r.post(chat, "{}"); strings.Contains(got, "busy") || r.outcome.Status != http.StatusBadGateway {
 		t.Errorf("got %d %s", r.outcome.Status, got)

@@ -63,6 +63,7 @@ func (p *Router) call(r *http.Request, to *account, api *dialect.API, data []byt
 	if len(data) > 0 && len(data) <= smallBody {
 		out.Body = io.NopCloser(bytes.NewReader(data)) // net/http sends this type in one write with the head
 	}
+	out.Close = streamed && !to.outlivesStreams.Load()
 	if api == dialect.Models && header.Get("Anthropic-Version") != "" {
 		out.URL.RawQuery = "limit=1000" // the largest page; the default is 20
 	}
@@ -72,6 +73,9 @@ func (p *Router) call(r *http.Request, to *account, api *dialect.API, data []byt
 		defer cancel(nil)
 		return nil, watched.explain(err)
 	}
+	// llama.cpp promises to keep a connection and drops it after a stream, which
+	// would fail the request that had taken it up meanwhile.
+	to.outlivesStreams.Store(response.Header.Get("Server") != "llama.cpp")
 	watched.source = response.Body
 	response.Body = watched
 	if err := to.tidy(response, streamed); err != nil {

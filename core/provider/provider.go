@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/net/http/httpguts"
@@ -58,6 +59,8 @@ type account struct {
 	Account
 	base    url.URL
 	allowed *regexp.Regexp // nil allows every model
+	// outlivesStreams is set once its connections are known to be of use after one.
+	outlivesStreams *atomic.Bool
 }
 
 // New checks the accounts and returns their Router.
@@ -84,6 +87,8 @@ func newAccount(given Account) (account, error) {
 		return account{}, errors.New("the URL must look like https://api.example.com/v1")
 	case base.User != nil || base.RawQuery != "" || base.Fragment != "":
 		return account{}, errors.New("the URL must hold no password, query or fragment")
+	case dialect.EndsInRoute(base.Path):
+		return account{}, errors.New("the URL must stop before the API's own route, as https://api.example.com/v1 does")
 	case given.Kind != "" && given.Kind != dialect.OpenAI && given.Kind != dialect.Anthropic:
 		return account{}, fmt.Errorf("kind %q is not openai or anthropic", given.Kind)
 	case !httpguts.ValidHeaderFieldValue(given.Key):
@@ -92,7 +97,7 @@ func newAccount(given Account) (account, error) {
 	if base.Path == "" {
 		base.Path = "/v1"
 	}
-	checked := account{Account: given, base: *base}
+	checked := account{Account: given, base: *base, outlivesStreams: new(atomic.Bool)}
 	if len(given.Models) > 0 {
 		patterns := make([]string, len(given.Models))
 		for i, model := range given.Models {

@@ -13,6 +13,7 @@ import (
 
 	"tunic/core/dialect"
 	"tunic/core/fault"
+	"tunic/core/testenv"
 )
 
 // echo answers with what it was asked.
@@ -178,6 +179,35 @@ func TestAccountsAreChecked(t *testing.T) {
 	} {
 		if _, err := New(Options{Accounts: []Account{{BaseURL: url}}}); (err == nil) != ok {
 			t.Errorf("%s: %v", url, err)
+		}
+	}
+}
+
+func TestAConnectionThatLlamaCppWillDropIsNotUsedAgain(t *testing.T) {
+	for server, want := range map[string]string{"llama.cpp": "true true false ", "uvicorn": "true false false "} {
+		url := serve(t, func(w http.ResponseWriter, r *http.Request) {
+			w.Header().Set("Server", server)
+			fmt.Fprint(w, r.Close, " ")
+		})
+		router, err := New(Options{Accounts: []Account{{BaseURL: url}}})
+		testenv.Must(t, err)
+		var closes strings.Builder
+		for _, body := range []string{`{"stream":true}`, `{"stream":true}`, `{}`} {
+			response, err := router.RoundTrip(httptest.NewRequest(http.MethodPost, "/v1/completions", strings.NewReader(body)))
+			testenv.Must(t, err)
+			_, _ = io.Copy(&closes, response.Body)
+			response.Body.Close()
+		}
+		if router.Close(); closes.String() != want {
+			t.Errorf("%s: got %s, want %s", server, &closes, want)
+		}
+	}
+}
+
+func TestABaseURLMayNotEndInARoute(t *testing.T) {
+	for path, refused := range map[string]bool{"/v1/chat/completions": true, "/v1beta/openai/chat/completions/": true, "/v1/messages": true, "/models": false, "/v1": false} {
+		if _, err := New(Options{Accounts: []Account{{BaseURL: "https://api.example.com" + path}}}); (err != nil) != refused {
+			t.Errorf("%s: %v", path, err)
 		}
 	}
 }

@@ -94,12 +94,7 @@ type text struct {
 
 func newText(leaf *dialect.Leaf, origin int) text {
 	raw, start := leaf.Text()
-	t := text{key: leaf.Name, raw: raw, form: leaf.Form, start: start - origin}
-	switch leaf.Name {
-	case "content", "text", "output", "input", "system", "instructions":
-		t.key = "" // tools move one text between these from turn to turn
-	}
-	return t
+	return text{key: leaf.Context(), raw: raw, form: leaf.Form, start: start - origin}
 }
 
 func textsOf(turn dialect.Turn) (texts []text, media []string) {
