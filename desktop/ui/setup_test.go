@@ -82,7 +82,7 @@ func TestJoinSaysWhatToDo(t *testing.T) {
 	r.See("from two people")
 	r.Field("Paste the invite").SetText(relay.ExitKey)
 	r.Press("Save and test")
-	r.See("Paste the whole invite")
+	r.See("An exit key stands in the invite's place")
 	r.Field("Paste the invite").SetText(relay.Invite + "\n")
 	r.Field("Paste the exit key").SetText(" " + relay.ExitKey)
 	r.Press("Save and test")
