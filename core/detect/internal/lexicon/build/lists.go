@@ -19,6 +19,7 @@ func (b *builder) addOwnLists() error {
 		add, remove lexicon.Kind
 	}{
 		{"given.txt", lexicon.Given | lexicon.CommonGiven, words | lexicon.Place | lexicon.Proper | lexicon.Famous},
+		{"given-only.txt", lexicon.Given | lexicon.CommonGiven, words | lexicon.RareWord | lexicon.Place | lexicon.Proper | lexicon.Famous},
 		{"family.txt", lexicon.Family | lexicon.CommonFamily, words | lexicon.Place | lexicon.Proper},
 		{"jargon.txt", words, names},
 		{"given-and-word.txt", lexicon.Given | lexicon.CommonGiven, lexicon.Place | lexicon.Proper | lexicon.Famous},
