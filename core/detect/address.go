@@ -17,6 +17,15 @@ var streetEndings = strings.Fields(`straße strasse str gasse weg platz allee da
 	kade dijk singel dreef hove steenweg gatan gata vägen väg gränd torget stigen backen gade vej vænget stræde veien vegen vei
 	gaten bakken katu tie kuja polku väylä stræti braut vegur utca`)
 
+var (
+	// plainStreets are the vague words that most often do mean a street.
+	plainStreets = []string{" way", " place", " square", " circle", " trail", " close", " plaza"}
+	notStreets   = []string{
+		"hard drive", "google drive", "flash drive", "thumb drive", "usb drive", "disk drive", "ssd drive", "test drive", "wheel drive",
+		"supreme court", "district court", "high court", "circuit court", "federal court", "appeals court",
+	}
+)
+
 // streetName is words that may name a street.
 type streetName struct {
 	end      int
@@ -27,12 +36,12 @@ type streetName struct {
 	proper   bool // some word is no English one
 }
 
-// isEndedBy reports whether w gives the street's kind. "st" and "dr" in lower case need more reason.
-func (name streetName) isEndedBy(w word, lowered bool) bool {
+// endsStreet reports whether w gives the street's kind. "st" and "dr" in lower case need more reason.
+func (s *scanner) endsStreet(name streetName, w word, lowered bool) bool {
 	if w.plays(street) {
 		return w.casing != lowerCase || lowered || w.end-w.start > 2 || name.proper
 	}
-	return w.plays(vagueStreet) && w.capital() && (name.typedEnd == 0 || name.vague)
+	return w.plays(vagueStreet) && (w.capital() || lowered && s.follows(w.end, plainStreets...)) && (name.typedEnd == 0 || name.vague)
 }
 
 // readStreetName reads a street's name from w on.
@@ -48,7 +57,7 @@ func (s *scanner) readStreetName(w word, from int) (name streetName) {
 		switch {
 		case w.casing == noWord || w.casing == identifier || named && w.plays(unit) && !w.plays(vagueStreet):
 			return name
-		case named && !prefixed && name.isEndedBy(w, lowered):
+		case named && !prefixed && s.endsStreet(name, w, lowered):
 			name.typedEnd, name.vague = end, !w.plays(street)
 			name.european = w.plays(streetWord)
 		case named && w.plays(streetWord) && (name.proper || w.capital()), s.hasStreetEnding(w):
@@ -139,6 +148,9 @@ func (s *scanner) addressFromNumber(start int) int {
 	if i == 0 || !oneOf(s.at(i), " ,") || oneOf(s.at(start-1), ".,:/-$") && s.is(start-2, digit) || oneOf(s.at(start-1), "$%") {
 		return 0
 	}
+	if i-start >= 4 && isYear([]byte(s.text[start:start+4])) && s.follows(s.runBack(start, digit|blank|punctuation, cueWindow), "copyright", "(c", "©") {
+		return 0
+	}
 	comma := s.at(i) == ','
 	if comma {
 		i++
@@ -195,18 +207,20 @@ func (s *scanner) surelyStreet(start int, w word, name streetName) bool {
 	switch {
 	case w.plays(function) && name.words > 2, s.follows(start, "in ", "since ") && isYear([]byte(s.text[start:w.start-1])):
 		return false // Chapter 3 The Long Road; in 2020 Wall Street fell
-	case w.casing == lowerCase && !name.proper: // a 5 minute drive
+	case s.follows(name.typedEnd, notStreets...):
+		return false
+	case w.casing == lowerCase && (!name.proper || name.vague): // a 5 minute drive
 		return s.follows(name.typedEnd, "street", "avenue", " ave", "blvd", " st", " rd", "boulevard")
 	case name.vague:
 		return name.proper && !s.follows(start, "port ", "line ") ||
-			s.follows(name.typedEnd, " way", " place", " square", " circle", " trail", " close", " plaza")
+			s.follows(name.typedEnd, plainStreets...)
 	}
 	return true
 }
 
 // numberAfter returns the end of the house number that follows a street's name at i, or 0.
 func (s *scanner) numberAfter(i int) int {
-	start := s.skipAny(i, ", nº ", " nº ", ", n° ", " n° ", " nr. ", " no. ", " no:", ", ", " ")
+	start := s.skipAny(i, ", nº ", " nº ", ", n° ", " n° ", " nr. ", " no. ", " no:", ", д. ", ", д.", ", дом ", " д. ", ", ", " ")
 	if start == i && s.at(i-1) != '.' {
 		return 0
 	}
@@ -231,8 +245,12 @@ func (s *scanner) addressFromWord(w word) int {
 		return s.address(w.start, end, "po-box")
 	}
 	if end := s.unitEnd(w); end > 0 {
-		if s.has(end, ", ") && s.is(end+2, digit) { // Flat 3, 27 Albion Road
-			if whole := s.addressFromNumber(end + 2); whole > 0 {
+		house := s.skipAny(end, ", ")                 // Flat 3, 27 Albion Road
+		if strings.Contains(s.text[w.end:end], "/") { // Unit 4/18 Wattle St
+			house = w.end + 1
+		}
+		if s.is(house, digit) {
+			if whole := s.addressFromNumber(house); whole > 0 {
 				s.report(w.start, whole, Address, "street")
 				return whole
 			}

@@ -41,7 +41,7 @@ func (s *scanner) addressTail(i int) (end int, firm bool) {
 				break
 			}
 			firm = firm || town.capital() && town.is(lexicon.Place) && !town.is(lexicon.Word) && afterComma ||
-				s.is(start, letter) && (afterComma || i > end)
+				s.is(start, upper) && s.is(next-2, letter) || s.is(start, letter) && (afterComma || i > end)
 			i, end, coded, unknown = next, next, true, false
 			continue
 		}
@@ -84,7 +84,7 @@ func (s *scanner) onlyAbbreviates(i int) bool {
 		return s.at(i+1) == ','
 	}
 	next := s.nextWord(i + 1)
-	return s.is(i+1, lineBreak) || next.plays(unit) || short && next.kind&(lexicon.Place|lexicon.Word|lexicon.CommonGiven) == lexicon.Place
+	return s.is(i+1, lineBreak) || next.plays(unit) || s.has(i, ". #") || short && next.kind&(lexicon.Place|lexicon.Word|lexicon.CommonGiven) == lexicon.Place
 }
 
 // partStart skips the comma, line break and spaces between two parts of an address.
@@ -152,8 +152,12 @@ var postcodeShapes = []string{
 func (s *scanner) postcodeEnd(i int) int {
 shapes:
 	for _, shape := range postcodeShapes {
+		capital := upper
+		if shape[0] == 'A' { // these shapes are no words even in lower case
+			capital = letter
+		}
 		for k := range len(shape) {
-			if c := shape[k]; c == '9' && !s.is(i+k, digit) || c == 'A' && !s.is(i+k, upper) || c < '9' && s.at(i+k) != c {
+			if c := shape[k]; c == '9' && !s.is(i+k, digit) || c == 'A' && !s.is(i+k, capital) || c < '9' && s.at(i+k) != c {
 				continue shapes
 			}
 		}

@@ -44,16 +44,24 @@ func (s *scanner) namedSecret(start, _ int) {
 	name := s.text[start:end]
 	switch {
 	case kind == notSecret:
+	case how == colonLink && strings.EqualFold(name, "pass") && s.isTestResult(start, i):
 	case how == looseLink && strings.EqualFold(name, "pass") && !s.has(i, "is "):
 	case how == looseLink && s.takesBareValue(start, end, i):
 		s.secretValue(kind, literalLink, name, i)
 	case how == looseLink:
 		s.secretInProse(kind, name, end)
-	case how == spacedLink && s.at(start-1) == '.' && kind >= secretName: // self.password = word
+	case how == spacedLink && s.follows(start, ".", ", ") && kind >= secretName: // self.password = word
 		s.secretValue(kind, proseLink, name, i)
 	default:
 		s.secretValue(kind, how, name, i)
 	}
+}
+
+// isTestResult reports whether the "pass" at start, with its value at i, is a test runner's.
+func (s *scanner) isTestResult(start, i int) bool {
+	count := s.run(i, digit, 8)
+	return s.has(start-len("--- "), "--- PASS") || s.has(start, "PASS") && s.startsLine(start) && s.skipAny(i, "test_", "tests/", "test-") > i ||
+		count > i && s.skipAny(count, ", fail", " fail", "\nfail") > count
 }
 
 // takesBareValue reports whether only a space parts the name from start to end from its value at i:
@@ -110,6 +118,14 @@ func (s *scanner) link(end int) (link, int) {
 			return colonLink, k
 		}
 		return argumentLink, after(j + 1)
+	case c == '{' && closed: // a Terraform variable
+		for k := j; k < j+maxHeader && !s.ended(k) && s.at(k) != '}'; k++ {
+			if equals := s.skipAny(k, " default "); equals > k {
+				return spacedLink, after(s.skipAny(s.run(equals, blank, 32), "="))
+			}
+		}
+	case c == '(' && j > i && s.has(s.run(j+1, letter|blank, maxWord/2), "): "): // Password (temporary): …
+		return colonLink, after(s.run(j+1, letter|blank, maxWord/2) + len("):"))
 	case c == '(' && j == i:
 		return argumentLink, j + 1
 	case j > i && s.hasFold(j, "string = "):
@@ -126,6 +142,9 @@ func (s *scanner) secretValue(kind secrecy, how link, name string, i int) bool {
 		if below := s.run(s.skipAny(i, "|", ">"), space, 16); below > i && s.is(s.skipAny(i, "|", ">"), lineBreak) {
 			i, how = below, looseLink
 		}
+	}
+	if inner := s.skipAny(i, "string::from(", "[]byte(", "secretstr(", "some(", "new string(", "buffer.from("); s.is(inner, quote) {
+		i = inner
 	}
 	v := s.readValue(i)
 	if scheme := s.skipAny(v.start, "bearer ", "basic ", "token ", "ntlm ", "negotiate ", "digest ", "oauth ", "apikey ", "bot "); scheme > v.start {

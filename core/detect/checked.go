@@ -58,6 +58,9 @@ func luhn(digits []byte) bool {
 	return sum%10 == 0 && sum > 0
 }
 
+// goodsWords name the numbers that may have the shape of an SSN and never are one.
+var goodsWords = []string{"order", "invoice", "part n", "part #", "part:", "sku", "serial", "tracking", "model", "item", "product"}
+
 func isSSN(n *number) bool {
 	digits := n.digits()
 	if len(digits) != 9 {
@@ -65,7 +68,7 @@ func isSSN(n *number) bool {
 	}
 	area, shape := decimal(digits[:3]), n.shape()
 	if n.cue == ssnCue {
-		return decimal(digits) > 0 && (shape == 9 || shape == 324 || shape == 333)
+		return decimal(digits) > 0 && (shape == 9 || shape == 324 || shape == 333 || shape == 36)
 	}
 	// Numbers from 900 on are taxpayer numbers (ITIN), whose middle part is 50 or more.
 	middle := decimal(digits[3:5])

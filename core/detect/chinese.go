@@ -59,6 +59,9 @@ var hanRoles = func() (table [0xa000 - 0x4e00]hanRole) {
 	for _, double := range doubleSurnames {
 		table[[]rune(double)[0]-0x4e00] |= doubleStart
 	}
+	for double := range japaneseSurnames {
+		table[[]rune(double)[0]-0x4e00] |= doubleStart
+	}
 	for _, label := range slices.Concat(nameLabels, addressLabels, labelLinks) {
 		last, _ := utf8.DecodeLastRuneInString(label)
 		table[last-0x4e00] |= labelEnd
@@ -112,8 +115,13 @@ func (s *scanner) chinese(i int, r rune) int {
 	if end := s.chineseAddress(i, role); end > 0 {
 		return end
 	}
-	if role&doubleStart != 0 && s.skipAny(i, doubleSurnames...) > i {
-		return s.chineseName(i, i+2*hanSize, true)
+	if role&doubleStart != 0 {
+		if s.skipAny(i, doubleSurnames...) > i {
+			return s.chineseName(i, i+2*hanSize, true)
+		}
+		if end := s.japaneseName(i); end > 0 {
+			return end
+		}
 	}
 	if role&surname != 0 {
 		return s.chineseName(i, i+hanSize, role&clearSurname != 0)

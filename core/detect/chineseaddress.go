@@ -9,10 +9,11 @@ const (
 	districtReach = 18 * hanSize
 )
 
-// chineseRegions holds the first two characters of each province and of the largest cities.
+// chineseRegions holds the first two characters of each province and of the largest cities, also of Japan.
 var chineseRegions = wordSet(`北京 上海 天津 重庆 河北 山西 辽宁 吉林 黑龙 江苏 浙江 安徽 福建 江西 山东 河南 湖北 湖南 广东 海南 四川 贵州
 	云南 陕西 甘肃 青海 台湾 内蒙 广西 西藏 宁夏 新疆 香港 澳门 广州 深圳 杭州 南京 苏州 成都 武汉 西安 长沙 郑州 济南 青岛 沈阳 大连 哈尔
-	长春 合肥 福州 厦门 南昌 昆明 贵阳 南宁 海口 太原 石家 兰州 西宁 银川 乌鲁 呼和 拉萨 宁波 无锡 东莞 佛山 温州 珠海 台北 臺北 新北 台中 高雄`)
+	长春 合肥 福州 厦门 南昌 昆明 贵阳 南宁 海口 太原 石家 兰州 西宁 银川 乌鲁 呼和 拉萨 宁波 无锡 东莞 佛山 温州 珠海 台北 臺北 新北 台中 高雄
+	東京 大阪 京都 北海 神奈 埼玉 千葉 愛知 兵庫 福岡 静岡 広島 宮城 横浜 名古 札幌 神戸`)
 
 var (
 	addressLabels = strings.Fields("地址 住址 住在 家住 寄到 寄往 寄至 送到 送至 发到 位于 搬到")
@@ -25,7 +26,7 @@ var (
 		{"大道", "大街", "胡同", "路", "街", "巷", "村", "道"},
 		{"小区", "大厦", "花园", "公寓", "广场", "中心", "家园", "新村", "社区", "园", "苑", "里"},
 	}
-	houseMarks = strings.Fields("号楼 号院 单元 号 號 栋 幢 座 楼 樓 层 室 弄 组 段 巷 期 房")
+	houseMarks = strings.Fields("丁目 番地 号楼 号院 单元 号 號 栋 幢 座 楼 樓 层 室 弄 组 段 巷 期 房")
 )
 
 // roadLevel is the first of addressLevels that is finer than a town.
@@ -80,7 +81,7 @@ func (s *scanner) chineseParts(i, level int, told bool) (end int) {
 	start := i
 	for parts, name := 0, 0; name <= maxPlaceName && parts < maxTailParts &&
 		(end > 0 || i-start <= districtReach || s.houseEnd(i) > 0 || s.hanIs(i, roadMark)); {
-		if house := s.houseEnd(i); house > 0 && (fine || parts > 1) {
+		if house := s.houseEnd(i); house > 0 && (fine || parts > 1 || s.follows(house, "丁目")) {
 			i, end, name, parts, level = house, house, 0, parts+1, roadLevel
 			continue
 		}

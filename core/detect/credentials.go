@@ -76,76 +76,45 @@ func (s *scanner) schemeCredentials(start, i int) {
 	}
 }
 
-// passwordCommands take a password on their command line.
-var passwordCommands = []string{"curl ", "mysql", "mariadb ", "sshpass ", "redis-cli ", "docker login ", "mongosh ", "sqlcmd ", "convertto-securestring "}
-
-// maxCommand is how much of a command line is searched for its password.
-const maxCommand = 400
-
-// commandPassword finds the password among the options of the command at start.
-func (s *scanner) commandPassword(start, i int) {
-	if start < s.done.command || !s.startsWord(start) {
+// oraclePassword finds the password in jdbc:oracle:thin:scott/tiger@host, given the user's start.
+func (s *scanner) oraclePassword(_, user int) {
+	slash := s.run(user, wordByte, maxName)
+	if s.at(slash) != '/' {
 		return
 	}
-	command := strings.TrimSpace(lowerASCII(s.text[start:i]))
-	i = s.run(i-1, letter, maxWord) // mysqldump
-	if !s.is(i, blank) {
-		return
+	password := s.text[slash+1 : s.run(slash+1, alnum|punctuation, maxName)]
+	if at := strings.LastIndexByte(password, '@'); at > 0 && !isPlaceholder(password[:at]) {
+		s.report(slash+1, slash+1+at, Secret, "url-password")
+		s.done.userInfo = slash + at + 2
 	}
-	// Three words in a row with no option among them are prose.
-	for words, stop := 0, i+maxCommand; i < stop && words < 3; {
-		next := s.run(i, blank, 8)
-		if s.at(next) == '\\' {
-			next = s.run(next+1, space, 24)
-		}
-		if next == i || s.ended(next) || s.is(next, lineBreak) {
-			break
-		}
-		if v, ok := s.passwordOption(command, next); ok {
-			if v.end > v.start && !isPlaceholder(s.text[v.start:v.end]) {
-				s.report(v.start, v.end, Secret, "command-line")
-				s.done.userInfo = v.end
-			}
-			i = v.end
-			break
-		}
-		if words++; !s.is(next, letter) {
-			words = 0
-		}
-		for i = next; i < stop && !s.ended(i) && !s.is(i, space|high); {
-			i++
-		}
-	}
-	s.done.command = i
 }
 
-// passwordOption returns the password if the argument at i is the one that gives it to the command.
-func (s *scanner) passwordOption(command string, i int) (v value, ok bool) {
-	var start int
-	switch command {
-	case "curl":
-		if start = s.skipAny(i, "-u ", "--user ", "--proxy-user "); start == i {
-			return v, false
+// loginWords come before a user's name and a password. The last is the end of getConnection.
+var loginWords = []string{"login", "creds", "credential", "auth(", "auth=(", "authenticate(", "tconnection("}
+
+// loginPair finds the password in login("ann", "hunter2") and in "the login is ann / hunter2".
+func (s *scanner) loginPair(_, end int) {
+	end = s.skipAny(end, "s")
+	if i := s.skipAny(end, " is ", " are ", ": "); i > end {
+		if slash := s.run(i, alnum|punctuation, maxPhrase/2); s.has(slash, " / ") {
+			s.secretValue(passwordName, looseLink, "password", slash+len(" / "))
 		}
-		v = s.readValue(start)
-		colon := strings.IndexByte(s.text[v.start:v.end], ':')
-		v.start += colon + 1
-		return v, colon >= 0
-	case "mysql", "mariadb":
-		start = s.skipAny(i, "-p")
-		ok = s.has(i, "-p")
-	case "redis-cli":
-		start = s.skipAny(i, "-a ")
-		ok = start > i
-	case "sqlcmd":
-		start, ok = i+len("-P "), s.has(i, "-P ")
-	case "convertto-securestring":
-		start, ok = i, s.at(i) != '-'
-	default:
-		start, ok = s.skipAny(i, "-p ", "-p"), s.has(i, "-p")
+		return
 	}
-	if !ok {
-		return v, false
+	i := s.skipAny(end, "(")
+	for argument := 0; argument < 3 && s.follows(i, "(", ",", ", "); argument++ {
+		if !s.is(i, quote) {
+			i = s.skipAny(s.run(i, wordByte|dot, maxName), ", ", ",")
+			continue
+		}
+		start := i + 1
+		for i = start; i < start+maxShapedToken && s.at(i) >= ' ' && s.at(i) != s.at(start-1); {
+			i++
+		}
+		if text := s.text[start:i]; argument > 0 && s.at(i+1) == ')' && !isPlaceholder(text) && !isPath(text) &&
+			(isMixed(text) && classesOf(text)&space == 0 || s.follows(end, "login")) {
+			s.report(start, i, Secret, "argument")
+		}
+		i = s.skipAny(i+1, ", ", ",")
 	}
-	return s.readValue(start), true
 }

@@ -25,14 +25,14 @@ var cues = wordTable(map[cue]string{
 	otherCue: `order invoice id ids uid version ver build release section sections sec rfc chapter clause table figure step
 		ref reference serial sku isbn issn ean upc gtin imei tracking ticket case transaction txn timestamp time date ts seed
 		hash checksum crc oid npi mrn record account acct routing policy license licence part model item product pid port
-		size length bytes count total amount balance price offset zip code error commit run job ms ns
+		size length bytes count total amount balance price offset zip code error commit kernel buffer run job ms ns
 		订单 单号 编号 流水号 版本 金额 工号`,
 	phoneCue: `phone phones telephone tel ph mobile mob cell cellphone fax call calls called calling dial ring sms text texts
 		message messages whatsapp signal hotline landline desk reach reached reachable contact answering voicemail msisdn
-		telefon telefono tele handy portable celular movil 电话 手机 座机 传真 致电 拨打 联系 電話 手機 携帯 전화`,
+		telefon telefono telefone telefoon tele fono tlf mobil cellulare телефон Телефон handy portable celular movil 电话 手机 座机 传真 致电 拨打 联系 電話 手機 携帯 전화`,
 	cardCue: `card cards cc ccn pan credit debit visa mastercard amex maestro unionpay jcb diners discover creditcard
 		cardnumber paid karte kreditkarte carte tarjeta 卡号 银行卡 信用卡 储蓄卡 借记卡`,
-	ssnCue:  "ssn ssns ss social itin tin",
+	ssnCue:  "ssn ssns ss soc social itin tin taxpayer",
 	cnIDCue: "idcard identity 身份证 证件号 身份證",
 	ibanCue: "iban",
 	ipCue:   "ip ips ipv addr address host server client dns gateway nameserver ping ssh inet 地址",
@@ -48,7 +48,11 @@ var chineseCues = wordsBeyondASCII(cues)
 // Words for things that are not personal count only right before the number.
 func (s *scanner) cueBefore(i int) cue {
 	from := max(0, i-cueWindow)
-	c, adjacent := lastCue(s.text[from:i], true)
+	whole := from
+	for whole < i && s.is(whole-1, lower) && s.is(whole, lower) { // the end of "class" is no "ss"
+		whole++
+	}
+	c, adjacent := lastCue(s.text[whole:i], true)
 	if c == noCue && from == 0 {
 		c, _ = lastCue(s.key[max(0, len(s.key)-cueWindow):], adjacent)
 	}

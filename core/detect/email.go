@@ -1,6 +1,10 @@
 package detect
 
-import "strings"
+import (
+	"strings"
+
+	"tunic/core/detect/internal/lexicon"
+)
 
 // The limits of RFC 5321.
 const (
@@ -60,11 +64,19 @@ func (s *scanner) spelledEmail(at, domain int) {
 	s.email(at, s.skipAny(domain, " "))
 }
 
+// spokenEmail finds "ann at example dot org", but not "look at example dot org".
+func (s *scanner) spokenEmail(at, domain int) {
+	if s.hasFold(s.run(domain, alnum|dash, maxWord/2), " dot ") && lexicon.KeyOf(s.text[s.localStart(at):at]).Kind()&lexicon.CommonWord == 0 {
+		s.email(at, domain)
+	}
+}
+
 // domainEnd returns the end of the domain name at i, or 0.
 func (s *scanner) domainEnd(i int) (end int) {
-	if s.has(i, "self.") {
+	if major := s.run(i, digit, 3); s.has(i, "self.") || major > i && s.at(major) == '.' && s.is(major+1, digit) { // pkg@1.2.3-beta.rc
 		return 0
 	}
+	spoken := s.follows(i, " at ")
 	for stop, first := i+maxDomain, true; i < stop; first = false {
 		start, letters := i, i // letters is where the label's leading letters end
 		for i < stop {
@@ -85,11 +97,14 @@ func (s *scanner) domainEnd(i int) (end int) {
 			letters = i
 		}
 		if !first && letters-start >= 2 && (letters == i || s.at(letters) == '-' || end == 0 && s.follows(letters, ".com")) {
-			if !lookUp(notDomains, s.text[start:letters]) {
+			if !lookUp(notDomains, s.text[start:letters]) && (letters-start <= 3 || s.at(letters) != '(') { // w@x.reshape(3)
 				end = letters
 			}
 		}
 		next := s.skipAny(i, ".", "．", "%2e", " [dot] ", "[dot]", " (dot) ", "(dot)", "[.]")
+		if spoken && next == i {
+			next = s.skipAny(i, " dot ")
+		}
 		// A capital after a complete address starts a sentence that lacks its space.
 		if next == i || end == i && s.is(start, lower) && s.is(next, upper) && s.is(next+1, lower) {
 			break

@@ -48,12 +48,24 @@ func (s *scanner) ipv4(n *number) bool {
 	}
 	versionLike := isVersion(octets, small) || s.follows(n.start, "==", ">=", "~=") || n.count > 4 && n.groups[4].join == '.' ||
 		s.is(n.start-2, letter) && oneOf(s.at(n.start-1), "/-_") && octets[1] == 0 // Chrome/120.0.0.0
+	versionLike = versionLike || octets[0] < 10 && s.at(end) == '-' && s.is(end+1, lower) || s.inDrawing(n.start)
 	c := s.cueBefore(n.start)
 	if c == ipCue || s.follows(n.start, "://") || !versionLike && (c != otherCue || octets[0] > 30 && octets[1] > 0) {
 		s.report(n.start, end, IPAddress, "ipv4")
 		s.done.number = end
 	}
 	return true
+}
+
+// inDrawing reports whether i is in the path of an SVG, where "1.5.25.75" is three numbers.
+func (s *scanner) inDrawing(i int) bool {
+	before := s.text[s.runBack(i, alnum|dot|dash|blank, 2*cueWindow):i]
+	for k := 2; k < len(before); k++ {
+		if before[k-1] == '.' && oneOf(before[k-2], "- ") && classes[before[k]]&digit != 0 {
+			return true
+		}
+	}
+	return s.follows(i-len(before), ` d="`)
 }
 
 // isVersion reports whether four parts, of which small have one digit, are more likely a

@@ -74,6 +74,9 @@ func (s *scanner) digits(i int) int {
 	if s.is(end, urlSafe) || s.is(i-1, urlSafe) || s.at(end) == ':' {
 		s.shapedToken(i)
 	}
+	if end-i >= 4 && end-i <= 8 && s.at(end) == ' ' {
+		s.leadingCode(i, end)
+	}
 	if s.is(i-1, letter) && s.is(i-2, letter) && end-i >= 2 && s.startsWord(i-2) {
 		s.iban(i - 2)
 	}
@@ -122,7 +125,9 @@ func (s *scanner) number(i int) {
 	if n.crowded && n.count > 3 && n.size(0) < 3 && n.size(1) < 3 && n.joinedBy(" ") {
 		return // the middle of a row of small numbers
 	}
-	n.cue = s.cueBefore(i)
+	if n.cue = s.cueBefore(i); n.cue <= otherCue && s.inHexDump(&n) {
+		return
+	}
 	for ; n.count > 0 && len(n.digits()) >= minNumber; n.count-- {
 		n.crowded = n.crowded || more == ' '
 		if more == 0 || more == ' ' || more == '/' || more == '(' {
@@ -133,6 +138,20 @@ func (s *scanner) number(i int) {
 		}
 		more = n.groups[n.count-1].join
 	}
+}
+
+// inHexDump reports whether n is in the middle of a row of four-digit hexadecimal words.
+func (s *scanner) inHexDump(n *number) bool {
+	const word = len("00ff ")
+	if n.start < word || n.start-1 == s.done.number {
+		return false
+	}
+	for i := n.start - word; i < n.start+5*word; i += word {
+		if s.run(i, hex, word) != i+word-1 || !s.is(i+word-1, space) {
+			return false
+		}
+	}
+	return true
 }
 
 // masked reports whether the stars before i hide the middle of a value, as in 138****5678.
@@ -175,9 +194,10 @@ func (s *scanner) joiner(i int) (join byte, end int) {
 			return join, i
 		case c == '+' && join == 0 && size == 1: // a space in a query string
 			join = ' '
-		case c == ' ' && join == 0, (c == '-' || c == '(' || c == ')') && (join == 0 || join == ' '), (c == '.' || c == '/') && join == 0:
+		case c == ' ' && join == 0, (c == '-' || c == '(' || c == ')') && (join == 0 || join == ' '), c == '.' && join == 0,
+			c == '/' && (join == 0 || join == ' '):
 			join = c
-		case c == ' ' && (join == ')' || join == '-'), c == '-' && join == ')', c == '(' && join == '-':
+		case c == ' ' && (join == ')' || join == '-' || join == '/'), c == '-' && join == ')', c == '(' && join == '-':
 		default:
 			return 0, i
 		}
@@ -199,7 +219,7 @@ func (s *scanner) classify(n *number) int {
 	sign, _ := s.glyph(start)
 	if sign != '+' {
 		switch {
-		case isSSN(n):
+		case isSSN(n) && (n.cue != otherCue || !containsFold(s.text[max(0, n.start-maxWord/2):n.start], goodsWords...)):
 			s.report(n.start, n.end(), USSSN, "ssn")
 			return n.end()
 		case isCard(n):

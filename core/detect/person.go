@@ -45,7 +45,7 @@ func (s *scanner) person(w word) int {
 	if w.plays(function|title) && w.casing != initial || s.inCode(w.start) {
 		return 0
 	}
-	if w.casing == lowerCase && !w.is(lexicon.CommonGiven) && !s.mayBeTold(w) || w.is(lexicon.CommonWord) && !w.is(anyName) {
+	if w.casing == lowerCase && !w.is(lexicon.CommonGiven) && !s.mayBeTold(w) || w.is(lexicon.CommonWord) && !w.is(anyName) && w.casing != initial {
 		return 0
 	}
 	if w.casing == initial && (s.at(w.end) != '.' || s.at(w.start-1) == '.') {
@@ -72,6 +72,9 @@ func (s *scanner) person(w word) int {
 	score := s.nameScore(&n)
 	if n.count == 1 && w.casing == capitalised && slices.Contains(s.named[:], n.words[0].key) {
 		score = max(score, sure+1)
+	}
+	if left < 2 && n.count > 1 && w.casing == lowerCase && s.inForeignProse(&n) {
+		return 0
 	}
 	if left < telling && s.namesNobody(&n) {
 		return n.end

@@ -23,7 +23,7 @@ func (s *scanner) mayBeTold(w word) bool {
 		return false
 	}
 	return w.is(anyGiven) && s.at(w.end) == ' ' || w.start == 0 || s.at(w.start-1) == ' ' &&
-		(s.at(w.start-2) == '.' || s.follows(w.start-1, "name is", "name's", "name:", "name?", " me", "mr", "mrs", "dr"))
+		(s.at(w.start-2) == '.' || s.follows(w.start-1, "name is", "name's", "name:", "name?", " me", "mr", "mrs", "dr", "зовут"))
 }
 
 // coordinated reports whether the word at i goes on a list of names.
@@ -100,6 +100,11 @@ func (s *scanner) phraseScore(before, w word) int {
 			return telling + 1
 		}
 		return 2
+	case s.follows(i, "зовут", "nome é"), s.follows(i, " named", " called") && s.namesSomeone(s.wordBefore(before.start-1)):
+		return telling
+	case w.casing == lowerCase && w.is(anyGiven) && (before.plays(human) || s.follows(i, " ex", " bf", " gf")) &&
+		s.follows(before.start, "my ", "our ", "his ", "her "):
+		return sure
 	case s.follows(i, "call me", "calls me", "called me", "appelle", "me llamo", "ich heiße", "mi chiamo", "known as", "goes by", "named him", "named her"):
 		if w.casing == lowerCase {
 			return 3
@@ -107,7 +112,7 @@ func (s *scanner) phraseScore(before, w word) int {
 		return telling
 	case s.follows(i, "i'm", "i’m", "i am", " im"), before.plays(human) && (w.casing != lowerCase || !w.is(lexicon.CommonFamily)):
 		return 3
-	case before.plays(toPerson), s.follows(i, "this is", "it's", "talk to", "talked to", "speak to", "spoke to", "belongs to", "assigned to", "according to",
+	case before.plays(toPerson), s.follows(i, "me and", "this is", "it's", "talk to", "talked to", "speak to", "spoke to", "belongs to", "assigned to", "according to",
 		"mail to", "send to", "sent to", "this to", "it to", "write to", "wrote to", "letter to", "message to", "reply to", "out to", "note to"):
 		return 2
 	case before.plays(placePrefix) && before.casing == capitalised:
@@ -118,6 +123,12 @@ func (s *scanner) phraseScore(before, w word) int {
 		return -1 // the middle of a title
 	}
 	return 0
+}
+
+// namesSomeone reports whether w is a word for a person, as in "a guy named".
+func (s *scanner) namesSomeone(w word) bool {
+	return w.plays(human) && !s.follows(w.end, "client", "driver", "child", "writer", "manager", "sender", "producer") ||
+		s.follows(w.end, " guy", " girl", " boy", " man", " woman", " lady", "someone", "somebody", " person")
 }
 
 // labelStart returns the start of the last two words of the label that ends at i.
@@ -202,6 +213,8 @@ func (s *scanner) rightOfName(n *name) int {
 		return never
 	case n.next.plays(personVerb) && n.next.casing == lowerCase:
 		return 2
+	case lone && n.words[0].is(lexicon.CommonGiven) && s.has(end, " and ") && s.pairsWith(n.words[0], s.word(end+len(" and "))):
+		return 2
 	case n.next.plays(auxiliary) && n.next.casing == lowerCase &&
 		(!lone || n.words[0].is(anyName) && (!n.words[0].is(lexicon.Word) || n.words[0].is(lexicon.CommonGiven) && !s.has(end, " and"))):
 		return 1
@@ -209,6 +222,12 @@ func (s *scanner) rightOfName(n *name) int {
 		return -2 // the start of a title, or of a firm's name
 	}
 	return 0
+}
+
+// pairsWith reports whether other is a second person, as in "Bill and Sue" or "sarah and i".
+func (s *scanner) pairsWith(w, other word) bool {
+	return other.is(lexicon.CommonGiven) && other.casing == w.casing && !lookUp(months, s.text[other.start:other.end]) ||
+		s.skipAny(other.start, "i ", "me ") > other.start
 }
 
 // readsAsCode reports whether a lone word is part of a compound, or is declared or assigned to.
@@ -223,6 +242,7 @@ var months = wordSet("jan jun june april may august")
 // isMonth reports whether a name that is also a month's stands next to a number.
 func (s *scanner) isMonth(w word) bool {
 	return lookUp(months, s.text[w.start:w.end]) && (s.is(s.run(w.end, blank|punctuation, 3), digit) || s.is(w.start-2, digit) ||
+		s.has(w.end, "\u00a0") && s.is(w.end+2, digit) || s.follows(s.runBack(w.start, space|quote|punctuation, 8), "may", "march") ||
 		s.follows(w.start, "th ", "st ", "nd ", "rd ", " of ", " in ") ||
 		s.skipAny(s.run(w.end, blank|quote|punctuation|lineBreak, 8), "feb", "jul") > s.run(w.end, blank|quote|punctuation|lineBreak, 8))
 }

@@ -1,6 +1,7 @@
 package detect
 
 import (
+	"slices"
 	"strings"
 
 	"tunic/core/detect/internal/lexicon"
@@ -80,6 +81,8 @@ func (s *scanner) nameScore(n *name) int {
 		return score - 3 // German writes its nouns with capitals
 	case s.areStrangers(first, last) && !n.joined:
 		return max(score, sure)
+	case first.is(lexicon.CommonGiven) && !first.is(lexicon.CommonWord) && last.kind&^anyName == 0 && last.casing == capitalised && last.end-last.start > 3:
+		return max(score, sure) // Lance Ellinghouse
 	case first.casing == allCaps:
 		return score - 2
 	case first.is(lexicon.Word) && last.is(lexicon.Word) && !first.is(lexicon.CommonGiven), given < 4 && family < 3 && last.is(lexicon.Word):
@@ -110,6 +113,9 @@ func (s *scanner) loneScore(n *name, given, family int) int {
 			score++
 		}
 	}
+	if n.initials == 1 && s.at(w.start-1) == '.' && !w.is(lexicon.CommonFamily) && !s.looksLikeName(w) {
+		return 0 // a member: T.Kind
+	}
 	if n.initials > 0 && w.casing != lowerCase {
 		if score += min(n.initials, 2); w.is(lexicon.Word) {
 			return score - 1
@@ -127,5 +133,34 @@ func (s *scanner) loneScore(n *name, given, family int) int {
 	if w.casing != capitalised {
 		score -= 3
 	}
+	if w.casing == lowerCase && w.kind&^(anyName|lexicon.RareWord) == 0 && s.inSentence(n) {
+		switch size := w.end - w.start; {
+		case w.is(lexicon.CommonGiven) && size >= 4 && !w.is(lexicon.RareWord):
+			score += 3
+		case w.is(lexicon.CommonGiven) && size >= 3, w.is(lexicon.Given) && n.next.plays(personVerb):
+			score++
+		}
+	}
 	return score
+}
+
+// inSentence reports whether n stands among everyday English words.
+func (s *scanner) inSentence(n *name) bool {
+	if s.startsLine(n.start) {
+		return n.next.plays(personVerb | auxiliary)
+	}
+	before := s.wordBefore(s.skipBack(n.start, ", ", " "))
+	return (before.plays(human|greeting|toPerson) || s.at(before.end) == ' ' && !before.accented && (before.is(lexicon.CommonWord) || before.plays(function))) &&
+		!isForeign(n.next) && (oneOf(s.at(n.end), ",.?!'") || s.at(n.end) == ' ' && s.is(n.end+1, alnum) || s.endsLine(n.end))
+}
+
+func isForeign(w word) bool {
+	return w.casing == lowerCase && !w.is(lexicon.Word) && !w.plays(function)
+}
+
+// inForeignProse reports whether n, in lower case, is more likely some words of another
+// language, many of whose short words are names somewhere.
+func (s *scanner) inForeignProse(n *name) bool {
+	unlisted := func(w word) bool { return !w.is(anyName) }
+	return isForeign(s.wordBefore(s.skipBack(n.start, ", ", " "))) || n.count > 2 && slices.ContainsFunc(n.words[:n.count], unlisted)
 }

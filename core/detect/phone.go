@@ -58,7 +58,8 @@ func (s *scanner) phone(n *number, start, end int) int {
 	case isChineseLandline(n) && s.chineseBefore(start):
 		category, rule = CNPhone, "cn-landline"
 	case isNorthAmerican(n), isNational(n, bracketed) && !s.inIdentifier(start):
-	case (n.cue == phoneCue || s.phoneWordAfter(end)) && s.isDialable(n):
+	case n.shape() == 13322 && digits[0] == '8' && n.groups[n.count-1].join == '-': // Russia's trunk prefix
+	case (n.cue == phoneCue || s.phoneWordAfter(end) || s.signatureLabelBefore(n)) && s.isDialable(n):
 		rule = "phone-context"
 	default:
 		return 0
@@ -75,6 +76,9 @@ func isChineseMobile(n *number, international bool) bool {
 		}
 		digits = digits[len(digits)-11:]
 	} else if international || shape != 9 && shape != 344 && shape != 38 && shape != 74 && shape != 434 && shape != 443 && shape != 335 {
+		return false
+	}
+	if n.count == 1 && n.cue != phoneCue && decimal(digits)%(1<<20) == 0 { // a size in bytes
 		return false
 	}
 	return len(digits) == 11 && digits[0] == '1' && digits[1] >= '3' && (n.joinedBy(" -)") || n.count > 2 && n.joinedBy("."))
@@ -151,9 +155,13 @@ func (s *scanner) isDialable(n *number) bool {
 	if decimal(n.digits()[:3]) == 0 || n.count == 4 && n.joinedBy(".") && n.shape() != 2222 { // padding, or nearly an IP address
 		return false
 	}
+	if n.count > 2 && n.groups[1].join == '.' && n.size(1) == 1 || n.shape() == 55 && n.joinedBy("-") && oneOf(n.buffer[0], "12") {
+		return false // a version and a date, or a range
+	}
 	if n.count == 1 {
 		// A bare number in code or a log is seldom one, even near "call" or "message".
-		return len(n.digits()) <= 13 && s.phoneLabelBefore(n.start)
+		trunk := n.buffer[0] == '0' && n.buffer[1] != '0' && len(n.digits()) >= 10 && string(n.digits()) != "0123456789"
+		return len(n.digits()) <= 13 && (trunk || s.phoneLabelBefore(n.start) || s.has(n.end(), " is my "))
 	}
 	return n.size(n.count-1) >= 2 && len(n.digits()) >= 2*n.count-1 && !s.inIdentifier(n.start)
 }
@@ -169,10 +177,18 @@ func (s *scanner) phoneLabelBefore(i int) bool {
 		s.follows(i, " at ", " on ", " to ", "call ", "dial ", " me ", " is ")
 }
 
+// signatureLabelBefore reports whether n follows the "M:" or "T:" of an e-mail's signature.
+func (s *scanner) signatureLabelBefore(n *number) bool {
+	return s.follows(n.start, "m: ", "t: ", "p: ") && s.is(n.start-3, upper) && s.startsWord(n.start-3) && (n.count > 1 || n.buffer[0] == '0')
+}
+
 var phoneLabels = wordSet("office fax mobile cell home work phone tel")
 
 // phoneWordAfter reports whether a label follows the number, as in "555 0134 (mobile)".
 func (s *scanner) phoneWordAfter(i int) bool {
+	if s.skipAny(i, " is my number", " is my phone", " is my mobile", " is my cell", " is my new number") > i {
+		return true
+	}
 	start := s.skipAny(i, " (", " - ", "-", " ")
 	end := s.run(start, letter, len("mobile")+1)
 	return start > i && lookUp(phoneLabels, s.text[start:end]) && (s.at(end) != ' ' || !s.is(end+1, letter))

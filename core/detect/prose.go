@@ -62,7 +62,7 @@ func (s *scanner) wordPassword(kind secrecy, name string, start int) bool {
 // foreignPasswordWords mean "password" in other languages, or are set phrases.
 var foreignPasswordWords = []string{
 	"密码", "密碼", "口令", "密钥", "秘钥", "令牌", "パスワード", "비밀번호", "пароль", "Пароль",
-	"mot de passe", "contraseña", "senha", "kennwort", "wachtwoord", "hasło", "lösenord", "identified by",
+	"mot de passe", "contraseña", "senha", "kennwort", "passwort", "wachtwoord", "hasło", "lösenord", "identified by",
 }
 
 // foreignSecret finds the value after one of foreignPasswordWords.
@@ -70,7 +70,12 @@ func (s *scanner) foreignSecret(start, end int) {
 	if start < s.done.value || s.is(start, letter) && !s.startsWord(start) {
 		return
 	}
-	i := s.skipAny(s.run(end, blank, 4), "改成了", "改成", "改为", "修改为", "设置为", "设为", "重置为", "就是", "是", "为", "為", "は", "는", "est ", "es ", "ist ", "is ", "é ")
+	if aside := s.skipAny(end, " de ", " del ", " du ", " do ", " da ", " para ", " pour ", " für ", " voor ", " van "); aside > end {
+		for stop := end + proseReach; end < stop && s.is(end, letter|blank|high) && s.skipAny(end, " est ", " es ", " ist ", " is ", " é ", " lautet ") == end; {
+			end++
+		}
+	}
+	i := s.skipAny(s.run(end, blank, 4), "改成了", "改成", "改为", "修改为", "设置为", "设为", "重置为", "就是", "是", "为", "為", "は", "는", "est ", "es ", "ist ", "is ", "é ", "lautet ")
 	i = s.run(s.skipAny(s.run(i, blank, 4), ":", "：", "="), blank, 4)
 	v := s.readValue(i)
 	text := s.text[v.start:v.end]

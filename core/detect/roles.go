@@ -70,18 +70,19 @@ var roleLists = map[role]string{
 		i me my mine we us our you your he him his she her it its they them their is am are was were be been being has have had
 		do does did can could shall should would must might not no yes of in on at to for from by with without about as into
 		over under after before between up down out off so than too very just also only all any each every some both here there
-		now please thanks thank dear hi hello hey let get got see use via per und der die das ist ich et est les une que`,
+		now please thanks thank dear hi hello hey let get got see use via per und der die das ist ich et est les une que pt`,
 	title: `mr mrs ms miss mx dr prof professor doctor sir dame madam madame mme mlle monsieur herr frau señor señora señorita sra srta
 		signor signora dott dottor rev reverend capt sgt lt judge nurse officer detective uncle aunt auntie grandma grandpa mevrouw dhr`,
 	particle:   `van von de der den del della di da dos das du la le bin binti ibn al el ter ten zu af y`,
 	generation: `jr sr ii iii iv`,
-	greeting: `dear hi hello hey thanks regards sincerely cheers congratulations congrats welcome bye goodbye sorry hallo hola bonjour
+	greeting: `dear hi hello hey thanks thx regards sincerely cheers congratulations congrats welcome birthday bye goodbye sorry hallo hola bonjour
 		ciao liebe lieber cher chère estimado estimada querido querida`,
 	human: `patient customer client employee applicant candidate student tenant landlord buyer seller borrower lender payer payee
 		beneficiary insured policyholder cardholder holder recipient sender passenger guest driver witness plaintiff defendant attorney
 		lawyer physician prescriber surgeon dentist therapist teacher author authors maintainer reviewer assignee reporter signed attn contact
 		friend colleague coworker boss manager supervisor assistant partner neighbor neighbour roommate wife husband spouse girlfriend
 		boyfriend fiance fiancee mother father mom mum dad son daughter brother sister cousin nephew niece grandmother grandfather
+		hubby buddy teammate classmate flatmate landlady grandson granddaughter
 		kid child baby founder founders cofounder ceo cto cfo director engineer writer singer actor actress artist producer commenter
 		surname firstname lastname fullname forename nickname vorname nachname nom prénom nombre apellido cognome`,
 	toPerson: `ask asked asking tell told telling call called calling email emailed text texted ping meet met meeting invite invited
@@ -90,7 +91,7 @@ var roleLists = map[role]string{
 	personVerb: `said says wrote writes asked asks told tells replied replies answered explained mentioned thinks thought believes wants
 		wanted likes liked loves loved hates lives lived works worked moved died went came spent met called phoned emailed texted
 		joined left agreed suggested noticed reported complained smiled laughed shouted whispered speaks speak spoke sings sang who whose
-		born married graduated studied bought paid owes feels felt knows knew decided began arrived`,
+		alleges testified emails texts born married graduated studied bought paid owes feels felt knows knew decided began arrived`,
 	auxiliary: `is was has had will would can could and`,
 	toThing: `the a an this that in into near at on inside around across using use uses via import package type func class struct
 		const var let def new return case extends implements interface enum module install run each every any no its`,
@@ -120,7 +121,7 @@ var roleLists = map[role]string{
 		estrada rodovia ul ulica aleja al os plac str bulevardul calea jalan jl ул улица проспект пр οδός λεωφόρος`,
 	streetWord: `straße strasse str weg gasse platz allee ring damm ufer straat laan plein gate gata gatan vei veien vej väg vägen
 		gade allé katu tie u utca út útja tér körút krt rkp ulica ulice cesta náměstí třída sokak sok caddesi cad mah põik tee iela`,
-	unit:      `apt apartment suite ste unit flat floor fl room rm building bldg piso appartement wohnung`,
+	unit:      `apt apartment suite ste unit flat floor fl room rm building bldg piso кв appartement wohnung`,
 	postBox:   `po p pobox post postbox postfach postbus postboks apartado psc cmr uss usns usnv uscgc apo fpo dpo corner`,
 	direction: `n s e w ne nw se sw north south east west northeast northwest southeast southwest`,
 	toAddress: `address addresses addr street live lives lived living reside resides residing residence resident located moved

@@ -169,6 +169,16 @@ func (s *scanner) follows(i int, words ...string) bool {
 	return false
 }
 
+// skipBack returns the start of the first of the lower-case words that ends at i, or i.
+func (s *scanner) skipBack(i int, words ...string) int {
+	for _, word := range words {
+		if s.follows(i, word) {
+			return i - len(word)
+		}
+	}
+	return i
+}
+
 // rune returns the character at i, or 0 and no size at the end of the text.
 func (s *scanner) rune(i int) (r rune, size int) {
 	if s.ended(i) {

@@ -14,10 +14,10 @@ const (
 )
 
 // secretWords are the triggers. Each is a part of some word in secretNames.
-var secretWords = []string{"pass", "pwd", "pswd", "pw:", "pw is", "pw=", "_pw", "secret", "token", "key", "auth", "cred", "psk", "pin ", "pin:", "pin=", "_pin", "cookie", "session", "sig=", "signature", "_api", "bearer"}
+var secretWords = []string{"pass", "pwd", "pswd", "pw:", "pw ", "pw=", "_pw", "secret", "token", "key", "auth", "cred", "psk", "pin ", "pin:", "pin=", "_pin", "cookie", "session", "sig=", "signature", "_api", "bearer"}
 
 var secretNames = wordTable(map[secrecy]string{
-	passwordName: "password passwords passwd passphrase passcode pass pwd pswd pw psk pin passwort requirepass masterauth userpwd",
+	passwordName: "password passwords passwd passphrase passcode pass pwd pswd pw psk pin passwort requirepass masterauth userpwd storepass keypass",
 	secretName:   "secret secrets secretkey",
 	tokenName: `token tokens apikey apikeys accesskey authkey appkey privatekey authtoken accesstoken apitoken
 		credential credentials creds cred authorization`,
@@ -76,6 +76,8 @@ func qualified(kind secrecy, word, rest string) secrecy {
 		}
 	case kind != secretName && lookUp(openKinds, before):
 		return notSecret
+	case kind == secretName && (strings.HasSuffix(rest, "existing") || strings.HasSuffix(rest, "Pull")):
+		return maybeSecret // in a Helm chart these name a secret
 	case kind == maybeSecret && strings.EqualFold(before, "secret"):
 		return secretName
 	case kind == maybeSecret && lookUp(keyKinds, before):

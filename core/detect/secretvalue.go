@@ -10,7 +10,7 @@ var sentenceWords = wordSet("the is be must your you not to a an for of or and i
 
 func (s *scanner) isSecret(kind secrecy, how link, name string, v value) bool {
 	text := s.text[v.start:v.end]
-	if isPlaceholder(text) || s.labelEnd(v.start) >= v.end || isPath(text) {
+	if isPlaceholder(text) || s.labelEnd(v.start) >= v.end || isPath(text) || isDottedNumber(text) {
 		return false
 	}
 	// Summer(2024) and Hello.World read as code, but stand where configuration has its values.
@@ -41,14 +41,18 @@ func (s *scanner) isSecret(kind secrecy, how link, name string, v value) bool {
 		return false // newMLKEMPublicKey768
 	case kind == maybeSecret && how != literalLink && containsFold(name, "signature", "sessionid", "session_id"):
 		return false // these open something only in a URL or a cookie
-	case kind < passwordName && only(text, wordByte) && c&underscore != 0 && wordShare(text) > 0.9 && how != literalLink:
-		return false // the name of a setting
+	case kind < passwordName && only(text, wordByte) && c&underscore != 0 && wordShare(text) > 0.9 && how != literalLink,
+		strings.EqualFold(name, "token") && only(text, lower|digit|dot) && strings.Count(text, ".") >= 2 && wordShare(text) > 0.8:
+		return false // the name of a setting, or of a lexer's token
 	case kind == maybeSecret:
 		return len(text) >= 16 && isRandom(text) && longestRun(text) > uuidTail && !strings.ContainsAny(text, ",;(<{\\") &&
 			(how != looseLink || !only(text, hex))
 	case how == looseLink && !v.quoted:
+		if strings.HasPrefix(text, "*)") || strings.Contains(text, "_") && strings.Contains(text, "(") { // a cast or a macro in C
+			return false
+		}
 		return len(text) >= 12 && c&digit != 0 && isRandom(text) && longestRun(text) >= 8 ||
-			kind == passwordName && !short && len(text) >= 6 && isMixed(strings.TrimRight(text, "?!"))
+			kind == passwordName && (!short || name == "pw" && c&digit != 0 && !strings.ContainsAny(text, "=(.")) && len(text) >= 6 && isMixed(strings.TrimRight(text, "?!"))
 	case isRandom(text) && len(text) >= 8 && (kind > tokenName || longestRun(text) >= 7 || len(text) >= 20):
 		return true
 	case kind == tokenName && containsFold(name, "cred") && strings.ContainsAny(text, ":/") && isMixed(text):
@@ -96,6 +100,13 @@ func (s *scanner) isPassword(kind secrecy, how link, name string, v value) bool 
 		return shouted || !oneOf(s.at(v.end), ",)")
 	}
 	return s.endsLine(v.end) && c&underscore == 0 && (shouted || c&upper == 0)
+}
+
+// isDottedNumber knows a package's version, such as ^5.0.2-beta.1, and an object identifier.
+func isDottedNumber(text string) bool {
+	number, _, _ := strings.Cut(strings.TrimLeft(text, "^~>="), "-")
+	major, _, _ := strings.Cut(number, ".")
+	return only(number, digit|dot) && strings.Count(number, ".") >= 2 && (len(major) == 1 || text[0] == '^' || text[0] == '~')
 }
 
 // isMixed reports whether text has letters and also digits or signs, as chosen passwords do.

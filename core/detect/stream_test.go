@@ -124,6 +124,7 @@ A password is something that you should never share, and the key to a good one i
 appreciation for all of the people who helped was a basic curl of ribbon. She said: "It's 12 miles to the next town, and the
 secret of the journey is that nobody knows the way." Use curl to fetch the page, or mysql to open the database and look around.
 Password: choose one that nobody could possibly guess, however well they happen to know you and your family and friends.
+The access code for people who arrive after the building has closed changes weekly, and a mnemonic helps most of them.
 `
 
 const chineseProse = `北京市是中国的首都，也是一座历史悠久的文化名城，每年都有很多游客从世界各地来到这里参观游览长城故宫天坛颐和园等名胜古迹。
@@ -149,6 +150,7 @@ func TestProseLagsAtMost64Bytes(t *testing.T) {
 var repetitive = []string{
 	"a", "1", "1 ", "1.", "１", "@", "a@", "a.", "[", "[A_", "%", ":", "://", "://a:", "password=", `password="`, "password is ", "key: ", "sk-", "eyJ", "eyJa.", "Bearer ",
 	pemHead, `"kty"`, "curl -a ", "Cookie: a=b; ", "Anna ", "A. ", "de ", "1 Elm St ", "王", "北京市", "路1号", "密码", "zcanary ", " ", "\xff", "email", "E-1234 ", noise, "pat", "$6$",
+	"otp for ", "1234 is your ", "mnemonic ", "login(", `auth("a",`, "echo ", "a at b dot ", `"pwd" {`, "田中", "김", "zip -a ",
 	"a,password\n", "name,", "pwd,a\nb," + strings.Repeat("c", 300) + "\n",
 }
 

@@ -37,6 +37,7 @@ var triggers = sync.OnceValue(func() *triggerIndex {
 		add(v.find, lowerASCII(v.prefix))
 	}
 	add((*scanner).spelledEmail, "[at]", "(at)")
+	add((*scanner).spokenEmail, " at ")
 	add((*scanner).privateKey, "-----begin ")
 	add((*scanner).puttyKey, "private-lines: ")
 	add((*scanner).urlCredentials, "://", `:\/\/`)
@@ -44,6 +45,11 @@ var triggers = sync.OnceValue(func() *triggerIndex {
 	add((*scanner).webKey, `"kty"`)
 	add((*scanner).schemeCredentials, "bearer ", "basic ")
 	add((*scanner).commandPassword, passwordCommands...)
+	add((*scanner).pipedPassword, "echo ")
+	add((*scanner).oraclePassword, ":thin:")
+	add((*scanner).loginPair, loginWords...)
+	add((*scanner).shortCode, codeWords...)
+	add((*scanner).seedPhrase, "phrase", "mnemonic")
 	add((*scanner).namedSecret, secretWords...)
 	add((*scanner).tableHeader, columnWords...)
 	add((*scanner).foreignSecret, foreignPasswordWords...)
@@ -63,6 +69,10 @@ func scanStructured(s *scanner, from int) (resume, hold int) {
 	for i+2 < len(s.text) { // nothing can start in the last two bytes
 		before := s.begin()
 		for _, t := range x.words[bucket(s.text[i:i+3])] {
+			// Most words differ in their last byte, which is quicker to test than all.
+			if last := len(t.word) - 1; i+last < len(s.text) && s.text[i+last]|0x20 != t.word[last]|0x20 {
+				continue
+			}
 			if s.hasFold(i, t.word) {
 				t.rule(s, i, i+len(t.word))
 			}

@@ -101,7 +101,8 @@ func isPlaceholder(text string) bool {
 	first, last := text[0], text[len(text)-1]
 	switch {
 	case first == '<' && (last == '>' || classesOf(text)&digit == 0),
-		first == '{' && (last == '}' || text[1] == '{' || classesOf(text)&digit == 0), first == '[' && last == ']':
+		first == '{' && (last == '}' || text[1] == '{' || classesOf(text)&digit == 0), first == '[' && last == ']',
+		(strings.HasPrefix(text, "&lt;") || strings.HasPrefix(text, "&#x3C;")) && classesOf(text[len("&lt;"):])&digit == 0:
 		return true
 	case oneOf(first, ")]}>,"):
 		return classesOf(text)&digit == 0
@@ -148,7 +149,7 @@ func isCode(text string) bool {
 		return (dotted && classesOf(member)&letter != 0 || name != text) &&
 			(classesOf(head)&digit == 0 || dotted && wordShare(member) > 0.5 && classes[head[len(head)-1]]&digit == 0)
 	case oneOf(rest[0], "([{<"):
-		return !isRandom(head) || len(head) < 8 && (len(rest) == 1 || oneOf(rest[len(rest)-1], ")]}>") || wordShare(rest) > 0.5) ||
+		return !isRandom(head) || only(head, lower|underscore) && strings.Contains(head, "_") || len(head) < 8 && (len(rest) == 1 || oneOf(rest[len(rest)-1], ")]}>") || wordShare(rest) > 0.5) ||
 			strings.Contains(head, ".")
 	}
 	return strings.HasPrefix(rest, "->") || strings.HasPrefix(rest, "::") || strings.HasPrefix(rest, "?.") || strings.HasPrefix(rest, "!(")

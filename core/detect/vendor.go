@@ -150,7 +150,8 @@ func (v vendor) find(s *scanner, start, body int) {
 		if len(key) != 79 || key[14] != '.' {
 			return
 		}
-	case len(v.prefix) <= 4 && !isRandom(key) && (classesOf(key)&digit == 0 || longestRun(key) < 16):
+	case v.prefix == "sk_" && longestRun(key) < 16, // OpenSSL's sk_X509_NAME_pop_free
+		len(v.prefix) <= 4 && !isRandom(key) && (classesOf(key)&digit == 0 || longestRun(key) < 16):
 		return // a short prefix also starts names: sk-learn-compatible-estimators
 	}
 	if v.rule == "webhook" {

@@ -45,6 +45,9 @@ func (s *scanner) word(i int) word {
 			i, letters = i+1, letters+1
 			continue
 		}
+		if classes[c]&(upper|high|quote) == 0 {
+			break
+		}
 		r, size := rune(c), 1
 		if c >= utf8.RuneSelf {
 			r, size = s.rune(i)

@@ -78,6 +78,8 @@ func (s *scanner) nameOrAddress(i int, c class) int {
 	if c&high != 0 {
 		if r, size := s.rune(i); isHan(r) {
 			return max(i+size, s.chinese(i, r))
+		} else if isHangul(r) {
+			return max(i+size, s.koreanName(i, r))
 		} else if !spacedLetter(r) {
 			return i + size
 		}
