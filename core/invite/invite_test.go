@@ -118,6 +118,7 @@ func FuzzParse(f *testing.F) {
 	f.Add(sample.Encode())
 	f.Add(sample.URL + "\ntoken\n" + string(sample.Pin))
 	f.Add("http://127.0.0.1:1/a\nt\n")
+	f.Add(sample.URL + "\ntoken\n\r" + string(sample.Pin))
 	f.Fuzz(func(t *testing.T, input string) {
 		wrapped := encoding.EncodeToString(binary.BigEndian.AppendUint32([]byte(input), crc32.ChecksumIEEE([]byte(input))))
 		for _, text := range []string{input, string(ToRelay) + version + wrapped} {

@@ -41,7 +41,8 @@ func PinOf(cert *x509.Certificate) Pin {
 }
 
 func (p Pin) check() error {
-	if sum, err := encoding.DecodeString(string(p)); p != "" && (err != nil || len(sum) != sha256.Size) {
+	// Encoding it again finds line breaks, which the decoder passes over.
+	if sum, _ := encoding.DecodeString(string(p)); p != "" && (len(sum) != sha256.Size || encoding.EncodeToString(sum) != string(p)) {
 		return errors.New("the certificate pin is damaged")
 	}
 	return nil
