@@ -75,6 +75,10 @@ func (s *Sealer) Finish(size int, parts ...[]byte) *Message {
 // Len returns the number of sealed bytes not yet read.
 func (m *Message) Len() int { return m.unread }
 
+// Header returns what a message that is still unread starts with: for a
+// request, the key's identifiers and the KEM's ciphertext.
+func (m *Message) Header() []byte { return m.sealer.prefix }
+
 // Read fills p, or returns the end of the message.
 func (m *Message) Read(p []byte) (n int, err error) {
 	if m.unread == 0 {

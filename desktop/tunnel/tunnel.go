@@ -17,6 +17,7 @@ import (
 	"tunic/core/body"
 	"tunic/core/fault"
 	"tunic/core/keyset"
+	"tunic/core/ohttp"
 	"tunic/core/shape"
 	"tunic/core/wire"
 )
@@ -25,9 +26,8 @@ const (
 	// defaultTimeout is longer than the relay's, so that a silent exit is
 	// reported as such and not as a silent relay.
 	defaultTimeout = 5 * wire.Heartbeat
-	// sealAtOnce is the size up to which a request is sealed before it is sent.
-	// A larger one is sealed piece by piece, into the transport's own buffer.
-	sealAtOnce = 64 << 10
+	// sealAtOnce is the size of the transport's write buffer.
+	sealAtOnce = 8 << 10
 	// retryWindow is how soon a claim of a stale key must come to be acted on.
 	// It leaves a relay no time to wait for the exit to drop the key.
 	retryWindow = 30 * time.Second
@@ -129,8 +129,8 @@ func (t *Tunnel) send(r *http.Request, content []byte, key *sealingKey, began ti
 	}
 	size := len(head) + len(content)
 	message := sender.Request.Finish(shape.Padded(size+1), head, content) // one more for the empty trailer
-	wireBytes := message.Len()
-	sealed, start := readAhead(message, wireBytes)
+	wireBytes, start := message.Len(), message.Header()
+	sealed := asBody(message)
 	header := http.Header{
 		"Content-Type": chunkedRequest, "Incremental": wire.Incremental,
 		wire.RequestID: {rand.Text()}, wire.KeyDigest: key.digest,
@@ -139,7 +139,7 @@ func (t *Tunnel) send(r *http.Request, content []byte, key *sealingKey, began ti
 	if trace.Sealed != nil {
 		trace.Sealed(Sealed{
 			Key: key.Key, RealBytes: size, PaddedBytes: shape.Padded(size + 1), WireBytes: wireBytes,
-			Ciphertext: bytes.Clone(start), Outer: header.Clone(), Inner: r.Header.Clone(),
+			Ciphertext: bytes.Clone(start[:min(len(start), sampleLen)]), Outer: header.Clone(), Inner: r.Header.Clone(),
 			KeyTime: keyed.Sub(began), SealTime: sent.Sub(keyed),
 		})
 	}
@@ -154,14 +154,13 @@ func (t *Tunnel) send(r *http.Request, content []byte, key *sealingKey, began ti
 	return openResponse(outer, sender, trace, sent)
 }
 
-// readAhead returns message as a request body, and its first bytes.
-func readAhead(message io.Reader, size int) (whole io.Reader, start []byte) {
-	if size > sealAtOnce {
-		start = make([]byte, sampleLen)
-		_, _ = message.Read(start) // a Message fills the buffer and cannot fail
-		return io.MultiReader(bytes.NewReader(start), message), start
+// asBody seals a small message at once, so that it leaves in one write with the
+// head. A larger one is sealed piece by piece, into the transport's own buffer.
+func asBody(message *ohttp.Message) io.Reader {
+	if message.Len() > sealAtOnce {
+		return message
 	}
-	sealed := make([]byte, size)
-	_, _ = message.Read(sealed)
-	return bytes.NewReader(sealed), sealed[:sampleLen]
+	sealed := make([]byte, message.Len())
+	_, _ = message.Read(sealed) // a Message fills the buffer and cannot fail
+	return bytes.NewReader(sealed)
 }
