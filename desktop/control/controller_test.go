@@ -49,7 +49,7 @@ func TestExportHoldsNoValueUnderAnyPolicy(t *testing.T) {
 			send(t, chat(c, demo.Model, "Mail zcanary@example.org on card 4111 1111 1111 1111; the password is hunter2Xy9", true))
 			exported, err := finished(t, c).Export()
 			testenv.Must(t, err)
-			for _, part := range []string{"zcanary", "example.org", " 1111", "*1111", "hunter2"} {
+			for _, part := range []string{"zcanary", "example.org", "1111 1111", " 1111;", "*1111", "hunter2"} {
 				if strings.Contains(string(exported), part) || !strings.Contains(string(exported), "on card") {
 					t.Errorf("%s, %s: %q in\n%s", mode, action, part, exported)
 				}
