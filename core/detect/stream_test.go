@@ -172,6 +172,7 @@ func FuzzStream(f *testing.F) {
 	for i, text := range allTexts() {
 		f.Add(text, uint8(i))
 	}
+	f.Add("a/John_Smith_2(x)", uint8(0))
 	options := everything
 	options.Patterns = nil
 	detectors := []*Detector{mustNew(f, options), mustNew(f, Options{Identity: ordinaryIdentity, Off: []Category{Person, Address}}), mustNew(f, everything)}

@@ -104,7 +104,7 @@ func (s *scanner) nameOrAddress(i int, c class) int {
 		return s.run(i, wordByte, maxWord)
 	}
 	w := s.word(i)
-	s.at(w.end + 1) // skipPlain reads this far, and so must get its turn again when more text has come
+	s.at(s.run(w.end, wordByte, maxWord) + 1) // skipPlain reads this far, and so must get its turn again when more text has come
 	if w.casing == identifier {
 		return max(w.end, s.underscoredName(w))
 	}
