@@ -45,14 +45,13 @@ func annotated(holder jsontree.Value) (text jsontree.Value, annotations Annotati
 	return text, Annotations{list}
 }
 
-// Annotations returns those that point into the leaf of an answer.
-func (l *Leaf) Annotations() Annotations {
-	if l.IsSpoken() && l.path[len(l.path)-1].name != "" {
-		if text, annotations := annotated(l.path[len(l.path)-1].container); text == l.Value {
-			return annotations
-		}
+// Annotations returns those that point into the leaf of an answer, if any do.
+func (l *Leaf) Annotations() (annotations Annotations, found bool) {
+	if !l.IsSpoken() || l.path[len(l.path)-1].name == "" {
+		return annotations, false
 	}
-	return Annotations{}
+	text, annotations := annotated(l.path[len(l.path)-1].container)
+	return annotations, text == l.Value
 }
 
 // Annotated yields the texts of earlier answers that came back with annotations.

@@ -117,10 +117,11 @@ func (x *exchange) rewriteLeaf(leaf *dialect.Leaf, prefix string, news bool) *fa
 	raw, _ := leaf.Text()
 	before := jsontree.Unescape(raw)
 	text := x.newText(channel, leaf.Context())
-	after, refusal := text.write(before, true)
-	if after != before && text.shifts != nil {
-		text.shifts.apply(leaf.Annotations())
+	if annotations, found := leaf.Annotations(); found && x.api.Kind == dialect.OpenAI {
+		text.shifts = new(shifts)
+		defer text.shifts.apply(annotations)
 	}
+	after, refusal := text.write(before, true)
 	if after != before && leaf.Form == dialect.Number {
 		leaf.Value.Replace(`"` + strings.Trim(after, `"`) + `"`)
 	} else if after != before {
@@ -154,9 +155,6 @@ func (x *exchange) newText(channel dialect.Channel, key string) *text {
 		reading.Form = dialect.JSON
 	}
 	t := &text{exchange: x, Channel: channel, wire: x.answer.Stream(reading)}
-	if channel.Spoken && x.api.Kind == dialect.OpenAI {
-		t.shifts = new(shifts)
-	}
 	if x.output.Watch != nil && channel.Name != "" {
 		reading.Detector, reading.Watch = x.output.Watch, true
 		t.side = x.answer.Stream(reading)

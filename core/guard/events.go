@@ -215,8 +215,9 @@ func (s *eventStream) piece(of dialect.Channel, leaf *dialect.Leaf, ends []strin
 			return errTooManyTexts
 		}
 		s.channels = append(s.channels, &channel{text: s.newText(of, "")})
-		if moved := s.channels[at].shifts; moved != nil && len(s.shifted) < maxChannels {
-			s.shifted[of.Name] = moved
+		if of.Spoken && s.api.Kind == dialect.OpenAI && len(s.shifted) < maxChannels {
+			s.channels[at].shifts = new(shifts)
+			s.shifted[of.Name] = s.channels[at].shifts
 		}
 	}
 	c, before, last := s.channels[at], leaf.Value.Text(), isEnded(of.Name, ends)
