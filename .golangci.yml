@@ -30,21 +30,28 @@ linters:
           files:
             - "${base-path}/desktop/**"
             - "!${base-path}/desktop/demo/**"
-            - "!${base-path}/desktop/e2e/**"
-            - "!${base-path}/desktop/bench/**"
           deny:
-            - {pkg: tunic/server, desc: "only demo, e2e and bench may start servers"}
+            - {pkg: tunic/server, desc: only the demo may start servers}
+        test:
+          files: [$all, "!$test", "!${base-path}/test/**"]
+          deny:
+            - {pkg: tunic/test, desc: the product holds no test code}
+        texts:
+          files: ["${base-path}/core/redact/**", "${base-path}/core/detect/**"]
+          deny:
+            - {pkg: tunic/core/dialect, desc: redact and detect work on texts and know no API}
         fyne:
           files:
             - $all
             - "!${base-path}/desktop/ui/**"
             - "!${base-path}/desktop/cmd/tunic-desktop/**"
+            - "!${base-path}/test/uitest/**"
           deny:
             - {pkg: fyne.io, desc: only ui and its command draw}
         relay:
           files: ["${base-path}/server/relay/**"]
           deny:
-            - {pkg: tunic/core/ohttp, desc: the relay must not be able to decrypt}
+            - {pkg: tunic/core/oblivious/ohttp, desc: the relay must not be able to decrypt}
             - {pkg: tunic/server/exit, desc: the relay must not be able to decrypt}
             - {pkg: tunic/server/replay, desc: the relay must not be able to decrypt}
             - {pkg: github.com/cloudflare/circl, desc: the relay must not be able to decrypt}

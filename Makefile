@@ -34,7 +34,7 @@ test:
 
 test-clients:
 	@packaging/deps.sh test
-	$(GO) test -tags ci,clients -count 1 -timeout 30m -v -run TestClients ./desktop/e2e/clients
+	$(GO) test -tags ci,clients -count 1 -timeout 30m -v -run TestClients ./test/e2e/clients
 
 lint: $(LINT)
 	$(GO) vet -tags ci,clients,soak ./...
@@ -45,13 +45,13 @@ $(LINT):
 
 eval:
 	$(if $(CORPORA),,$(error Name the folder of labelled sets: make eval CORPORA=DIR))
-	$(GO) run ./core/detect/eval -corpora $(CORPORA)
+	$(GO) run ./test/eval -corpora $(CORPORA)
 
 bench: cli
-	$(GO) run ./desktop/bench $(ARGS)
+	$(GO) run ./test/bench $(ARGS)
 
 fuzz:
-	@set -e; for file in $$(grep -rl --include='*_test.go' '^func Fuzz' core desktop server); do \
+	@set -e; for file in $$(grep -rl --include='*_test.go' '^func Fuzz' core desktop server test); do \
 		for target in $$(sed -n 's/^func \(Fuzz[A-Za-z0-9]*\).*/\1/p' $$file); do \
 			echo "$$file: $$target"; \
 			$(GO) test -tags ci -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 1x ./$$(dirname $$file); \
@@ -60,7 +60,7 @@ fuzz:
 
 soak:
 	@packaging/deps.sh test
-	$(GO) test -tags ci,soak -count 1 -timeout 30m -v -run TestSoak ./desktop/e2e/faults $(ARGS)
+	$(GO) test -tags ci,soak -count 1 -timeout 30m -v -run TestSoak ./test/e2e/faults $(ARGS)
 
 install: build
 	@packaging/install.sh all

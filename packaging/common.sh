@@ -2,7 +2,7 @@
 # What the packaging scripts share. They run from the repository's root.
 
 GO=${GO:-go}
-version=$(sed -n 's/.* Number = "\(.*\)"/\1/p' core/version/version.go)
+version=$(sed -n 's/.* Number = "\(.*\)"/\1/p' core/base/version/version.go)
 cli_packages='./desktop/cmd/tunic ./server/cmd/tunicd'
 app_package=./desktop/cmd/tunic-desktop
 
@@ -11,7 +11,7 @@ fail() {
 	exit 1
 }
 
-[ -n "$version" ] || fail "core/version/version.go names no version"
+[ -n "$version" ] || fail "core/base/version/version.go names no version"
 
 umask 022
 work=$(mktemp -d)

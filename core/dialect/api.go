@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"tunic/core/fault"
-	"tunic/core/invite"
+	"tunic/core/base/fault"
+	"tunic/core/base/httpx"
 )
 
 // Kind is a family of APIs.
@@ -103,5 +103,5 @@ func Credential(r *http.Request) string {
 	if key := r.Header.Get("X-Api-Key"); key != "" {
 		return key
 	}
-	return invite.Bearer(r)
+	return httpx.Bearer(r)
 }

@@ -3,7 +3,7 @@ package dialect
 import (
 	"iter"
 
-	"tunic/core/jsontree"
+	"tunic/core/base/jsontree"
 )
 
 // Annotations are OpenAI's citations, which point into a text by counting its
@@ -14,7 +14,7 @@ type Annotations struct{ value jsontree.Value }
 func (a Annotations) Positions() iter.Seq[jsontree.Value] {
 	return func(yield func(jsontree.Value) bool) {
 		one := func(annotation jsontree.Value) bool {
-			if inner := annotation.Get("url_citation"); inner.Set() {
+			if inner := annotation.Get("url_citation"); inner.IsSet() {
 				annotation = inner
 			}
 			for _, name := range []string{"start_index", "end_index"} {
@@ -39,7 +39,7 @@ func annotated(holder jsontree.Value) (text jsontree.Value, annotations Annotati
 	if list.Kind() != jsontree.Array || list.Raw() == "[]" {
 		return text, annotations
 	}
-	if text = holder.Get("text"); !text.Set() {
+	if text = holder.Get("text"); !text.IsSet() {
 		text = holder.Get("content")
 	}
 	return text, Annotations{list}

@@ -3,7 +3,7 @@ package dialect
 import (
 	"strings"
 
-	"tunic/core/jsontree"
+	"tunic/core/base/jsontree"
 )
 
 // Form says how a Leaf is to be read.
@@ -63,7 +63,7 @@ func (z zone) enter(owner jsontree.Value, name string) zone {
 	}
 	switch name {
 	case "input", "arguments":
-		if owner.Get("type").Set() || owner.Get("name").Set() {
+		if owner.Get("type").IsSet() || owner.Get("name").IsSet() {
 			return argumentZone
 		}
 		return protocolZone

@@ -4,9 +4,9 @@ import (
 	"net/http"
 	"strconv"
 
-	"tunic/core/fault"
-	"tunic/core/jsontree"
-	"tunic/core/sse"
+	"tunic/core/base/fault"
+	"tunic/core/base/jsontree"
+	"tunic/core/base/sse"
 )
 
 // WriteError answers r with e, in the shape of r's API.

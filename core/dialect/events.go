@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"tunic/core/jsontree"
+	"tunic/core/base/jsontree"
 )
 
 // Event is what one stream event means for the texts that the stream carries.
@@ -50,7 +50,7 @@ func IsEndMarker(data []byte) bool {
 func (a *API) ReadEvent(event *Event, root jsontree.Value) {
 	*event = Event{root: root, Opened: event.Opened[:0], script: event.script}
 	a.readEvent(event)
-	event.Failed = root.Get("error").Set() || root.Get("type").Inside() == "error" || root.Get("object").Inside() == "error"
+	event.Failed = root.Get("error").IsSet() || root.Get("type").Inside() == "error" || root.Get("object").Inside() == "error"
 	if event.Final = event.Final || event.Failed; event.Final {
 		event.Ends = []string{""}
 	}
@@ -89,7 +89,7 @@ func readChoices(e *Event) {
 				break
 			}
 		}
-		if annotations := choice.Get("delta").Get("annotations"); annotations.Set() {
+		if annotations := choice.Get("delta").Get("annotations"); annotations.IsSet() {
 			e.Cited = append(e.Cited, Cited{name + ".delta.content", Annotations{annotations}})
 		}
 		if choice.Get("finish_reason").Inside() != "" {

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"tunic/core/jsontree"
+	"tunic/core/base/jsontree"
 )
 
 // HiddenHistory returns what stands in for earlier turns that the request does
@@ -50,7 +50,7 @@ func (s Sequel) Handles(root jsontree.Value) []string {
 	if !s.compacts {
 		return nil
 	}
-	if response := root.Get("response"); response.Set() {
+	if response := root.Get("response"); response.IsSet() {
 		root = response
 	}
 	var handles []string

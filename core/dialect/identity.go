@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"tunic/core/jsontree"
+	"tunic/core/base/jsontree"
 )
 
 // Root fields that exist to say who is asking.
@@ -62,7 +62,7 @@ func (r *Request) RemoveIdentity() []string {
 		numberDigests(root.Get("safeguards"), false, digests)
 		note(len(digests) > 0, "safeguards[]: text_provenance")
 	}
-	note(root.Get("prompt_cache_key").Set(), "prompt_cache_key")
+	note(root.Get("prompt_cache_key").IsSet(), "prompt_cache_key")
 	return changed
 }
 
@@ -75,7 +75,7 @@ func (r *Request) Credentials() iter.Seq2[string, jsontree.Value] {
 				for name := range strings.SplitSeq(field.path, ".") {
 					holder = holder.Get(name)
 				}
-				if holder.Set() && !yield(field.list+"[]."+field.path, holder) {
+				if holder.IsSet() && !yield(field.list+"[]."+field.path, holder) {
 					return
 				}
 			}
@@ -152,11 +152,11 @@ func numberDigests(value jsontree.Value, within bool, digests map[string]string)
 // conversation and tells the provider nothing new. Call it after every other change.
 func (r *Request) NeutralCacheKey() {
 	key := r.Doc.Root().Get("prompt_cache_key")
-	if !key.Set() {
+	if !key.IsSet() {
 		return
 	}
 	var opening []byte
-	if conversation := r.conversation(); conversation.Set() {
+	if conversation := r.conversation(); conversation.IsSet() {
 		start, end := conversation.Start(), conversation.Start()+len(conversation.Raw())
 		for position, item := range conversation.Elements() {
 			if position > 0 && (Turn{Field: "messages", Value: item}).Role() == "assistant" {

@@ -13,9 +13,9 @@ import (
 	"strconv"
 	"strings"
 
-	"tunic/core/body"
-	"tunic/core/fault"
-	"tunic/core/jsontree"
+	"tunic/core/base/fault"
+	"tunic/core/base/httpx"
+	"tunic/core/base/jsontree"
 )
 
 // Request is the parsed body of a call. For Models it is an empty object.
@@ -44,24 +44,24 @@ func (a *API) ReadRequest(r *http.Request, hop fault.Hop, limit int64) (*Request
 	if root.Kind() != jsontree.Object {
 		return nil, fault.New(hop, http.StatusBadRequest, "invalid_json", "the body is not a JSON object")
 	}
-	return &Request{API: a, Body: data, Doc: doc, Model: root.Get("model").Text(), Stream: root.Get("stream").Set()}, nil
+	return &Request{API: a, Body: data, Doc: doc, Model: root.Get("model").Text(), Stream: root.Get("stream").IsSet()}, nil
 }
 
 func readBody(r *http.Request, hop fault.Hop, limit int64) ([]byte, *fault.Error) {
-	data, err := body.Read(r.Body, r.ContentLength, limit)
-	encoding := body.Encoding(r.Header)
+	data, err := httpx.ReadBody(r.Body, r.ContentLength, limit)
+	encoding := httpx.Encoding(r.Header)
 	if err == nil && encoding != "" {
 		var plain io.ReadCloser
-		if plain, err = body.Decode(body.From(data), encoding); err == nil {
-			data, err = body.Read(plain, -1, limit)
+		if plain, err = httpx.Decode(httpx.Body(data), encoding); err == nil {
+			data, err = httpx.ReadBody(plain, -1, limit)
 		}
 	}
 	switch {
 	case err == nil:
 		return bytes.TrimPrefix(data, []byte("\uFEFF")), nil
-	case errors.Is(err, body.ErrTooLarge):
+	case errors.Is(err, httpx.ErrTooLarge):
 		return nil, fault.New(hop, http.StatusRequestEntityTooLarge, "body_too_large", fmt.Sprintf("the body is larger than %d MiB", limit>>20))
-	case errors.Is(err, body.ErrEncoding):
+	case errors.Is(err, httpx.ErrEncoding):
 		return nil, fault.New(hop, http.StatusUnsupportedMediaType, "unsupported_encoding", err.Error())
 	case errors.Is(err, os.ErrDeadlineExceeded):
 		return nil, fault.New(hop, http.StatusRequestTimeout, "slow_body", "the body arrived too slowly")
@@ -80,7 +80,7 @@ func (a *API) Outbound(r *http.Request, target url.URL, header http.Header, data
 	target.RawQuery = a.Query(r.URL)
 	out := http.Request{Method: a.Method(), URL: &target, Host: target.Host, Header: header}
 	if a != Models {
-		out.Body, out.ContentLength = body.From(data), int64(len(data))
+		out.Body, out.ContentLength = httpx.Body(data), int64(len(data))
 	}
 	return out.WithContext(r.Context())
 }
@@ -138,7 +138,7 @@ func (r *Request) Turns() iter.Seq[Turn] {
 		for i, field := range fields {
 			value := root.Get(field)
 			if i < len(fields)-1 || value.Kind() != jsontree.Array {
-				if value.Set() && !yield(Turn{field, -1, value}) {
+				if value.IsSet() && !yield(Turn{field, -1, value}) {
 					return
 				}
 				continue
@@ -173,7 +173,7 @@ func (r *Request) TurnsStandAlone() bool { return r.API.alone }
 
 // HasTokenIDs reports whether the prompt is given in a form no scanner can read.
 func (r *Request) HasTokenIDs() bool {
-	if r.Doc.Root().Get("prompt_token_ids").Set() {
+	if r.Doc.Root().Get("prompt_token_ids").IsSet() {
 		return true
 	}
 	for _, element := range r.conversation().Elements() {
@@ -193,7 +193,7 @@ func (r *Request) WantsTokens() bool {
 			return true
 		}
 	}
-	return root.Get("logprobs").Set() || root.Get("prompt_logprobs").Set() || root.Get("return_token_ids").Set()
+	return root.Get("logprobs").IsSet() || root.Get("prompt_logprobs").IsSet() || root.Get("return_token_ids").IsSet()
 }
 
 // WantsJSON reports whether structured output is on.

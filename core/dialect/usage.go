@@ -1,6 +1,6 @@
 package dialect
 
-import "tunic/core/jsontree"
+import "tunic/core/base/jsontree"
 
 const (
 	// BytesPerToken is the usual ratio for English and code.

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"tunic/core/jsontree"
+	"tunic/core/base/jsontree"
 )
 
 // Leaf is a string, a key or a number that a walk has reached. It is valid

@@ -7,13 +7,13 @@ import (
 	"slices"
 	"strings"
 
-	"tunic/core/body"
+	"tunic/core/base/fault"
+	"tunic/core/base/httpx"
+	"tunic/core/base/jsontree"
+	"tunic/core/base/sse"
 	"tunic/core/detect"
 	"tunic/core/dialect"
-	"tunic/core/fault"
-	"tunic/core/jsontree"
 	"tunic/core/redact"
-	"tunic/core/sse"
 )
 
 const (
@@ -25,12 +25,12 @@ const (
 
 // receive returns the response that the tool may see, or why there is none.
 func (x *exchange) receive(response *http.Response) (*http.Response, *fault.Error) {
-	encoding := body.Encoding(response.Header)
+	encoding := httpx.Encoding(response.Header)
 	header, removed := dialect.ResponseHeader(response.Header)
 	if x.call.Watcher != nil {
 		x.call.Watcher.Head(response.StatusCode, removed)
 	}
-	plain, err := body.Decode(response.Body, encoding)
+	plain, err := httpx.Decode(response.Body, encoding)
 	if err != nil {
 		response.Body.Close()
 		return nil, unreadable("it is not in gzip or zstd, or does not decompress")
@@ -42,9 +42,9 @@ func (x *exchange) receive(response *http.Response) (*http.Response, *fault.Erro
 		return out, nil
 	}
 	defer plain.Close()
-	data, err := body.Read(plain, response.ContentLength, body.MaxResponse)
-	if errors.Is(err, body.ErrTooLarge) {
-		return nil, fault.New(fault.Provider, http.StatusBadGateway, "answer_too_large", fmt.Sprintf("the answer is larger than %d MiB", body.MaxResponse>>20))
+	data, err := httpx.ReadBody(plain, response.ContentLength, httpx.MaxResponse)
+	if errors.Is(err, httpx.ErrTooLarge) {
+		return nil, fault.New(fault.Provider, http.StatusBadGateway, "answer_too_large", fmt.Sprintf("the answer is larger than %d MiB", httpx.MaxResponse>>20))
 	} else if err != nil {
 		return nil, fault.From(err, fault.Provider)
 	}
@@ -55,7 +55,7 @@ func (x *exchange) receive(response *http.Response) (*http.Response, *fault.Erro
 	if refusal != nil {
 		return nil, refusal
 	}
-	out.Body, out.ContentLength = body.From(data), int64(len(data))
+	out.Body, out.ContentLength = httpx.Body(data), int64(len(data))
 	return out, nil
 }
 

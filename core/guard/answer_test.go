@@ -9,9 +9,9 @@ import (
 	"testing/synctest"
 	"time"
 
+	"tunic/core/base/fault"
+	"tunic/core/base/jsontree"
 	"tunic/core/detect"
-	"tunic/core/fault"
-	"tunic/core/jsontree"
 )
 
 // awkward is a value that needs escaping in JSON.

@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"unicode/utf8"
 
+	"tunic/core/base/jsontree"
 	"tunic/core/dialect"
-	"tunic/core/jsontree"
 	"tunic/core/redact"
 )
 

@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
+	"tunic/core/base/fault"
+	"tunic/core/base/jsontree"
+	"tunic/core/base/sse"
 	"tunic/core/dialect"
-	"tunic/core/fault"
-	"tunic/core/jsontree"
-	"tunic/core/sse"
 )
 
 const (

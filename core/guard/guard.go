@@ -8,9 +8,9 @@ import (
 	"net/http"
 	"strconv"
 
+	"tunic/core/base/fault"
 	"tunic/core/detect"
 	"tunic/core/dialect"
-	"tunic/core/fault"
 	"tunic/core/redact"
 )
 

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"tunic/core/fault"
-	"tunic/core/jsontree"
+	"tunic/core/base/fault"
+	"tunic/core/base/jsontree"
 )
 
 const (

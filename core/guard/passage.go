@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"tunic/core/base/jsontree"
 	"tunic/core/dialect"
-	"tunic/core/jsontree"
 	"tunic/core/redact"
 )
 

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"tunic/core/jsontree"
+	"tunic/core/base/jsontree"
 )
 
 var fragments = []string{

@@ -3,8 +3,8 @@ package guard
 import (
 	"time"
 
+	"tunic/core/base/fault"
 	"tunic/core/detect"
-	"tunic/core/fault"
 )
 
 // Call is what the door knows about one request. The zero value works.

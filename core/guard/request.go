@@ -11,9 +11,9 @@ import (
 	"strings"
 	"time"
 
-	"tunic/core/body"
+	"tunic/core/base/fault"
+	"tunic/core/base/httpx"
 	"tunic/core/dialect"
-	"tunic/core/fault"
 	"tunic/core/redact"
 )
 
@@ -56,9 +56,9 @@ func (x *exchange) prepare(r *http.Request) (*http.Request, *fault.Error) {
 	if refusal == nil {
 		report.Sent = request.Doc.Bytes()
 	}
-	if len(report.Sent) > body.MaxForwarded {
+	if len(report.Sent) > httpx.MaxForwarded {
 		report.Sent, refusal = nil, fault.New(x.config.Hop, http.StatusRequestEntityTooLarge, "body_too_large",
-			fmt.Sprintf("with its labels the body is larger than %d MiB", body.MaxForwarded>>20))
+			fmt.Sprintf("with its labels the body is larger than %d MiB", httpx.MaxForwarded>>20))
 	}
 	if api == dialect.Models {
 		report.Original, report.Sent = []byte{}, []byte{}
@@ -86,9 +86,9 @@ func (x *exchange) prepare(r *http.Request) (*http.Request, *fault.Error) {
 // requestLimit allows for the labels that a sidecar has put in before an exit.
 func (x *exchange) requestLimit() int64 {
 	if x.config.Hop == fault.Exit {
-		return body.MaxForwarded
+		return httpx.MaxForwarded
 	}
-	return body.MaxRequest
+	return httpx.MaxRequest
 }
 
 // modelName is the model for records, which must not become a way to get a

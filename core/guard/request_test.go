@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"tunic/core/base/fault"
 	"tunic/core/detect"
-	"tunic/core/fault"
 	"tunic/core/redact"
 )
 

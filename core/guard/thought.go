@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"tunic/core/fault"
+	"tunic/core/base/fault"
+	"tunic/core/base/sse"
 	"tunic/core/redact"
-	"tunic/core/sse"
 )
 
 // thought is thinking on its way through output redaction. Signed thinking must

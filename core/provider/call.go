@@ -11,10 +11,10 @@ import (
 	"strings"
 	"time"
 
-	"tunic/core/body"
+	"tunic/core/base/fault"
+	"tunic/core/base/httpx"
+	"tunic/core/base/sse"
 	"tunic/core/dialect"
-	"tunic/core/fault"
-	"tunic/core/sse"
 )
 
 const (
@@ -35,7 +35,7 @@ func (t Timeouts) orDefaults() Timeouts {
 func newTransport(timeouts Timeouts) *http.Transport {
 	return &http.Transport{
 		Proxy:                  http.ProxyFromEnvironment,
-		DialContext:            body.Dialer(timeouts.Connect),
+		DialContext:            httpx.Dialer(timeouts.Connect),
 		TLSHandshakeTimeout:    timeouts.Connect,
 		ForceAttemptHTTP2:      true,
 		HTTP2:                  &http.HTTP2Config{SendPingTimeout: 30 * time.Second},
@@ -106,8 +106,8 @@ func (a *account) tidy(response *http.Response, streamed bool) error {
 	if response.StatusCode < 200 || response.StatusCode/100 == 3 {
 		return badAnswer("redirect", "the provider answered with a redirect, which is not followed; check its URL")
 	}
-	if encoding := body.Encoding(response.Header); encoding != "" {
-		plain, err := body.Decode(response.Body, encoding)
+	if encoding := httpx.Encoding(response.Header); encoding != "" {
+		plain, err := httpx.Decode(response.Body, encoding)
 		if err != nil {
 			return badAnswer("unreadable_answer", "the answer is not in gzip or zstd, or does not decompress")
 		}
@@ -131,8 +131,8 @@ const shortestKey = 8
 
 // hideKey reads a refusal whole, since it may quote the key that it refuses.
 func (a *account) hideKey(response *http.Response) error {
-	data, err := body.Read(response.Body, response.ContentLength, maxErrorBody)
-	if errors.Is(err, body.ErrTooLarge) {
+	data, err := httpx.ReadBody(response.Body, response.ContentLength, maxErrorBody)
+	if errors.Is(err, httpx.ErrTooLarge) {
 		return badAnswer("answer_too_large", "the provider's error is larger than 1 MiB")
 	} else if err != nil {
 		return err
@@ -141,7 +141,7 @@ func (a *account) hideKey(response *http.Response) error {
 	if len(a.Key) >= shortestKey {
 		data = bytes.ReplaceAll(data, []byte(a.Key), []byte("********"))
 	}
-	response.Body, response.ContentLength = body.From(data), int64(len(data))
+	response.Body, response.ContentLength = httpx.Body(data), int64(len(data))
 	return nil
 }
 

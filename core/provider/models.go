@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"tunic/core/body"
+	"tunic/core/base/httpx"
+	"tunic/core/base/jsontree"
 	"tunic/core/dialect"
-	"tunic/core/jsontree"
 )
 
 // maxModelList bounds a provider's list of models.
@@ -31,7 +31,7 @@ func (p *Router) listModels(r *http.Request) (*http.Response, error) {
 	for _, a := range accounts {
 		models, response, err := p.modelsOf(r, &a)
 		refused, failure = cmp.Or(refused, response), cmp.Or(failure, err)
-		listed = listed || models.Set()
+		listed = listed || models.IsSet()
 		for _, model := range models.Elements() {
 			if id := model.Get("id"); id.Kind() == jsontree.String && a.allows(id.Text()) && !seen[id.Raw()] {
 				seen[id.Raw()] = true
@@ -53,7 +53,7 @@ func (p *Router) listModels(r *http.Request) (*http.Response, error) {
 		`],"has_more":false,"first_id":` + ids[0] + `,"last_id":` + ids[len(ids)-1] + `}`)
 	return &http.Response{
 		StatusCode: http.StatusOK, Header: http.Header{"Content-Type": {"application/json"}},
-		Body: body.From(list), ContentLength: int64(len(list)),
+		Body: httpx.Body(list), ContentLength: int64(len(list)),
 	}, nil
 }
 
@@ -64,7 +64,7 @@ func (p *Router) modelsOf(r *http.Request, a *account) (models jsontree.Value, r
 		return models, response, err
 	}
 	defer response.Body.Close()
-	if data, err := body.Read(response.Body, response.ContentLength, maxModelList); err == nil {
+	if data, err := httpx.ReadBody(response.Body, response.ContentLength, maxModelList); err == nil {
 		if doc, err := jsontree.Parse(data); err == nil && doc.Root().Get("data").Kind() == jsontree.Array {
 			return doc.Root().Get("data"), nil, nil
 		}

@@ -14,9 +14,9 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
-	"tunic/core/body"
+	"tunic/core/base/fault"
+	"tunic/core/base/httpx"
 	"tunic/core/dialect"
-	"tunic/core/fault"
 )
 
 // Account is one provider and the key to it.
@@ -127,7 +127,7 @@ func (p *Router) RoundTrip(r *http.Request) (*http.Response, error) {
 	if api == dialect.Models {
 		return p.listModels(r)
 	}
-	request, refusal := api.ReadRequest(r, p.options.Hop, body.MaxForwarded)
+	request, refusal := api.ReadRequest(r, p.options.Hop, httpx.MaxForwarded)
 	if refusal != nil {
 		return nil, refusal
 	}

@@ -11,9 +11,9 @@ import (
 	"testing"
 	"time"
 
+	"tunic/core/base/fault"
 	"tunic/core/dialect"
-	"tunic/core/fault"
-	"tunic/core/testenv"
+	"tunic/test/testenv"
 )
 
 // echo answers with what it was asked.

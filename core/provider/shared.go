@@ -3,9 +3,9 @@ package provider
 import (
 	"strings"
 
+	"tunic/core/base/fault"
+	"tunic/core/base/jsontree"
 	"tunic/core/dialect"
-	"tunic/core/fault"
-	"tunic/core/jsontree"
 )
 
 // applySharedRules keeps one tenant from another's data and from the
@@ -22,7 +22,7 @@ func (p *Router) applySharedRules(request *dialect.Request) *fault.Error {
 	// field, so there it is only overwritten.
 	if store := root.Get("store"); store.Kind() != jsontree.Missing {
 		store.Replace("false")
-	} else if request.API == dialect.Responses && root.Get("model").Set() {
+	} else if request.API == dialect.Responses && root.Get("model").IsSet() {
 		root.Append("store", "false")
 	} else if request.API == dialect.Responses {
 		return p.refuse("no_model", "the request names no model")
@@ -92,20 +92,20 @@ func isReference(object jsontree.Value, name, kind string) bool {
 		return true
 	}
 	switch {
-	case !object.Get("id").Set():
+	case !object.Get("id").IsSet():
 		return false
 	case name == "audio":
 		return true
 	case name != "input":
 		return false
 	case kind == "":
-		return !object.Get("role").Set()
+		return !object.Get("role").IsSet()
 	case kind == "reasoning":
 		// A summary is for people; without the reasoning itself, the id is looked up.
 		return object.Get("encrypted_content").Inside() == "" && !strings.Contains(object.Get("content").Raw(), "{")
 	}
 	for key, value := range object.Members() {
-		if name := key.Text(); name != "id" && name != "type" && name != "status" && value.Set() {
+		if name := key.Text(); name != "id" && name != "type" && name != "status" && value.IsSet() {
 			return false
 		}
 	}
@@ -121,7 +121,7 @@ func (p *Router) checkMember(ownerName, ownerKind, name string, value jsontree.V
 	switch found := ruleFor(folded); {
 	case found > skip && folded != name:
 		return p.refuse("ambiguous_field", "the field "+folded+" must be written in lower case")
-	case found == skip, !value.Set(), name == "input" && ownerName != "":
+	case found == skip, !value.IsSet(), name == "input" && ownerName != "":
 		return nil
 	case found == storedAtRoot && ownerName == "" && (name != "prompt" || value.Kind() == jsontree.Object):
 		return p.refuseStored(name)

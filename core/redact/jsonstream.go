@@ -3,7 +3,7 @@ package redact
 import (
 	"strings"
 
-	"tunic/core/jsontree"
+	"tunic/core/base/jsontree"
 )
 
 // jsonStream rewrites JSON text that arrives in pieces. Each segment is decoded

@@ -3,9 +3,9 @@ package redact
 import (
 	"strings"
 
+	"tunic/core/base/jsontree"
 	"tunic/core/detect"
 	"tunic/core/dialect"
-	"tunic/core/jsontree"
 )
 
 // maxNesting is how many layers of JSON within a text are decoded.

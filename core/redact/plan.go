@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"tunic/core/base/jsontree"
 	"tunic/core/detect"
 	"tunic/core/dialect"
-	"tunic/core/jsontree"
 )
 
 // plan is what is to be done to one turn. It depends only on the turn's bytes

@@ -1,8 +1,8 @@
 package redact
 
 import (
+	"tunic/core/base/jsontree"
 	"tunic/core/dialect"
-	"tunic/core/jsontree"
 )
 
 // Preview returns the changes that text would get as a request's only message,

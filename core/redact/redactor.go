@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"strings"
 
+	"tunic/core/base/jsontree"
 	"tunic/core/detect"
 	"tunic/core/dialect"
-	"tunic/core/jsontree"
 )
 
 // MaxFindings bounds the findings in one request, and so its label table.

@@ -3,7 +3,7 @@ package redact
 import (
 	"strings"
 
-	"tunic/core/jsontree"
+	"tunic/core/base/jsontree"
 )
 
 // scriptLiteral follows which kind of string some JavaScript is in.

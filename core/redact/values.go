@@ -3,8 +3,8 @@ package redact
 import (
 	"slices"
 
+	"tunic/core/base/jsontree"
 	"tunic/core/detect"
-	"tunic/core/jsontree"
 )
 
 const (

@@ -11,8 +11,8 @@ import (
 	"reflect"
 	"time"
 
+	"tunic/core/base/fault"
 	"tunic/core/detect"
-	"tunic/core/fault"
 	"tunic/core/guard"
 	"tunic/desktop/advice"
 	"tunic/desktop/demo"

@@ -8,14 +8,14 @@ import (
 	"strings"
 	"testing"
 
-	"tunic/core/body"
-	"tunic/core/fault"
+	"tunic/core/base/fault"
+	"tunic/core/base/httpx"
 	"tunic/core/guard"
-	"tunic/core/testenv"
 	"tunic/desktop/profile"
 	"tunic/desktop/sidecar"
 	"tunic/desktop/tally"
 	"tunic/desktop/trace"
+	"tunic/test/testenv"
 )
 
 type cannedProvider struct{}
@@ -24,7 +24,7 @@ func (cannedProvider) RoundTrip(*http.Request) (*http.Response, error) {
 	answer := []byte(`{"choices":[{"index":0,"message":{"role":"assistant","content":"Sent to [EMAIL_1]."}}]}`)
 	return &http.Response{
 		StatusCode: http.StatusOK, Header: http.Header{"Content-Type": {"application/json"}},
-		Body: body.From(answer), ContentLength: int64(len(answer)),
+		Body: httpx.Body(answer), ContentLength: int64(len(answer)),
 	}, nil
 }
 
@@ -43,7 +43,7 @@ func BenchmarkDoor(b *testing.B) {
 		run := func(name string, serve http.HandlerFunc) {
 			b.Run(fmt.Sprintf("%s/%d bytes", name, len(text)), func(b *testing.B) {
 				for b.Loop() {
-					r, _ := http.NewRequest(http.MethodPost, "http://127.0.0.1/v1/chat/completions", body.From(append([]byte{}, text...)))
+					r, _ := http.NewRequest(http.MethodPost, "http://127.0.0.1/v1/chat/completions", httpx.Body(append([]byte{}, text...)))
 					r.Header = http.Header{"X-Api-Key": {"key"}, "Content-Type": {"application/json"}, "User-Agent": {"curl/8"}}
 					w := httptest.NewRecorder()
 					if serve(w, r); w.Code != http.StatusOK {

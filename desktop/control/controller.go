@@ -14,10 +14,10 @@ import (
 	"sync"
 	"time"
 
+	"tunic/core/base/fault"
+	"tunic/core/base/httpx"
 	"tunic/core/detect"
-	"tunic/core/fault"
 	"tunic/core/guard"
-	"tunic/core/httpd"
 	"tunic/desktop/demo"
 	"tunic/desktop/profile"
 	"tunic/desktop/sidecar"
@@ -89,7 +89,7 @@ func New(options Options) *Controller {
 		c.log = tally.Open(options.Store.LogDir())
 	}
 	c.door = sidecar.NewDoor(sidecar.Config{Traces: c.traces, ControlKey: c.controlKey, Began: c.changes.Notify, Ended: c.ended})
-	c.server = httpd.New(c.door, slog.New(slog.DiscardHandler))
+	c.server = httpx.NewServer(c.door, slog.New(slog.DiscardHandler))
 	c.server.BaseContext = func(net.Listener) context.Context { return c.life }
 	c.socket = &http.Server{Handler: c.socketHandler(), ReadHeaderTimeout: socketPatience}
 	c.next = setup{settings: profile.Defaults(), policy: guard.SidecarPolicy(), inDemo: options.Demo, routeErr: errStarting}

@@ -13,14 +13,14 @@ import (
 
 	"tunic/core/detect"
 	"tunic/core/guard"
-	"tunic/core/testenv"
 	"tunic/desktop/advice"
 	"tunic/desktop/demo"
 	"tunic/desktop/doctor"
-	"tunic/desktop/keychain/keychaintest"
 	"tunic/desktop/profile"
 	"tunic/desktop/sidecar"
 	"tunic/desktop/trace"
+	"tunic/test/keychaintest"
+	"tunic/test/testenv"
 )
 
 func TestSettingsApplyAtOnceUnlessBad(t *testing.T) {

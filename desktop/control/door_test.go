@@ -8,10 +8,10 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"tunic/core/testenv"
 	"tunic/desktop/demo"
 	"tunic/desktop/sidecar"
 	"tunic/desktop/trace"
+	"tunic/test/testenv"
 )
 
 func TestDoorLetsInOnlyLocalToolsWithTheKey(t *testing.T) {

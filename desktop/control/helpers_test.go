@@ -10,8 +10,8 @@ import (
 	"go.uber.org/goleak"
 
 	"tunic/core/detect"
-	"tunic/core/testenv"
 	"tunic/desktop/trace"
+	"tunic/test/testenv"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }

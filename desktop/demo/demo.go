@@ -10,19 +10,18 @@ import (
 	"sync"
 	"time"
 
-	"tunic/core/fault"
-	"tunic/core/httpd"
-	"tunic/core/invite"
-	"tunic/core/keyset"
+	"tunic/core/base/fault"
+	"tunic/core/base/httpx"
+	"tunic/core/oblivious/invite"
+	"tunic/core/oblivious/keyset"
 	"tunic/core/provider"
 	"tunic/desktop/profile"
 	"tunic/desktop/sidecar"
 	"tunic/desktop/trace"
+	"tunic/server/admit"
 	"tunic/server/exit"
-	"tunic/server/limit"
 	"tunic/server/mock"
 	"tunic/server/relay"
-	"tunic/server/tenant"
 )
 
 const (
@@ -132,7 +131,7 @@ func (s *Servers) startRelay(options Options, toExit invite.Link) (link invite.L
 	s.closers = append(s.closers, transport.CloseIdleConnections)
 	link = invite.Link{Kind: invite.ToRelay, Token: invite.NewToken()}
 	config := relay.Config{
-		Door: limit.NewDoor(fault.Relay, only(link.Token)), ExitURL: toExit.URL, Credential: toExit.Token.Reveal(), Transport: transport,
+		Door: admit.NewGate(fault.Relay, only(link.Token)), ExitURL: toExit.URL, Credential: toExit.Token.Reveal(), Transport: transport,
 	}
 	if options.TuneRelay != nil {
 		options.TuneRelay(&config)
@@ -145,8 +144,8 @@ func (s *Servers) startRelay(options Options, toExit invite.Link) (link invite.L
 	return link, err
 }
 
-func only(token invite.Token) *tenant.Set {
-	return tenant.NewSet(tenant.Tenant{Name: "demo", Hash: tenant.HashOf(token.Reveal())})
+func only(token invite.Token) *admit.Tenants {
+	return admit.NewTenants(admit.Tenant{Name: "demo", Hash: admit.HashOf(token.Reveal())})
 }
 
 func (s *Servers) serve(handler http.Handler, wrap func(http.Handler) http.Handler) (origin string, err error) {
@@ -157,7 +156,7 @@ func (s *Servers) serve(handler http.Handler, wrap func(http.Handler) http.Handl
 	if err != nil {
 		return "", err
 	}
-	server := httpd.New(handler, slog.New(slog.DiscardHandler))
+	server := httpx.NewServer(handler, slog.New(slog.DiscardHandler))
 	s.closers = append(s.closers, func() { server.Close() })
 	s.serving.Go(func() { _ = server.Serve(listener) })
 	return "http://" + listener.Addr().String(), nil

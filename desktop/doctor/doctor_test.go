@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"tunic/core/fault"
+	"tunic/core/base/fault"
 	"tunic/desktop/tunnel"
 )
 

@@ -10,9 +10,9 @@ import (
 	"strings"
 	"time"
 
+	"tunic/core/base/fault"
 	"tunic/core/dialect"
-	"tunic/core/fault"
-	"tunic/core/keyset"
+	"tunic/core/oblivious/keyset"
 	"tunic/desktop/sidecar"
 	"tunic/desktop/tunnel"
 )

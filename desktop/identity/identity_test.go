@@ -9,7 +9,7 @@ import (
 
 	"tunic/core/detect"
 	"tunic/core/guard"
-	"tunic/core/testenv"
+	"tunic/test/testenv"
 )
 
 func TestProjectWinsOverHome(t *testing.T) {

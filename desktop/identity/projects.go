@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"tunic/core/conf"
+	"tunic/core/base/conf"
 	"tunic/core/detect"
 	"tunic/core/guard"
 )

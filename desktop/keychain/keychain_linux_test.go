@@ -7,10 +7,10 @@ import (
 	"testing"
 	"time"
 
-	"tunic/core/testenv"
 	"tunic/desktop/advice"
 	"tunic/desktop/keychain"
-	"tunic/desktop/keychain/keychaintest"
+	"tunic/test/keychaintest"
+	"tunic/test/testenv"
 )
 
 var chain = keychain.Keychain{Service: "Tunic test"}

@@ -10,7 +10,7 @@ import (
 	"runtime"
 	"strings"
 
-	"tunic/core/conf"
+	"tunic/core/base/conf"
 )
 
 var qwenEnv = []string{"QWEN_USAGE_STATISTICS_ENABLED=0", "QWEN_TELEMETRY_ENABLED=0"}

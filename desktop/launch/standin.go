@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"tunic/core/conf"
+	"tunic/core/base/conf"
 )
 
 // Variables alone do not keep these tools from a provider in their own

@@ -9,7 +9,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"tunic/core/conf"
+	"tunic/core/base/conf"
 )
 
 // marshalOver returns settings as YAML, with the comments and variables of the old text.

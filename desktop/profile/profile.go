@@ -10,8 +10,8 @@ import (
 	"unicode/utf8"
 
 	"tunic/core/dialect"
-	"tunic/core/invite"
-	"tunic/core/keyset"
+	"tunic/core/oblivious/invite"
+	"tunic/core/oblivious/keyset"
 	"tunic/desktop/advice"
 )
 

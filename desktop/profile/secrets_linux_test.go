@@ -7,14 +7,14 @@ import (
 	"testing"
 
 	"tunic/desktop/keychain"
-	"tunic/desktop/keychain/keychaintest"
+	"tunic/test/keychaintest"
 )
 
 func TestVersion1KeychainEntriesOpen(t *testing.T) {
 	keychaintest.Use(t)
 	t.Setenv("GORACE", "atexit_sleep_ms=0") // else each child lingers for a second
 	t.Setenv("XDG_CONFIG_HOME", t.TempDir())
-	links, err := os.ReadFile("../../core/invite/testdata/links-v1.txt")
+	links, err := os.ReadFile("../../core/oblivious/invite/testdata/links-v1.txt")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strconv"
 
-	"tunic/core/conf"
+	"tunic/core/base/conf"
 	"tunic/core/guard"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/lockedfile"
 
-	"tunic/core/conf"
+	"tunic/core/base/conf"
 	"tunic/desktop/advice"
 	"tunic/desktop/keychain"
 )

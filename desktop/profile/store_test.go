@@ -8,12 +8,12 @@ import (
 	"sync"
 	"testing"
 
-	"tunic/core/conf"
+	"tunic/core/base/conf"
 	"tunic/core/detect"
 	"tunic/core/dialect"
 	"tunic/core/guard"
-	"tunic/core/invite"
-	"tunic/core/keyset"
+	"tunic/core/oblivious/invite"
+	"tunic/core/oblivious/keyset"
 )
 
 func storeOf(t testing.TB, text string) *Store {

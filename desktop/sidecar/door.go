@@ -12,10 +12,11 @@ import (
 	"sync/atomic"
 	"time"
 
+	"tunic/core/base/fault"
+	"tunic/core/base/httpx"
 	"tunic/core/dialect"
-	"tunic/core/fault"
 	"tunic/core/guard"
-	"tunic/core/invite"
+	"tunic/core/oblivious/invite"
 	"tunic/desktop/trace"
 )
 
@@ -139,7 +140,7 @@ func (d *Door) turnAway(w http.ResponseWriter, start trace.Start, why *fault.Err
 func presents(r *http.Request, key string) bool {
 	want := sha256.Sum256([]byte(key))
 	match := 0
-	for _, given := range [...]string{invite.Bearer(r), r.Header.Get("X-Api-Key")} {
+	for _, given := range [...]string{httpx.Bearer(r), r.Header.Get("X-Api-Key")} {
 		got := sha256.Sum256([]byte(given))
 		match |= subtle.ConstantTimeCompare(got[:], want[:])
 	}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/gorilla/websocket"
 
-	"tunic/core/httpd"
+	"tunic/core/base/httpx"
 	"tunic/desktop/trace"
 )
 
@@ -60,7 +60,7 @@ func serveFeed(w http.ResponseWriter, r *http.Request, traces *trace.Store) {
 // closes or ctx ends.
 func (f Feed) Follow(ctx context.Context, address, controlKey string, each func(trace.View)) error {
 	query := url.Values{"text": {string(f.Text)}, "once": {strconv.FormatBool(f.Once)}}
-	dialer := websocket.Dialer{HandshakeTimeout: httpd.HeaderTimeout} // the default one would obey HTTP_PROXY
+	dialer := websocket.Dialer{HandshakeTimeout: httpx.HeaderTimeout} // the default one would obey HTTP_PROXY
 	conn, _, err := dialer.DialContext(ctx, "ws://"+address+FeedPath+"?"+query.Encode(),
 		http.Header{"Authorization": {"Bearer " + controlKey}})
 	if err != nil {

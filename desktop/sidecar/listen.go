@@ -6,7 +6,7 @@ import (
 	"net"
 	"strings"
 
-	"tunic/core/invite"
+	"tunic/core/oblivious/invite"
 	"tunic/desktop/advice"
 )
 

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"time"
 
+	"tunic/core/base/fault"
 	"tunic/core/dialect"
-	"tunic/core/fault"
-	"tunic/core/keyset"
+	"tunic/core/oblivious/keyset"
 	"tunic/core/provider"
 	"tunic/desktop/profile"
 	"tunic/desktop/trace"

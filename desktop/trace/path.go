@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"strings"
 
-	"tunic/core/fault"
+	"tunic/core/base/fault"
 )
 
 // Stop is one party on a request's path.

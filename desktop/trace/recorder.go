@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"tunic/core/fault"
+	"tunic/core/base/fault"
 	"tunic/core/guard"
 )
 

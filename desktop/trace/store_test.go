@@ -10,8 +10,8 @@ import (
 	"testing/synctest"
 	"time"
 
+	"tunic/core/base/fault"
 	"tunic/core/detect"
-	"tunic/core/fault"
 	"tunic/core/guard"
 )
 

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"tunic/core/fault"
+	"tunic/core/base/fault"
 	"tunic/core/guard"
 )
 

@@ -6,7 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"tunic/core/fault"
+	"tunic/core/base/fault"
 	"tunic/core/guard"
 )
 

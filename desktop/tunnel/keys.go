@@ -8,10 +8,10 @@ import (
 	"sync/atomic"
 	"time"
 
-	"tunic/core/fault"
-	"tunic/core/keyset"
-	"tunic/core/ohttp"
-	"tunic/core/wire"
+	"tunic/core/base/fault"
+	"tunic/core/oblivious/keyset"
+	"tunic/core/oblivious/ohttp"
+	"tunic/core/oblivious/wire"
 )
 
 // Codes of the faults that Probe, or a request, finds in a key set. Others are

@@ -9,12 +9,12 @@ import (
 	"sync"
 	"time"
 
-	"tunic/core/bhttp"
-	"tunic/core/fault"
-	"tunic/core/ohttp"
-	"tunic/core/shape"
-	"tunic/core/sse"
-	"tunic/core/wire"
+	"tunic/core/base/fault"
+	"tunic/core/base/sse"
+	"tunic/core/oblivious/bhttp"
+	"tunic/core/oblivious/ohttp"
+	"tunic/core/oblivious/shape"
+	"tunic/core/oblivious/wire"
 )
 
 func openResponse(outer *http.Response, sender *ohttp.Sender, trace Trace, sent time.Time) (*http.Response, error) {

@@ -13,13 +13,13 @@ import (
 	"sync/atomic"
 	"time"
 
-	"tunic/core/bhttp"
-	"tunic/core/body"
-	"tunic/core/fault"
-	"tunic/core/keyset"
-	"tunic/core/ohttp"
-	"tunic/core/shape"
-	"tunic/core/wire"
+	"tunic/core/base/fault"
+	"tunic/core/base/httpx"
+	"tunic/core/oblivious/bhttp"
+	"tunic/core/oblivious/keyset"
+	"tunic/core/oblivious/ohttp"
+	"tunic/core/oblivious/shape"
+	"tunic/core/oblivious/wire"
 )
 
 const (
@@ -103,8 +103,8 @@ func readContent(r *http.Request) ([]byte, error) {
 		return nil, nil
 	}
 	defer r.Body.Close()
-	content, err := body.Read(r.Body, r.ContentLength, body.MaxForwarded)
-	if errors.Is(err, body.ErrTooLarge) {
+	content, err := httpx.ReadBody(r.Body, r.ContentLength, httpx.MaxForwarded)
+	if errors.Is(err, httpx.ErrTooLarge) {
 		return nil, fault.New(fault.Sidecar, http.StatusRequestEntityTooLarge, "request_too_large", "the request is too large to send")
 	}
 	if err != nil {

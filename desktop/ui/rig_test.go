@@ -15,7 +15,7 @@ import (
 	"tunic/core/detect"
 	"tunic/desktop/control"
 	"tunic/desktop/profile"
-	"tunic/desktop/ui/uitest"
+	"tunic/test/uitest"
 )
 
 // TestMain keeps the tests from the user's own keychain, settings and login items.

@@ -10,12 +10,12 @@ import (
 
 	"tunic/core/detect"
 	"tunic/core/guard"
-	"tunic/core/testenv"
 	"tunic/desktop/control"
-	"tunic/desktop/e2e/rig"
 	"tunic/desktop/profile"
 	"tunic/desktop/ui/host"
 	"tunic/desktop/ui/kit"
+	"tunic/test/rig"
+	"tunic/test/testenv"
 )
 
 func TestPolicyAppliesAtOnceAndFollowsTheFile(t *testing.T) {

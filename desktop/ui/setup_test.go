@@ -8,8 +8,8 @@ import (
 
 	"tunic/desktop/control"
 	"tunic/desktop/demo"
-	"tunic/desktop/e2e/rig"
 	"tunic/desktop/profile"
+	"tunic/test/rig"
 )
 
 func servers(t *testing.T, options demo.Options) *demo.Servers {

@@ -13,7 +13,7 @@ import (
 	"tunic/core/guard"
 	"tunic/desktop/profile"
 	"tunic/desktop/ui/textview"
-	"tunic/desktop/ui/uitest"
+	"tunic/test/uitest"
 )
 
 // secret is in pieces, so that no scanner takes this file for a leak.

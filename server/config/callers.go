@@ -10,9 +10,9 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"tunic/core/conf"
-	"tunic/core/invite"
-	"tunic/server/tenant"
+	"tunic/core/base/conf"
+	"tunic/core/oblivious/invite"
+	"tunic/server/admit"
 )
 
 const (
@@ -30,8 +30,8 @@ type Limits struct {
 	Concurrency *int `yaml:"concurrency,omitempty"`
 }
 
-func (l Limits) over(base tenant.Limits) tenant.Limits {
-	return tenant.Limits{RPM: or(l.RPM, base.RPM), TPM: or(l.TPM, base.TPM), Concurrency: or(l.Concurrency, base.Concurrency)}
+func (l Limits) over(base admit.Limits) admit.Limits {
+	return admit.Limits{RPM: or(l.RPM, base.RPM), TPM: or(l.TPM, base.TPM), Concurrency: or(l.Concurrency, base.Concurrency)}
 }
 
 func (l Limits) check() error {
@@ -46,8 +46,8 @@ func (l Limits) check() error {
 
 // Holder is the owner of a token.
 type Holder struct {
-	Name string      `yaml:"name"`
-	Hash tenant.Hash `yaml:"hash"`
+	Name string     `yaml:"name"`
+	Hash admit.Hash `yaml:"hash"`
 }
 
 // Tenant is a user of a relay.
@@ -62,12 +62,12 @@ type Key struct {
 	Key    string `yaml:"key"`
 }
 
-func (t Tenant) resolve(byDefault Limits) tenant.Tenant {
-	return tenant.Tenant{Name: t.Name, Hash: t.Hash, Limits: t.over(byDefault.over(tenant.DefaultLimits()))}
+func (t Tenant) resolve(byDefault Limits) admit.Tenant {
+	return admit.Tenant{Name: t.Name, Hash: t.Hash, Limits: t.over(byDefault.over(admit.DefaultLimits()))}
 }
 
 func (k Key) check() error {
-	if hashed := k.Hash != (tenant.Hash{}); hashed == (k.Key != "") {
+	if hashed := k.Hash != (admit.Hash{}); hashed == (k.Key != "") {
 		return errors.New("needs either a key or a hash")
 	}
 	return firstError(conf.At("key", checkSecret(k.Key)), k.Limits.check())
@@ -102,15 +102,15 @@ func checkName(name string) error {
 	return nil
 }
 
-func checkCallers(list string, callers []tenant.Tenant) error {
-	names, hashes := map[string]bool{}, map[tenant.Hash]string{}
+func checkCallers(list string, callers []admit.Tenant) error {
+	names, hashes := map[string]bool{}, map[admit.Hash]string{}
 	for i, caller := range callers {
 		switch key, err := item(list, i), checkName(caller.Name); {
 		case err != nil:
 			return conf.At(key+".name", err)
 		case names[foldName(caller.Name)]:
 			return conf.Atf(key+".name", "%q is used twice", caller.Name)
-		case caller.Hash == tenant.Hash{}:
+		case caller.Hash == admit.Hash{}:
 			return conf.Atf(key, "needs a hash; `invite` writes one")
 		case hashes[caller.Hash] != "":
 			return conf.Atf(key, "has the same key as %q", hashes[caller.Hash])

@@ -8,9 +8,9 @@ import (
 	"io/fs"
 	"os"
 
-	"tunic/core/conf"
-	"tunic/core/fault"
-	"tunic/server/tenant"
+	"tunic/core/base/conf"
+	"tunic/core/base/fault"
+	"tunic/server/admit"
 )
 
 // Version is the format of the files. A file that names none has version 1.
@@ -21,7 +21,7 @@ type File interface {
 	// Common returns the settings that every server has.
 	Common() *Server
 	// Callers returns who may call the server.
-	Callers() []tenant.Tenant
+	Callers() []admit.Tenant
 	// Check reports the first thing wrong, tied to its key.
 	Check() error
 }

@@ -8,10 +8,10 @@ import (
 	"strings"
 	"testing"
 
-	"tunic/core/fault"
+	"tunic/core/base/fault"
 	"tunic/core/guard"
-	"tunic/core/invite"
-	"tunic/server/tenant"
+	"tunic/core/oblivious/invite"
+	"tunic/server/admit"
 )
 
 const fixtureExitKey = "tunic-exit-key1-V1v4Njw7lvS4KB--pcaiq9j73r-7kUZQKowZuUAZfttB"
@@ -26,7 +26,7 @@ func must[T any](value T, err error) T {
 func TestFilesOfVersion1Open(t *testing.T) {
 	t.Setenv("UPSTREAM_API_KEY", "sk-upstream")
 	gateway := must(Load(fault.Gateway, "testdata/gateway-v1.yaml")).(*Gateway)
-	algo := tenant.Tenant{Name: "algo", Hash: tenant.HashOf("ig-algo-x1"), Limits: tenant.Limits{RPM: 2000, TPM: 500000, Concurrency: 64}}
+	algo := admit.Tenant{Name: "algo", Hash: admit.HashOf("ig-algo-x1"), Limits: admit.Limits{RPM: 2000, TPM: 500000, Concurrency: 64}}
 	if !reflect.DeepEqual(gateway.Callers()[0], algo) || gateway.Upstream.APIKey != "sk-upstream" || gateway.Listen != "127.0.0.1:8080" ||
 		gateway.PII.Policy().Patterns[0].Regex != `(?i)Project\s+Phoenix` || !gateway.Audit.Enabled {
 		t.Errorf("gateway: %+v", gateway)
@@ -36,7 +36,7 @@ func TestFilesOfVersion1Open(t *testing.T) {
 		t.Errorf("exit: %+v", exit)
 	}
 	relay := must(Load(fault.Relay, "testdata/relay-v1.yaml")).(*Relay)
-	if tenant.HashOf(must(relay.ExitLink()).Token.Reveal()) != exit.Callers()[0].Hash || relay.Callers()[0].Limits.RPM != 60 {
+	if admit.HashOf(must(relay.ExitLink()).Token.Reveal()) != exit.Callers()[0].Hash || relay.Callers()[0].Limits.RPM != 60 {
 		t.Errorf("relay: %+v", relay)
 	}
 }

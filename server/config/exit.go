@@ -4,16 +4,16 @@ import (
 	"slices"
 	"time"
 
-	"tunic/core/conf"
+	"tunic/core/base/conf"
 	"tunic/core/guard"
-	"tunic/core/invite"
-	"tunic/core/keyset"
-	"tunic/core/ohttp"
+	"tunic/core/oblivious/invite"
+	"tunic/core/oblivious/keyset"
+	"tunic/core/oblivious/ohttp"
+	"tunic/core/oblivious/shape"
 	"tunic/core/provider"
-	"tunic/core/shape"
+	"tunic/server/admit"
 	"tunic/server/exit"
 	"tunic/server/link"
-	"tunic/server/tenant"
 )
 
 // Exit is an exit's file.
@@ -44,9 +44,9 @@ func (c Cells) Shape() shape.Cells {
 }
 
 // Callers implements File.
-func (e *Exit) Callers() (callers []tenant.Tenant) {
+func (e *Exit) Callers() (callers []admit.Tenant) {
 	for _, relay := range e.Relays {
-		callers = append(callers, tenant.Tenant{Name: relay.Name, Hash: relay.Hash})
+		callers = append(callers, admit.Tenant{Name: relay.Name, Hash: relay.Hash})
 	}
 	return callers
 }

@@ -1,9 +1,9 @@
 package config
 
 import (
-	"tunic/core/conf"
+	"tunic/core/base/conf"
 	"tunic/core/provider"
-	"tunic/server/tenant"
+	"tunic/server/admit"
 )
 
 // Gateway is a gateway's file.
@@ -18,10 +18,10 @@ type Gateway struct {
 }
 
 // Callers implements File.
-func (g *Gateway) Callers() (callers []tenant.Tenant) {
+func (g *Gateway) Callers() (callers []admit.Tenant) {
 	for _, key := range g.Keys {
 		if key.Key != "" {
-			key.Hash = tenant.HashOf(key.Key)
+			key.Hash = admit.HashOf(key.Key)
 		}
 		callers = append(callers, key.resolve(g.Limits))
 	}

@@ -16,12 +16,12 @@ import (
 	"strings"
 	"text/template"
 
-	"tunic/core/conf"
-	"tunic/core/fault"
-	"tunic/core/invite"
-	"tunic/core/keyset"
+	"tunic/core/base/conf"
+	"tunic/core/base/fault"
+	"tunic/core/oblivious/invite"
+	"tunic/core/oblivious/keyset"
+	"tunic/server/admit"
 	"tunic/server/cert"
-	"tunic/server/tenant"
 )
 
 //go:embed templates
@@ -191,7 +191,7 @@ func (s *Setup) render(hop fault.Hop, path string) ([]byte, error) {
 		Hop      fault.Hop
 		Identity string
 		Defaults Server
-		Limits   tenant.Limits
-	}{s, hop, string(identity), defaults(hop, path), tenant.DefaultLimits()})
+		Limits   admit.Limits
+	}{s, hop, string(identity), defaults(hop, path), admit.DefaultLimits()})
 	return text.Bytes(), err
 }

@@ -6,10 +6,10 @@ import (
 	"os"
 	"slices"
 
-	"tunic/core/conf"
-	"tunic/core/fault"
-	"tunic/core/invite"
-	"tunic/server/tenant"
+	"tunic/core/base/conf"
+	"tunic/core/base/fault"
+	"tunic/core/oblivious/invite"
+	"tunic/server/admit"
 )
 
 var callersKey = map[fault.Hop]string{fault.Exit: "relays", fault.Relay: "tenants", fault.Gateway: "keys"}
@@ -28,7 +28,7 @@ func Invite(hop fault.Hop, path, name string, limits Limits) (secret string, err
 		if secret, err = handOut(file, token); err != nil {
 			return nil, err
 		}
-		return conf.Append(text, callersKey[hop], Tenant{Holder{name, tenant.HashOf(token.Reveal())}, limits})
+		return conf.Append(text, callersKey[hop], Tenant{Holder{name, admit.HashOf(token.Reveal())}, limits})
 	})
 	return secret, err
 }
@@ -94,7 +94,7 @@ func (e *Exit) removeDials(text []byte, unwanted func(invite.Link) bool) (_ []by
 
 func indexOf(file File, name string) int {
 	folded := foldName(name)
-	return slices.IndexFunc(file.Callers(), func(t tenant.Tenant) bool { return foldName(t.Name) == folded })
+	return slices.IndexFunc(file.Callers(), func(t admit.Tenant) bool { return foldName(t.Name) == folded })
 }
 
 // edit changes a file that a server would load, and only into another such: a

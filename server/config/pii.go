@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"tunic/core/conf"
+	"tunic/core/base/conf"
 	"tunic/core/detect"
 	"tunic/core/guard"
 )

@@ -5,10 +5,10 @@ import (
 	"strings"
 	"time"
 
-	"tunic/core/conf"
+	"tunic/core/base/conf"
+	"tunic/core/base/fault"
 	"tunic/core/dialect"
-	"tunic/core/fault"
-	"tunic/core/invite"
+	"tunic/core/oblivious/invite"
 	"tunic/core/provider"
 )
 

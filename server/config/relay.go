@@ -1,10 +1,10 @@
 package config
 
 import (
-	"tunic/core/conf"
-	"tunic/core/invite"
+	"tunic/core/base/conf"
+	"tunic/core/oblivious/invite"
+	"tunic/server/admit"
 	"tunic/server/link"
-	"tunic/server/tenant"
 )
 
 // Relay is a relay's file.
@@ -17,7 +17,7 @@ type Relay struct {
 }
 
 // Callers implements File.
-func (r *Relay) Callers() (callers []tenant.Tenant) {
+func (r *Relay) Callers() (callers []admit.Tenant) {
 	for _, t := range r.Tenants {
 		callers = append(callers, t.resolve(r.Limits))
 	}
@@ -39,7 +39,7 @@ func (r *Relay) DialLink() (invite.Link, error) {
 	if exit.URL != "" {
 		return invite.Link{}, conf.Atf("exit", "the relay reaches this exit at %s, so the exit need not dial", exit.URL)
 	}
-	return r.link(invite.ToDial, r.URL, link.DialToken(tenant.HashOf(exit.Token.Reveal())))
+	return r.link(invite.ToDial, r.URL, link.DialToken(admit.HashOf(exit.Token.Reveal())))
 }
 
 // Check implements File.

@@ -13,10 +13,10 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"tunic/core/audit"
-	"tunic/core/conf"
-	"tunic/core/fault"
-	"tunic/core/invite"
+	"tunic/core/base/audit"
+	"tunic/core/base/conf"
+	"tunic/core/base/fault"
+	"tunic/core/oblivious/invite"
 	"tunic/server/cert"
 )
 

@@ -18,12 +18,11 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"tunic/core/audit"
-	"tunic/core/fault"
-	"tunic/core/httpd"
+	"tunic/core/base/audit"
+	"tunic/core/base/fault"
+	"tunic/core/base/httpx"
+	"tunic/server/admit"
 	"tunic/server/config"
-	"tunic/server/limit"
-	"tunic/server/tenant"
 )
 
 // role is what differs between relay, exit and gateway.
@@ -48,10 +47,10 @@ type Daemon struct {
 	logger  *slog.Logger
 	level   slog.LevelVar
 
-	callers     *tenant.Set
+	callers     *admit.Tenants
 	certificate atomic.Pointer[tls.Certificate]
 	redis       *redis.Client // nil with no Redis
-	limits      *limit.Redis  // nil with no Redis, and at an exit
+	limits      *admit.Redis  // nil with no Redis, and at an exit
 	log         *audit.Log    // nil if auditing is off
 	metrics     *metrics
 	role        role
@@ -77,8 +76,8 @@ func Start(hop fault.Hop, path string, logs io.Writer) (_ *Daemon, err error) {
 		return nil, err
 	}
 	d.logger = slog.New(slog.NewTextHandler(logs, &slog.HandlerOptions{Level: &d.level}))
-	d.callers = tenant.NewSet()
-	d.main, d.monitor = httpd.New(d, d.logger), httpd.New(http.HandlerFunc(d.serveMonitor), d.logger)
+	d.callers = admit.NewTenants()
+	d.main, d.monitor = httpx.NewServer(d, d.logger), httpx.NewServer(http.HandlerFunc(d.serveMonitor), d.logger)
 	ctx, cancel := context.WithCancel(context.Background())
 	d.stopWatching = cancel
 	if err := d.start(); err != nil {
@@ -136,10 +135,10 @@ func (d *Daemon) start() (err error) {
 	return nil
 }
 
-func (d *Daemon) newDoor() *limit.Door {
-	door := limit.NewDoor(d.hop, d.callers)
+func (d *Daemon) newDoor() *admit.Gate {
+	door := admit.NewGate(d.hop, d.callers)
 	if d.redis != nil {
-		d.limits = limit.NewRedis(d.redis, d.hop)
+		d.limits = admit.NewRedis(d.redis, d.hop)
 		door.Store = d.limits
 	}
 	if d.log != nil {

@@ -14,13 +14,13 @@ import (
 
 	"go.uber.org/goleak"
 
-	"tunic/core/conf"
-	"tunic/core/fault"
-	"tunic/core/invite"
-	"tunic/core/testenv"
+	"tunic/core/base/conf"
+	"tunic/core/base/fault"
+	"tunic/core/oblivious/invite"
 	"tunic/server/cert"
 	"tunic/server/config"
 	"tunic/server/mock"
+	"tunic/test/testenv"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }

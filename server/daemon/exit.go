@@ -8,12 +8,12 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"tunic/core/audit"
-	"tunic/core/fault"
+	"tunic/core/base/audit"
+	"tunic/core/base/fault"
+	"tunic/core/base/httpx"
 	"tunic/core/guard"
-	"tunic/core/httpd"
-	"tunic/core/invite"
-	"tunic/core/ohttp"
+	"tunic/core/oblivious/invite"
+	"tunic/core/oblivious/ohttp"
 	"tunic/core/provider"
 	"tunic/server/config"
 	"tunic/server/exit"
@@ -102,7 +102,7 @@ func (e *exitRole) dial(relays []invite.Link) {
 	d := e.daemon
 	for _, relay := range relays {
 		if _, running := e.dialled[relay]; !running && !d.draining.Load() {
-			next := dialled{link.NewDialer(relay, d.logger), httpd.New(d, d.logger)}
+			next := dialled{link.NewDialer(relay, d.logger), httpx.NewServer(d, d.logger)}
 			next.server.IdleTimeout = 0
 			e.dialled[relay] = next
 			d.background.Go(func() { _ = next.server.Serve(next.dialer) }) // it ends only by being closed

@@ -12,7 +12,7 @@ import (
 	"sync"
 	"testing"
 
-	"tunic/core/fault"
+	"tunic/core/base/fault"
 	"tunic/server/mock"
 )
 

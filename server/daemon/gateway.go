@@ -5,17 +5,17 @@ import (
 	"net/http"
 	"sync/atomic"
 
-	"tunic/core/fault"
+	"tunic/core/base/fault"
 	"tunic/core/guard"
 	"tunic/core/provider"
+	"tunic/server/admit"
 	"tunic/server/config"
 	"tunic/server/gateway"
-	"tunic/server/limit"
 )
 
 type gatewayRole struct {
 	daemon  *Daemon
-	door    *limit.Door
+	door    *admit.Gate
 	current atomic.Pointer[gateway.Gateway]
 	router  *provider.Router
 }

@@ -11,9 +11,9 @@ import (
 	"strings"
 	"testing"
 
-	"tunic/core/body"
-	"tunic/core/testenv"
+	"tunic/core/base/httpx"
 	"tunic/server/mock"
+	"tunic/test/testenv"
 )
 
 func (g *testGateway) auditLines(t *testing.T) (lines []map[string]json.RawMessage) {
@@ -113,6 +113,6 @@ func TestGatewayFailsClosed(t *testing.T) {
 	if _, answer := read(g.send("k", "m", true, "hi")); !strings.Contains(answer, `"error"`) || strings.Contains(answer, "ada@") || strings.Contains(answer, "[DONE]") {
 		t.Error(answer)
 	}
-	g = startGateway(t, answering("application/json", "{}"+strings.Repeat(" ", body.MaxResponse)), "")
+	g = startGateway(t, answering("application/json", "{}"+strings.Repeat(" ", httpx.MaxResponse)), "")
 	g.want(t, "k", http.StatusBadGateway)
 }

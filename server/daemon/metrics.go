@@ -9,8 +9,8 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
-	"tunic/core/audit"
-	"tunic/core/version"
+	"tunic/core/base/audit"
+	"tunic/core/base/version"
 )
 
 // metrics takes its labels from the configuration and from fixed sets. None

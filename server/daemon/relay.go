@@ -6,17 +6,17 @@ import (
 	"net/http"
 	"sync/atomic"
 
-	"tunic/core/fault"
-	"tunic/core/invite"
+	"tunic/core/base/fault"
+	"tunic/core/oblivious/invite"
+	"tunic/server/admit"
 	"tunic/server/config"
-	"tunic/server/limit"
 	"tunic/server/link"
 	"tunic/server/relay"
 )
 
 type relayRole struct {
 	daemon *Daemon
-	door   *limit.Door
+	door   *admit.Gate
 	route  atomic.Pointer[route]
 }
 

@@ -9,9 +9,9 @@ import (
 	"slices"
 	"time"
 
-	"tunic/core/conf"
+	"tunic/core/base/conf"
+	"tunic/server/admit"
 	"tunic/server/config"
-	"tunic/server/tenant"
 )
 
 const (
@@ -143,13 +143,13 @@ func (d *Daemon) revokeAnyway() {
 	if err != nil {
 		return
 	}
-	listed := map[string]tenant.Hash{}
+	listed := map[string]admit.Hash{}
 	for _, caller := range file.Callers() {
 		listed[caller.Name] = caller.Hash
 	}
-	d.callers.Replace(slices.DeleteFunc(d.callers.All(), func(caller tenant.Tenant) bool {
+	d.callers.Replace(slices.DeleteFunc(d.callers.All(), func(caller admit.Tenant) bool {
 		hash, ok := listed[caller.Name]
-		return !ok || hash != caller.Hash && hash != tenant.Hash{}
+		return !ok || hash != caller.Hash && hash != admit.Hash{}
 	}))
 }
 

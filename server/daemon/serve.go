@@ -7,9 +7,9 @@ import (
 	"net/http"
 	"time"
 
+	"tunic/core/base/fault"
+	"tunic/core/base/httpx"
 	"tunic/core/dialect"
-	"tunic/core/fault"
-	"tunic/core/invite"
 )
 
 // readyTimeout bounds the checks behind /readyz.
@@ -46,7 +46,7 @@ func (d *Daemon) credential(r *http.Request) string {
 	if d.hop == fault.Gateway {
 		return dialect.Credential(r)
 	}
-	return invite.Bearer(r)
+	return httpx.Bearer(r)
 }
 
 // serveHealth reports whether r was a question about health.

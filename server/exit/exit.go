@@ -13,16 +13,16 @@ import (
 	"sync/atomic"
 	"time"
 
-	"tunic/core/audit"
-	"tunic/core/fault"
-	"tunic/core/invite"
-	"tunic/core/keyset"
-	"tunic/core/ohttp"
-	"tunic/core/shape"
-	"tunic/core/sse"
-	"tunic/core/wire"
+	"tunic/core/base/audit"
+	"tunic/core/base/fault"
+	"tunic/core/base/httpx"
+	"tunic/core/base/sse"
+	"tunic/core/oblivious/keyset"
+	"tunic/core/oblivious/ohttp"
+	"tunic/core/oblivious/shape"
+	"tunic/core/oblivious/wire"
+	"tunic/server/admit"
 	"tunic/server/replay"
-	"tunic/server/tenant"
 )
 
 const (
@@ -35,7 +35,7 @@ const (
 // Config is what an Exit needs. The first three fields are required.
 type Config struct {
 	Identity keyset.Identity
-	Relays   *tenant.Set
+	Relays   *admit.Tenants
 	// Provider gets each opened request, with its path and query only.
 	Provider http.RoundTripper
 
@@ -49,7 +49,7 @@ type Config struct {
 	Logger *slog.Logger // for failures of the Store
 }
 
-// Exit is an http.Handler for a server of package httpd. It holds nothing that needs closing.
+// Exit is an http.Handler for a server of package httpx. It holds nothing that needs closing.
 type Exit struct {
 	config    Config
 	keys      *keyring
@@ -103,7 +103,7 @@ func (e *Exit) serve(w http.ResponseWriter, r *http.Request, record *audit.Recor
 	if record.Path, refusal = wire.Route(fault.Exit, r); refusal != nil {
 		return refusal
 	}
-	relay, known := e.config.Relays.Lookup(invite.Bearer(r))
+	relay, known := e.config.Relays.Lookup(httpx.Bearer(r))
 	if !known {
 		return fault.New(fault.Exit, http.StatusUnauthorized, "unknown_relay", "the relay's credential is unknown or revoked")
 	}

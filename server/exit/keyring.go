@@ -12,8 +12,8 @@ import (
 
 	"golang.org/x/sync/singleflight"
 
-	"tunic/core/keyset"
-	"tunic/core/ohttp"
+	"tunic/core/oblivious/keyset"
+	"tunic/core/oblivious/ohttp"
 	"tunic/server/replay"
 )
 

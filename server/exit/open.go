@@ -8,11 +8,11 @@ import (
 	"net/url"
 	"strings"
 
-	"tunic/core/bhttp"
-	"tunic/core/body"
-	"tunic/core/fault"
-	"tunic/core/ohttp"
-	"tunic/core/wire"
+	"tunic/core/base/fault"
+	"tunic/core/base/httpx"
+	"tunic/core/oblivious/bhttp"
+	"tunic/core/oblivious/ohttp"
+	"tunic/core/oblivious/wire"
 	"tunic/server/replay"
 )
 
@@ -84,7 +84,7 @@ func readRequest(plain *ohttp.Reader) (*http.Request, *fault.Error) {
 		return nil, unreadable(err)
 	}
 	size, _ := content.Next() // Read reports the same error
-	data, err := body.Read(content, size, body.MaxForwarded)
+	data, err := httpx.ReadBody(content, size, httpx.MaxForwarded)
 	if err != nil {
 		return nil, unreadable(err)
 	}
@@ -100,7 +100,7 @@ func readRequest(plain *ohttp.Reader) (*http.Request, *fault.Error) {
 	return &http.Request{
 		Method: head.Method, URL: target, Host: wire.Authority, Header: head.Header,
 		Proto: "HTTP/1.1", ProtoMajor: 1, ProtoMinor: 1,
-		Body: body.From(data), ContentLength: int64(len(data)),
+		Body: httpx.Body(data), ContentLength: int64(len(data)),
 	}, nil
 }
 
@@ -111,7 +111,7 @@ func unreadable(err error) *fault.Error {
 	}
 	status, code := http.StatusBadRequest, "bad_request"
 	switch {
-	case errors.Is(err, body.ErrTooLarge):
+	case errors.Is(err, httpx.ErrTooLarge):
 		status, code = http.StatusRequestEntityTooLarge, "request_too_large"
 	case errors.Is(err, bhttp.ErrHeadTooLarge):
 		status, code = http.StatusRequestHeaderFieldsTooLarge, "header_too_large"

@@ -10,13 +10,13 @@ import (
 	"sync"
 	"time"
 
-	"tunic/core/bhttp"
-	"tunic/core/body"
-	"tunic/core/fault"
-	"tunic/core/ohttp"
-	"tunic/core/shape"
-	"tunic/core/sse"
-	"tunic/core/wire"
+	"tunic/core/base/fault"
+	"tunic/core/base/httpx"
+	"tunic/core/base/sse"
+	"tunic/core/oblivious/bhttp"
+	"tunic/core/oblivious/ohttp"
+	"tunic/core/oblivious/shape"
+	"tunic/core/oblivious/wire"
 )
 
 // reply writes one sealed response.
@@ -128,7 +128,7 @@ func (r *reply) refuse(f *fault.Error) *fault.Error {
 
 // buffered reads all of a response and sends it.
 func (r *reply) buffered(ctx context.Context, response *http.Response) *fault.Error {
-	content, err := body.Read(response.Body, response.ContentLength, body.MaxResponse)
+	content, err := httpx.ReadBody(response.Body, response.ContentLength, httpx.MaxResponse)
 	response.Body.Close()
 	if err != nil {
 		return r.refuse(providerFault(ctx, err))
@@ -165,9 +165,9 @@ func providerFault(ctx context.Context, err error) *fault.Error {
 	switch {
 	case ctx.Err() != nil:
 		return errStopped
-	case errors.Is(err, body.ErrTooLarge):
+	case errors.Is(err, httpx.ErrTooLarge):
 		return fault.New(fault.Provider, http.StatusBadGateway, "response_too_large",
-			"the answer is larger than "+strconv.Itoa(body.MaxResponse>>20)+" MiB")
+			"the answer is larger than "+strconv.Itoa(httpx.MaxResponse>>20)+" MiB")
 	case errors.Is(err, sse.ErrEventTooLarge):
 		return fault.New(fault.Provider, http.StatusBadGateway, "event_too_large", err.Error())
 	}

@@ -7,17 +7,17 @@ import (
 	"net/http"
 	"time"
 
-	"tunic/core/audit"
+	"tunic/core/base/audit"
+	"tunic/core/base/fault"
 	"tunic/core/dialect"
-	"tunic/core/fault"
 	"tunic/core/guard"
-	"tunic/core/wire"
-	"tunic/server/limit"
+	"tunic/core/oblivious/wire"
+	"tunic/server/admit"
 )
 
 // Gateway is an http.Handler for every API that the guard serves.
 type Gateway struct {
-	Door  *limit.Door
+	Door  *admit.Gate
 	Guard *guard.Guard
 	Audit func(audit.Record) // called once for each request
 }

@@ -17,8 +17,8 @@ import (
 
 	"github.com/gorilla/websocket"
 
-	"tunic/core/invite"
-	"tunic/server/tenant"
+	"tunic/core/oblivious/invite"
+	"tunic/server/admit"
 )
 
 // Path is where a relay accepts its exit.
@@ -35,7 +35,7 @@ const (
 // DialToken is what the exit shows the relay whose credential has this hash.
 // Both can work it out, so neither stores a second secret, and it does not
 // open the exit.
-func DialToken(credential tenant.Hash) invite.Token {
+func DialToken(credential admit.Hash) invite.Token {
 	mac := hmac.New(sha256.New, credential[:])
 	mac.Write([]byte(subprotocol))
 	return invite.TokenFrom(invite.TokenPrefix + hex.EncodeToString(mac.Sum(nil)[:16]))

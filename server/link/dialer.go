@@ -14,7 +14,7 @@ import (
 
 	"github.com/gorilla/websocket"
 
-	"tunic/core/invite"
+	"tunic/core/oblivious/invite"
 )
 
 const (

@@ -11,9 +11,10 @@ import (
 
 	"github.com/gorilla/websocket"
 
-	"tunic/core/fault"
-	"tunic/core/invite"
-	"tunic/server/tenant"
+	"tunic/core/base/fault"
+	"tunic/core/base/httpx"
+	"tunic/core/oblivious/invite"
+	"tunic/server/admit"
 )
 
 const (
@@ -29,7 +30,7 @@ const (
 // Hub is the relay's end: a handler that accepts the exit's WebSockets, and a
 // RoundTripper that sends requests through them.
 type Hub struct {
-	exit   *tenant.Set
+	exit   *admit.Tenants
 	logger *slog.Logger
 
 	mu      sync.Mutex
@@ -45,12 +46,12 @@ type accepted struct {
 
 // NewHub returns a Hub for the exit that gave the relay this credential.
 func NewHub(credential invite.Token, logger *slog.Logger) *Hub {
-	token := DialToken(tenant.HashOf(credential.Reveal()))
-	return &Hub{exit: tenant.NewSet(tenant.Tenant{Hash: tenant.HashOf(token.Reveal())}), logger: logger, arrival: make(chan struct{})}
+	token := DialToken(admit.HashOf(credential.Reveal()))
+	return &Hub{exit: admit.NewTenants(admit.Tenant{Hash: admit.HashOf(token.Reveal())}), logger: logger, arrival: make(chan struct{})}
 }
 
 func (h *Hub) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	if _, ok := h.exit.Lookup(invite.Bearer(r)); !ok {
+	if _, ok := h.exit.Lookup(httpx.Bearer(r)); !ok {
 		http.Error(w, "tunic relay: this is not the relay's exit", http.StatusUnauthorized)
 		return
 	}

@@ -19,10 +19,10 @@ import (
 	"github.com/gorilla/websocket"
 	"golang.org/x/sync/errgroup"
 
-	"tunic/core/httpd"
-	"tunic/core/invite"
+	"tunic/core/base/httpx"
+	"tunic/core/oblivious/invite"
+	"tunic/server/admit"
 	"tunic/server/cert"
-	"tunic/server/tenant"
 )
 
 var quiet = slog.New(slog.DiscardHandler)
@@ -35,7 +35,7 @@ func must[T any](value T, err error) T {
 }
 
 func serve(t *testing.T, listener net.Listener, handler http.Handler) {
-	server := httpd.New(handler, quiet)
+	server := httpx.NewServer(handler, quiet)
 	server.IdleTimeout = 0
 	go func() { _ = server.Serve(listener) }()
 	t.Cleanup(func() { server.Close() })
@@ -48,7 +48,7 @@ func overWebSocket(t *testing.T, exit http.Handler) (*http.Client, string) {
 	relay := httptest.NewTLSServer(hub)
 	t.Cleanup(relay.Close)
 	t.Cleanup(hub.Close)
-	dial := invite.Link{URL: relay.URL, Pin: invite.PinOf(relay.Certificate()), Token: DialToken(tenant.HashOf(credential.Reveal()))}
+	dial := invite.Link{URL: relay.URL, Pin: invite.PinOf(relay.Certificate()), Token: DialToken(admit.HashOf(credential.Reveal()))}
 	serve(t, NewDialer(dial, quiet), exit)
 	for deadline := time.Now().Add(time.Minute); !hub.Linked() && time.Now().Before(deadline); {
 		time.Sleep(time.Millisecond)
@@ -130,7 +130,7 @@ func TestOnlyTheDialTokenOpensTheHub(t *testing.T) {
 	credential := invite.NewToken()
 	relay := httptest.NewServer(NewHub(credential, quiet))
 	defer relay.Close()
-	for _, token := range []invite.Token{{}, credential, DialToken(tenant.HashOf("another relay"))} {
+	for _, token := range []invite.Token{{}, credential, DialToken(admit.HashOf("another relay"))} {
 		if _, err := NewDialer(invite.Link{URL: relay.URL, Token: token}, quiet).dial(); err == nil || !strings.Contains(err.Error(), "401") {
 			t.Errorf("got %v", err)
 		}
@@ -145,7 +145,7 @@ func TestAProxyThatDropsTheUpgradeIsNamed(t *testing.T) {
 		hub.ServeHTTP(w, r)
 	}))
 	defer proxied.Close()
-	dial := invite.Link{URL: proxied.URL, Token: DialToken(tenant.HashOf(credential.Reveal()))}
+	dial := invite.Link{URL: proxied.URL, Token: DialToken(admit.HashOf(credential.Reveal()))}
 	if _, err := NewDialer(dial, quiet).dial(); err == nil || !strings.Contains(err.Error(), "must pass WebSockets on /link") {
 		t.Errorf("got %v", err)
 	}
@@ -208,7 +208,7 @@ func TestPingsKeepASilentLinkOpenAndFindADeadOne(t *testing.T) {
 		hub := NewHub(invite.TokenFrom("credential"), quiet)
 		serve(t, listenOn(relaySide), hub)
 		dialer := websocket.Dialer{Subprotocols: []string{subprotocol}, NetDialContext: func(context.Context, string, string) (net.Conn, error) { return exitSide, nil }}
-		socket, _, err := dialer.Dial("ws://localhost", http.Header{"Authorization": {"Bearer " + DialToken(tenant.HashOf("credential")).Reveal()}})
+		socket, _, err := dialer.Dial("ws://localhost", http.Header{"Authorization": {"Bearer " + DialToken(admit.HashOf("credential")).Reveal()}})
 		link := newConn(must(socket, err))
 		serve(t, listenOn(link), http.HandlerFunc(func(http.ResponseWriter, *http.Request) { time.Sleep(10 * time.Minute) }))
 

@@ -12,12 +12,12 @@ import (
 	"slices"
 	"time"
 
-	"tunic/core/audit"
-	"tunic/core/fault"
-	"tunic/core/invite"
-	"tunic/core/keyset"
-	"tunic/core/wire"
-	"tunic/server/limit"
+	"tunic/core/base/audit"
+	"tunic/core/base/fault"
+	"tunic/core/base/httpx"
+	"tunic/core/oblivious/keyset"
+	"tunic/core/oblivious/wire"
+	"tunic/server/admit"
 )
 
 const (
@@ -29,7 +29,7 @@ const (
 
 // Config is what a Relay needs.
 type Config struct {
-	Door       *limit.Door
+	Door       *admit.Gate
 	ExitURL    string
 	Credential string            // the relay's token at the exit
 	Transport  http.RoundTripper // to the exit
@@ -38,7 +38,7 @@ type Config struct {
 	Audit func(audit.Record)
 }
 
-// Relay is an http.Handler for a server of package httpd. It holds nothing that needs closing.
+// Relay is an http.Handler for a server of package httpx. It holds nothing that needs closing.
 type Relay struct {
 	config Config
 	exit   *wire.Client
@@ -96,7 +96,7 @@ type exchange struct {
 	r      *http.Request
 	record audit.Record
 	caller *wire.Caller
-	ticket *limit.Ticket
+	ticket *admit.Ticket
 	begun  bool // it is too late for a refusal
 }
 
@@ -106,7 +106,7 @@ func (x *exchange) serve() (refusal *fault.Error) {
 	if x.record.Path, refusal = wire.Route(fault.Relay, x.r); refusal != nil {
 		return refusal
 	}
-	who, refusal := x.config.Door.Authenticate(invite.Bearer(x.r))
+	who, refusal := x.config.Door.Authenticate(httpx.Bearer(x.r))
 	if refusal != nil {
 		return refusal
 	}

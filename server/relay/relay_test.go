@@ -15,10 +15,10 @@ import (
 // crypto/tls brings crypto/hpke along, so that one is left to the linter.
 func TestNothingThatCanDecryptIsLinked(t *testing.T) {
 	deps, err := exec.Command("go", "list", "-deps", ".").Output()
-	if err != nil || !bytes.Contains(deps, []byte("tunic/core/keyset")) {
+	if err != nil || !bytes.Contains(deps, []byte("tunic/core/oblivious/keyset")) {
 		t.Fatalf("go list: %v", err)
 	}
-	if found := regexp.MustCompile(`circl|tunic/core/ohttp|tunic/server/(exit|replay)`).Find(deps); found != nil {
+	if found := regexp.MustCompile(`circl|tunic/core/oblivious/ohttp|tunic/server/(exit|replay)`).Find(deps); found != nil {
 		t.Fatalf("the relay depends on %s", found)
 	}
 }

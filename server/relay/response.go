@@ -7,8 +7,8 @@ import (
 	"net/http"
 	"time"
 
-	"tunic/core/fault"
-	"tunic/core/wire"
+	"tunic/core/base/fault"
+	"tunic/core/oblivious/wire"
 )
 
 // copyResponse passes the sealed response on, and charges for it as it goes.

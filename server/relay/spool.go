@@ -7,7 +7,7 @@ import (
 	"net/http"
 	"sync"
 
-	"tunic/core/wire"
+	"tunic/core/oblivious/wire"
 )
 
 // inOnePiece is the size up to which a request gets a slice of its own.

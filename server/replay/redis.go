@@ -11,7 +11,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"tunic/core/keyset"
+	"tunic/core/oblivious/keyset"
 )
 
 // ErrPersistent reports a Redis that would write the exit's keys to disk.

@@ -11,8 +11,8 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"tunic/core/keyset"
-	"tunic/core/testenv"
+	"tunic/core/oblivious/keyset"
+	"tunic/test/testenv"
 )
 
 const testMarks = 50

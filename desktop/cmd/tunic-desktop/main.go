@@ -16,7 +16,7 @@ import (
 	"fyne.io/fyne/v2/app"
 
 	"tunic/assets"
-	"tunic/core/version"
+	"tunic/core/base/version"
 	"tunic/desktop/advice"
 	"tunic/desktop/control"
 	"tunic/desktop/demo"

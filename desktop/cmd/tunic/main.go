@@ -14,7 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"tunic/core/version"
+	"tunic/core/base/version"
 	"tunic/desktop/advice"
 	"tunic/desktop/profile"
 	"tunic/desktop/trace"

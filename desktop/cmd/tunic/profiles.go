@@ -11,9 +11,9 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"tunic/core/conf"
+	"tunic/core/base/conf"
 	"tunic/core/dialect"
-	"tunic/core/invite"
+	"tunic/core/oblivious/invite"
 	"tunic/desktop/advice"
 	"tunic/desktop/control"
 	"tunic/desktop/profile"

@@ -16,10 +16,10 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"tunic/core/body"
-	"tunic/core/conf"
+	"tunic/core/base/conf"
+	"tunic/core/base/fault"
+	"tunic/core/base/httpx"
 	"tunic/core/detect"
-	"tunic/core/fault"
 	"tunic/core/guard"
 	"tunic/desktop/advice"
 	"tunic/desktop/identity"
@@ -28,7 +28,7 @@ import (
 )
 
 // maxScan bounds one file or one JSON line: no larger text could be sent.
-const maxScan = body.MaxRequest
+const maxScan = httpx.MaxRequest
 
 var errTooLarge = fmt.Errorf("it is larger than %s, the most that a request may hold", trace.Size(maxScan))
 
@@ -108,9 +108,9 @@ func scanFile(name string, scan func(name string, r io.Reader) error) (err error
 }
 
 func (s scanner) preview(r io.Reader) (guard.Passage, error) {
-	data, err := body.Read(r, -1, maxScan)
+	data, err := httpx.ReadBody(r, -1, maxScan)
 	switch {
-	case errors.Is(err, body.ErrTooLarge):
+	case errors.Is(err, httpx.ErrTooLarge):
 		return guard.Passage{}, errTooLarge
 	case err != nil:
 		return guard.Passage{}, err

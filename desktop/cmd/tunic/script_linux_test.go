@@ -19,10 +19,10 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"tunic/core/keyset"
-	"tunic/core/testenv"
+	"tunic/core/oblivious/keyset"
 	"tunic/desktop/demo"
-	"tunic/desktop/keychain/keychaintest"
+	"tunic/test/keychaintest"
+	"tunic/test/testenv"
 )
 
 func TestMain(m *testing.M) {

@@ -13,8 +13,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"tunic/core/base/heap"
 	"tunic/core/guard"
-	"tunic/core/heap"
 	"tunic/desktop/control"
 	"tunic/desktop/demo"
 	"tunic/desktop/profile"

@@ -10,7 +10,7 @@ import (
 	"fyne.io/fyne/v2/theme"
 
 	"tunic/desktop/ui/kit"
-	"tunic/desktop/ui/uitest"
+	"tunic/test/uitest"
 )
 
 // luminance is WCAG's relative luminance of top, painted over under.

@@ -8,7 +8,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"tunic/core/version"
+	"tunic/core/base/version"
 	"tunic/desktop/profile"
 	"tunic/desktop/ui/kit"
 )

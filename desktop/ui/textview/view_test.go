@@ -11,7 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"tunic/desktop/ui/kit"
-	"tunic/desktop/ui/uitest"
+	"tunic/test/uitest"
 )
 
 func both(left, right string) Block { return Block{Sides: [2]Side{{Text: left}, {Text: right}}} }

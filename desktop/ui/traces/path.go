@@ -8,7 +8,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"tunic/core/fault"
+	"tunic/core/base/fault"
 	"tunic/desktop/trace"
 	"tunic/desktop/ui/kit"
 )

@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"tunic/core/fault"
+	"tunic/core/base/fault"
+	"tunic/server/admit"
 	"tunic/server/config"
-	"tunic/server/tenant"
 )
 
 var afterInvite = map[fault.Hop]string{
@@ -20,8 +20,8 @@ var afterInvite = map[fault.Hop]string{
 
 func (s *server) inviteCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "invite NAME", Short: "Let in one more " + s.caller + ", and print its secret", Args: oneArgument("NAME")}
-	var given tenant.Limits
-	if defaults := tenant.DefaultLimits(); s.hop != fault.Exit {
+	var given admit.Limits
+	if defaults := admit.DefaultLimits(); s.hop != fault.Exit {
 		cmd.Flags().IntVar(&given.RPM, "rpm", defaults.RPM, "requests a minute; 0 means no limit")
 		cmd.Flags().IntVar(&given.TPM, "tpm", defaults.TPM, "tokens a minute; 0 means no limit")
 		cmd.Flags().IntVar(&given.Concurrency, "concurrency", defaults.Concurrency, "requests at once; 0 means no limit")

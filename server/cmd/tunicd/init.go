@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"tunic/core/conf"
-	"tunic/core/fault"
-	"tunic/core/invite"
+	"tunic/core/base/conf"
+	"tunic/core/base/fault"
+	"tunic/core/oblivious/invite"
 	"tunic/server/config"
 )
 

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"tunic/core/invite"
+	"tunic/core/oblivious/invite"
 	"tunic/server/config"
 )
 

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"tunic/core/fault"
-	"tunic/core/version"
+	"tunic/core/base/fault"
+	"tunic/core/base/version"
 )
 
 func main() {

@@ -14,8 +14,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"tunic/core/fault"
-	"tunic/core/httpd"
+	"tunic/core/base/fault"
+	"tunic/core/base/httpx"
 	"tunic/server/config"
 	"tunic/server/mock"
 )
@@ -34,7 +34,7 @@ func mockCommand() *cobra.Command {
 				return err
 			}
 			provider, logger := mock.New(options), slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
-			server := httpd.New(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			server := httpx.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 				if r.URL.Path == "/healthz" {
 					fmt.Fprintln(w, "ok")
 				} else {

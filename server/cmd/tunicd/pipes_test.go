@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"tunic/core/testenv"
+	"tunic/test/testenv"
 )
 
 // tunicd runs the program, which TestMain puts on PATH, and returns its standard output.

@@ -13,7 +13,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"tunic/core/testenv"
+	"tunic/test/testenv"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"tunicd": main}) }

@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"tunic/core/fault"
-	"tunic/core/heap"
+	"tunic/core/base/fault"
+	"tunic/core/base/heap"
 	"tunic/server/config"
 	"tunic/server/daemon"
 )

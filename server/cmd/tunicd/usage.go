@@ -12,7 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"tunic/core/audit"
+	"tunic/core/base/audit"
 	"tunic/server/config"
 )
 

@@ -1,0 +1,237 @@
+//go:build soak
+
+package faults
+
+import (
+	"bytes"
+	"flag"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"tunic/server/mock"
+	"tunic/test/rig"
+	"tunic/test/testenv"
+)
+
+var soakFor = flag.Duration("duration", 10*time.Minute, "how long the soak runs")
+
+const (
+	soakPerMinute = 20_000 // answered requests, at least
+	soakWorkers   = 24     // for each deployment
+	soakDomain    = "@corp.example.com"
+)
+
+// counter counts one kind of event, and keeps the first for the report.
+type counter struct {
+	n     atomic.Int64
+	first atomic.Pointer[string]
+}
+
+func (c *counter) add(example string) {
+	c.n.Add(1)
+	c.first.CompareAndSwap(nil, &example)
+}
+
+// soak is the witness at every hop.
+type soak struct {
+	sent, answered, failed, relayBytes atomic.Int64
+	called                             sync.Map
+
+	valueAtProvider, textAtRelay, mixed, duplicate, unexplained, needless counter
+}
+
+var soakID = regexp.MustCompile(rig.Topic + ` _(\d+)_`)
+
+func (s *soak) observe(r mock.Request) {
+	if bytes.Contains(r.Body, []byte(soakDomain)) {
+		s.valueAtProvider.add(string(r.Body))
+	}
+	id := soakID.FindSubmatch(r.Body)
+	if id == nil {
+		s.mixed.add(string(r.Body))
+	} else if _, again := s.called.LoadOrStore(string(id[1]), true); again {
+		s.duplicate.add(string(r.Body))
+	}
+}
+
+// Write is the tap on both sides of the relay.
+func (s *soak) Write(p []byte) (int, error) {
+	s.relayBytes.Add(int64(len(p)))
+	for _, text := range []string{rig.Topic, soakDomain, "[EMAIL_1]"} {
+		if bytes.Contains(p, []byte(text)) {
+			s.textAtRelay.add(text)
+		}
+	}
+	return len(p), nil
+}
+
+var soakHistory = strings.Repeat(prose, 400)
+
+// ask sends one request of a random kind, with a value of its own.
+func (s *soak) ask(t *testing.T, d *rig.Deployment, killing bool) {
+	id := s.sent.Add(1)
+	text := fmt.Sprintf("%s _%d_ for u%d%s", rig.Topic, id, id, soakDomain)
+	p := rig.Prompt{API: rig.Generating[rand.N(4)], Stream: rand.N(4) == 0}
+	kind := rand.N(100)
+	switch {
+	case kind < 2:
+		p.Model = mock.ModelBroken
+	case kind < 4:
+		p.Model, p.Stream = mock.ModelStall, true
+	case p.API == mock.Completions:
+	case kind < 20:
+		p.Model = mock.ModelTool
+	case kind < 30:
+		p = p.Say(soakHistory).Say("noted")
+	}
+	answer, err := rig.Send(d.Request(t.Context(), p.API, p.Say(text).Body()))
+	if err == nil && p.Model == mock.ModelStall && answer.Status == 200 {
+		answer.Close() // the tool hangs up
+		return
+	}
+	if err == nil {
+		err = answer.Finish().ReadError
+	}
+	switch {
+	case err != nil:
+		// Only the sidecar's own death leaves a tool without an explanation.
+		if s.failed.Add(1); !killing {
+			s.needless.add(err.Error())
+		}
+		time.Sleep(20 * time.Millisecond)
+	case answer.OK():
+		s.answered.Add(1)
+		if answer.Text()+gjson.Get(answer.Arguments(), "text").Str != text || p.Model == mock.ModelBroken {
+			s.mixed.add(text + ": " + answer.String())
+		}
+	case !strings.HasPrefix(answer.Error, "tunic "):
+		s.unexplained.add(answer.String())
+	case !strings.HasPrefix(text, answer.Text()) && !strings.Contains(answer.Text(), "["):
+		s.mixed.add(text + ": " + answer.String())
+	case p.Model != mock.ModelBroken:
+		if s.failed.Add(1); !killing {
+			s.needless.add(answer.String())
+		}
+		time.Sleep(20 * time.Millisecond)
+	}
+}
+
+// load keeps d busy until the returned function is called.
+func (s *soak) load(t *testing.T, d *rig.Deployment, killing bool) (stop func()) {
+	var workers sync.WaitGroup
+	var stopped atomic.Bool
+	for range soakWorkers {
+		workers.Go(func() {
+			for !stopped.Load() {
+				s.ask(t, d, killing)
+			}
+		})
+	}
+	stop = func() {
+		stopped.Store(true)
+		workers.Wait()
+	}
+	t.Cleanup(stop)
+	return stop
+}
+
+// leftovers are what a hop holds once its load has ended.
+type leftovers struct{ goroutines, descriptors int }
+
+// countLeftovers aborts each hop, whose last words list its goroutines.
+func countLeftovers(t *testing.T, d *rig.Deployment) map[string]leftovers {
+	time.Sleep(time.Second)
+	counts := map[string]leftovers{}
+	for _, name := range []string{"exit", "relay", "sidecar"} {
+		counts[name] = leftovers{descriptors: descriptors(t, d.Hops()[name])}
+	}
+	for name, server := range d.Hops() {
+		before := len(server.Log.String())
+		testenv.Freeze(t, server.Pid()) // or it would tidy up after its neighbours
+		defer func() {
+			server.Signal(t, syscall.SIGABRT)
+			server.End(t, syscall.SIGCONT)
+			counts[name] = leftovers{strings.Count(server.Log.String()[before:], "\ngoroutine "), counts[name].descriptors}
+		}()
+	}
+	return counts
+}
+
+// Two deployments share the load. One has its processes killed at random. The
+// other lives through the whole run, since a restart would hide a leak.
+func TestSoak(t *testing.T) {
+	var s soak
+	plan := rig.Plan{Provider: mock.New(mock.Options{Observe: s.observe}), Exit: []string{"rotation: 1s"}, Taps: map[string]io.Writer{"relay": &s, "exit": &s}}
+	steady := rig.Deploy(t, plan)
+	plan.Redis = true
+	shaken := rig.Deploy(t, plan)
+
+	stop := s.load(t, steady, false)
+	time.Sleep(5 * time.Second)
+	stop()
+	early := countLeftovers(t, steady)
+	for _, name := range []string{"exit", "relay", "sidecar"} {
+		steady.Hops()[name].Start(t)
+	}
+	s.answered.Store(0)
+
+	victims := []func(){shaken.RelayRedis.Stop, shaken.ExitRedis.Stop, shaken.Sidecar.Kill, shaken.Relay.Kill, shaken.Exit.Kill}
+	revivals := []func(){shaken.RelayRedis.Start, shaken.ExitRedis.Start, func() { shaken.Sidecar.Start(t) }, func() { shaken.Relay.Start(t) }, func() { shaken.Exit.Start(t) }}
+	stopSteady, stopShaken := s.load(t, steady, false), s.load(t, shaken, true)
+	memory, kills := map[string][]int{}, 0
+	for end := time.Now().Add(*soakFor); time.Now().Before(end); kills++ {
+		time.Sleep(time.Second + rand.N(2*time.Second))
+		victim := rand.N(len(victims))
+		victims[victim]()
+		time.Sleep(rand.N(300 * time.Millisecond))
+		revivals[victim]()
+		for name, server := range steady.Hops() {
+			memory[name] = append(memory[name], memoryMiB(t, server, "VmRSS"))
+		}
+	}
+	stopSteady()
+	stopShaken()
+	s.ask(t, shaken, false)
+
+	t.Logf("%v: %d requests answered and %d failed around %d kills; %d MiB read at the relay", *soakFor, s.answered.Load(), s.failed.Load(), kills, s.relayBytes.Load()>>20)
+	if want := int64(soakFor.Minutes() * soakPerMinute); s.answered.Load() < want {
+		t.Errorf("want at least %d answered", want)
+	}
+	for _, c := range []struct {
+		name string
+		*counter
+	}{
+		{"values at the provider", &s.valueAtProvider}, {"texts at the relay", &s.textAtRelay}, {"answers mixed or wrong", &s.mixed},
+		{"duplicate calls", &s.duplicate}, {"errors that name no hop", &s.unexplained}, {"failures with no kill", &s.needless},
+	} {
+		if t.Logf("%s: %d", c.name, c.n.Load()); c.n.Load() > 0 {
+			t.Errorf("the first of the %s: %.1000s", c.name, *c.first.Load())
+		}
+	}
+	for name, late := range countLeftovers(t, steady) {
+		var quarters [4]int
+		for i := range quarters {
+			part := memory[name][i*kills/4 : (i+1)*kills/4]
+			quarters[i] = slices.Sorted(slices.Values(part))[len(part)/2]
+		}
+		t.Logf("%s: goroutines %d to %d, descriptors %d to %d, MiB by quarter %v",
+			name, early[name].goroutines, late.goroutines, early[name].descriptors, late.descriptors, quarters)
+		// Idle connections vary by one a worker on each side; each has a
+		// descriptor and up to two goroutines. Caches fill in the first half.
+		if late.goroutines == 0 || late.goroutines > early[name].goroutines+3*soakWorkers || late.descriptors > early[name].descriptors+2*soakWorkers ||
+			quarters[3] > quarters[2]*5/4+8 {
+			t.Errorf("the %s is not flat", name)
+		}
+	}
+}
