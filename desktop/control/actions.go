@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"tunic/core/base/fault"
 	"tunic/core/guard"
-	"tunic/desktop/advice"
 	"tunic/desktop/identity"
 	"tunic/desktop/keychain"
 	"tunic/desktop/profile"
@@ -104,7 +104,7 @@ func (c *Controller) leaveDemo(ctx context.Context, choose func(context.Context)
 	case c.options.Store == nil:
 		return errNoStore
 	case profile.InEnvironment():
-		return advice.With(errors.New("the environment says where requests go"),
+		return fault.WithRemedy(errors.New("the environment says where requests go"),
 			"Unset TUNIC_INVITE, TUNIC_EXIT_KEY and TUNIC_PROVIDER_URL, and start Tunic again.")
 	}
 	return c.reroute(ctx, func(ctx context.Context) error {
@@ -121,6 +121,9 @@ func (c *Controller) leaveDemo(ctx context.Context, choose func(context.Context)
 
 // UseDemo switches to the demo until Use or Add is called, or the program ends.
 func (c *Controller) UseDemo(ctx context.Context) error {
+	if c.options.OpenDemo == nil {
+		return errors.New("this sidecar has no demo")
+	}
 	return c.reroute(ctx, func(context.Context) error {
 		c.next.inDemo = true
 		return nil
@@ -142,7 +145,7 @@ func (c *Controller) NewKey(ctx context.Context) error {
 		s := &c.next
 		switch {
 		case s.inDemo:
-			return advice.With(errors.New("the demo's key is fixed"), "Switch to a profile first.")
+			return fault.WithRemedy(errors.New("the demo's key is fixed"), "Switch to a profile first.")
 		case c.options.Store == nil || errors.Is(s.keyErr, keychain.ErrUnavailable):
 			s.localKey = profile.RandomKey()
 			return nil

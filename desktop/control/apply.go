@@ -14,8 +14,6 @@ import (
 	"tunic/core/base/fault"
 	"tunic/core/detect"
 	"tunic/core/guard"
-	"tunic/desktop/advice"
-	"tunic/desktop/demo"
 	"tunic/desktop/identity"
 	"tunic/desktop/keychain"
 	"tunic/desktop/profile"
@@ -38,17 +36,17 @@ type setup struct {
 	key      string // localKey, or the demo's
 	address  string
 	profile  profile.Profile
-	servers  *demo.Servers
+	stopDemo func()
 	route    *sidecar.Route
 	guard    *guard.Guard
 
-	listenErr, routeErr                                  error // these stop requests
-	settingsErr, moveErr, keyErr, projectsErr, socketErr error // these do not
+	listenErr, routeErr                       error // these stop requests
+	settingsErr, moveErr, keyErr, projectsErr error // these do not
 }
 
 func (s *setup) err() error { return cmp.Or(s.listenErr, s.routeErr) }
 
-func (s *setup) way() (mode trace.Mode, peer string) {
+func (s *setup) modeAndPeer() (mode trace.Mode, peer string) {
 	if s.route != nil {
 		return s.route.Mode, s.route.Peer
 	}
@@ -64,10 +62,10 @@ func (s *setup) dropRoute(why error) {
 	if s.route != nil {
 		s.route.CloseIdleConnections()
 	}
-	if s.servers != nil {
-		s.servers.Close()
+	if s.stopDemo != nil {
+		s.stopDemo()
 	}
-	s.route, s.servers, s.profile, s.routeErr = nil, nil, profile.Profile{}, why
+	s.route, s.stopDemo, s.profile, s.routeErr = nil, nil, profile.Profile{}, why
 }
 
 // change runs edit, and then brings the sidecar in line with the settings. The
@@ -108,7 +106,6 @@ func (c *Controller) begin(ctx context.Context) {
 	}
 	if c.options.Store != nil {
 		c.next.projects, c.next.projectsErr = identity.LoadProjects(c.options.Store.ProjectsPath())
-		c.next.socketErr = c.openSocket()
 		stamp := c.options.Store.Stamp()
 		c.workers.Go(func() { c.watch(stamp) })
 	}
@@ -124,7 +121,7 @@ func (c *Controller) readSettings() {
 		s.settings, s.loaded = settings, true
 		c.traces.SetKeep(settings.Traces)
 	} else if s.loaded {
-		s.settingsErr = advice.With(err, "The earlier settings stay in force until the file is mended.")
+		s.settingsErr = fault.WithRemedy(err, "The earlier settings stay in force until the file is mended.")
 	}
 }
 
@@ -154,7 +151,7 @@ func (c *Controller) applyKey(ctx context.Context) {
 	s := &c.next
 	switch {
 	case s.inDemo:
-		s.key, s.localKey, s.keyErr = demo.Key, "", nil
+		s.key, s.localKey, s.keyErr = profile.DemoKey, "", nil
 		return
 	case s.localKey != "":
 	case c.options.OneTool || c.options.Store == nil:
@@ -178,7 +175,7 @@ func (c *Controller) readKey(ctx context.Context) {
 		s.key, s.localKey, s.keyErr = key, key, nil
 	case s.localKey == "":
 		s.localKey = profile.RandomKey()
-		s.keyErr = advice.With(fmt.Errorf("the local key lasts for this run only, since %w", err),
+		s.keyErr = fault.WithRemedy(fmt.Errorf("the local key lasts for this run only, since %w", err),
 			"`tunic key` prints it. For one that lasts, start or unlock a keychain, or set "+profile.EnvLocalKey+".")
 	}
 }
@@ -191,11 +188,9 @@ func (c *Controller) applyRoute(ctx context.Context) {
 		s.settingsErr = nil
 		return
 	case s.inDemo:
-		if s.servers == nil {
+		if s.stopDemo == nil {
 			c.closeRoute()
-			if s.servers, s.routeErr = demo.Start(c.options.DemoOptions); s.routeErr == nil {
-				s.route = s.servers.Route
-			}
+			s.route, s.stopDemo, s.routeErr = c.options.OpenDemo()
 		}
 		return
 	}
@@ -270,26 +265,26 @@ func (c *Controller) publish() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.now = c.next
-	c.setDoor()
+	c.configureHandler()
 }
 
-// setDoor is called with mu held. The refusals are 400s because tools retry a
+// configureHandler is called with mu held. The refusals are 400s because tools retry a
 // 5xx for minutes without showing its message.
-func (c *Controller) setDoor() {
+func (c *Controller) configureHandler() {
 	now := &c.now
-	door := sidecar.Setup{Key: now.key, Rules: now.policy.Input, Guard: now.guard}
-	door.Mode, door.Peer = now.way()
+	config := sidecar.Setup{Key: now.key, Rules: now.policy.Input, Guard: now.guard}
+	config.Mode, config.Peer = now.modeAndPeer()
 	switch {
 	case c.paused:
-		door.Refusal = fault.New(fault.Sidecar, http.StatusBadRequest, "paused", "Tunic is paused, so nothing was sent; resume it in the app or with `tunic resume`")
+		config.Refusal = fault.New(fault.Sidecar, http.StatusBadRequest, "paused", "Tunic is paused, so nothing was sent; resume it in the app or with `tunic resume`")
 	case errors.Is(now.routeErr, errStarting):
-		door.Refusal = fault.New(fault.Sidecar, http.StatusServiceUnavailable, "starting", "Tunic is starting, or waiting for the keychain")
-		door.Refusal.RetryAfter = time.Second
+		config.Refusal = fault.New(fault.Sidecar, http.StatusServiceUnavailable, "starting", "Tunic is starting, or waiting for the keychain")
+		config.Refusal.RetryAfter = time.Second
 	case errors.Is(now.routeErr, profile.ErrNoProfile):
-		door.Refusal = fault.New(fault.Sidecar, http.StatusBadRequest, "no_profile", now.routeErr.Error()+"; `tunic doctor` says what to do")
+		config.Refusal = fault.New(fault.Sidecar, http.StatusBadRequest, "no_profile", now.routeErr.Error()+"; `tunic doctor` says what to do")
 	case now.routeErr != nil:
-		door.Refusal = fault.New(fault.Sidecar, http.StatusBadRequest, "not_ready", "Tunic cannot use its profile; `tunic doctor` says why")
+		config.Refusal = fault.New(fault.Sidecar, http.StatusBadRequest, "not_ready", "Tunic cannot use its profile; `tunic doctor` says why")
 	}
-	c.door.Set(door)
+	c.handler.Configure(config)
 	c.changes.Notify()
 }

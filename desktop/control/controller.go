@@ -1,8 +1,8 @@
 // Package control runs the sidecar for `tunic serve` and the tray app alike:
-// it turns settings into a listening door, and keeps the two in step.
+// it turns settings into a listening server, and keeps the two in step.
 //
 // Methods that take a context may wait for the keychain or the network, so
-// call them off the UI thread. advice.For gives an error's remedy.
+// call them off the UI thread. fault.Remedy gives an error's remedy.
 package control
 
 import (
@@ -18,12 +18,10 @@ import (
 	"tunic/core/base/httpx"
 	"tunic/core/detect"
 	"tunic/core/guard"
-	"tunic/desktop/demo"
 	"tunic/desktop/profile"
 	"tunic/desktop/sidecar"
 	"tunic/desktop/tally"
 	"tunic/desktop/trace"
-	"tunic/desktop/wake"
 )
 
 // closeGrace is how long Close lets running requests finish.
@@ -37,14 +35,14 @@ type Options struct {
 	// only the demo can be used, and no file or keychain is touched.
 	Store *profile.Store
 
-	Demo        bool // begin in the demo, whatever profile is active
-	DemoOptions demo.Options
+	// OpenDemo starts the demo's servers. Without it there is no demo.
+	OpenDemo func() (route *sidecar.Route, stop func(), err error)
+	Demo     bool // begin in the demo, whatever profile is active; needs OpenDemo
 
 	// These three, if set, win over the settings, and are not saved.
 	Listen        string
 	Input, Output guard.Action
 
-	Program  string           // named by `tunic status`, such as "tunic serve"
 	Identity *detect.Identity // if nil, it is learnt from this computer
 	// OneTool makes a sidecar for a single run of a tool. It has a key of its
 	// own, and no other tool is sent to it, since it may end at any moment.
@@ -57,10 +55,9 @@ type Controller struct {
 	traces     *trace.Store
 	log        *tally.Log // nil without a Store
 	controlKey string
-	door       *sidecar.Door
+	handler    *sidecar.Handler
 	server     *http.Server
-	socket     *http.Server
-	changes    wake.Group
+	changes    trace.Notifier
 
 	life    context.Context
 	end     context.CancelCauseFunc
@@ -79,6 +76,7 @@ type Controller struct {
 	now       setup
 	paused    bool
 	lastFault *fault.Error
+	warning   error
 }
 
 // New returns a Controller that has not started. It does not block.
@@ -88,10 +86,9 @@ func New(options Options) *Controller {
 	if options.Store != nil {
 		c.log = tally.Open(options.Store.LogDir())
 	}
-	c.door = sidecar.NewDoor(sidecar.Config{Traces: c.traces, ControlKey: c.controlKey, Began: c.changes.Notify, Ended: c.ended})
-	c.server = httpx.NewServer(c.door, slog.New(slog.DiscardHandler))
+	c.handler = sidecar.New(sidecar.Config{Traces: c.traces, ControlKey: c.controlKey, Began: c.changes.Notify, Ended: c.ended})
+	c.server = httpx.NewServer(c.handler, slog.New(slog.DiscardHandler))
 	c.server.BaseContext = func(net.Listener) context.Context { return c.life }
-	c.socket = &http.Server{Handler: c.socketHandler(), ReadHeaderTimeout: socketPatience}
 	c.next = setup{settings: profile.Defaults(), policy: guard.SidecarPolicy(), inDemo: options.Demo, routeErr: errStarting}
 	c.now = c.next
 	return c
@@ -104,7 +101,6 @@ func (c *Controller) Start(ctx context.Context) error { return c.Reload(ctx) }
 
 // Close stops the sidecar.
 func (c *Controller) Close() {
-	c.socket.Close()
 	grace, cancel := context.WithTimeout(context.Background(), closeGrace)
 	defer cancel()
 	_ = c.server.Shutdown(grace)
@@ -114,7 +110,7 @@ func (c *Controller) Close() {
 	defer cancel()
 	_ = c.server.Shutdown(grace)
 	c.server.Close()
-	c.door.AwaitFeeds()
+	c.handler.AwaitFeeds()
 
 	c.applying.Lock()
 	c.next.dropRoute(errStarting)
@@ -125,7 +121,7 @@ func (c *Controller) Close() {
 	}
 }
 
-// Watch reports changes of State, Settings or Today, as wake.Group.Watch does.
+// Watch reports changes of State, Settings or Today, as trace.Notifier.Watch does.
 // Every request makes two, so pause between looks.
 func (c *Controller) Watch() (changed <-chan struct{}, stop func()) { return c.changes.Watch() }
 
@@ -134,6 +130,26 @@ func (c *Controller) Traces() *trace.Store { return c.traces }
 
 // Settings returns a copy of the settings in force.
 func (c *Controller) Settings() profile.Settings { return c.current().settings.Clone() }
+
+// Store returns Options.Store.
+func (c *Controller) Store() *profile.Store { return c.options.Store }
+
+// OneTool returns Options.OneTool.
+func (c *Controller) OneTool() bool { return c.options.OneTool }
+
+// Profile returns the profile in use.
+func (c *Controller) Profile() profile.Profile { return c.current().profile }
+
+// ControlKey returns the key of the trace feed, which tools do not have.
+func (c *Controller) ControlKey() string { return c.controlKey }
+
+// Warn shows err as the State's Notice, when there is no other.
+func (c *Controller) Warn(err error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.warning = err
+	c.changes.Notify()
+}
 
 // Today returns the totals since midnight, of every sidecar of this user.
 func (c *Controller) Today() (tally.Totals, error) {
@@ -148,7 +164,7 @@ func (c *Controller) Pause(paused bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.paused = paused
-	c.setDoor()
+	c.configureHandler()
 }
 
 func (c *Controller) current() setup {
@@ -164,15 +180,15 @@ func (c *Controller) ended(s trace.Summary) {
 	switch {
 	case s.State == trace.Done:
 		c.setLastFault(nil)
-	case s.State == trace.Failed && s.Fault != nil && brokenWay(s.Fault.Status):
+	case s.State == trace.Failed && s.Fault != nil && routeFailure(s.Fault.Status):
 		c.setLastFault(s.Fault)
 	}
 	c.changes.Notify()
 }
 
-// brokenWay tells a failure that the next request will meet too from the
+// routeFailure tells a failure that the next request will meet too from the
 // refusal of one request.
-func brokenWay(status int) bool {
+func routeFailure(status int) bool {
 	return status >= http.StatusInternalServerError || status == http.StatusUnauthorized
 }
 

@@ -1,7 +1,9 @@
 package control
 
 import (
+	"context"
 	"errors"
+	"io"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -11,9 +13,9 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"tunic/core/base/fault"
 	"tunic/core/detect"
 	"tunic/core/guard"
-	"tunic/desktop/advice"
 	"tunic/desktop/demo"
 	"tunic/desktop/doctor"
 	"tunic/desktop/profile"
@@ -24,7 +26,7 @@ import (
 )
 
 func TestSettingsApplyAtOnceUnlessBad(t *testing.T) {
-	c := startDemo(t, Options{})
+	c := startDemo(t, demo.Options{})
 	sent := func() string {
 		send(t, chat(c, demo.Model, "Bluebird, ada@example.org", false))
 		return finished(t, c).Prompt()[0].After
@@ -40,7 +42,7 @@ func TestSettingsApplyAtOnceUnlessBad(t *testing.T) {
 }
 
 func TestExportHoldsNoValueUnderAnyPolicy(t *testing.T) {
-	c := startDemo(t, Options{})
+	c := startDemo(t, demo.Options{})
 	for _, mode := range []guard.Mode{guard.Label, guard.Mask} {
 		for _, action := range guard.Actions() {
 			testenv.Must(t, c.Update(t.Context(), func(s *profile.Settings) {
@@ -60,14 +62,14 @@ func TestExportHoldsNoValueUnderAnyPolicy(t *testing.T) {
 
 func TestFaultOnTheWayShowsUntilItMends(t *testing.T) {
 	var down atomic.Bool
-	c := startDemo(t, Options{DemoOptions: demo.Options{WrapRelay: func(relay http.Handler) http.Handler {
+	c := startDemo(t, demo.Options{WrapRelay: func(relay http.Handler) http.Handler {
 		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			if down.Load() {
 				panic(http.ErrAbortHandler)
 			}
 			relay.ServeHTTP(w, r)
 		})
-	}}})
+	}})
 	down.Store(true)
 	if _, err := c.SendTest(t.Context(), demo.Model); err == nil {
 		t.Fatal("the test passed without a relay")
@@ -79,7 +81,7 @@ func TestFaultOnTheWayShowsUntilItMends(t *testing.T) {
 	}
 	down.Store(false)
 	got, err := c.SendTest(t.Context(), "")
-	if err != nil || got.Answer[0].After != TestPrompt || trace.Describe(got.Hidden) != "1 CREDIT_CARD, 1 EMAIL" {
+	if err != nil || got.Answer[0].After != doctor.TestPrompt || trace.Describe(got.Hidden) != "1 CREDIT_CARD, 1 EMAIL" {
 		t.Fatal(got, err)
 	}
 	testenv.Eventually(t, "the state is ready again", func() bool { return c.State().Status == Ready })
@@ -102,7 +104,7 @@ func TestFirstRunAndAChangeOfPort(t *testing.T) {
 	_, err = store.Update(func(s *profile.Settings) error { s.Port = taken; return nil })
 	testenv.Must(t, err)
 
-	c := New(Options{Store: store})
+	c := New(Options{Store: store, OpenDemo: demo.Options{}.Open})
 	defer c.Close()
 	if err := c.Start(ctx); !errors.Is(err, sidecar.ErrCannotListen) || c.State().Problem.Remedy == "" {
 		t.Fatal(err)
@@ -112,7 +114,7 @@ func TestFirstRunAndAChangeOfPort(t *testing.T) {
 		t.Fatal(c.State().Status, body)
 	}
 	address := c.State().Address
-	if err := c.Update(ctx, setPort(taken)); advice.For(err) == "" || c.State().Address != address || c.Settings().Port != 0 {
+	if err := c.Update(ctx, setPort(taken)); fault.Remedy(err) == "" || c.State().Address != address || c.Settings().Port != 0 {
 		t.Fatal(err, c.State())
 	}
 
@@ -127,5 +129,36 @@ func TestFirstRunAndAChangeOfPort(t *testing.T) {
 	}
 	if got, err := c.SendTest(ctx, ""); err != nil || got.Mode != trace.Direct || got.Seal != nil {
 		t.Fatal(got, err)
+	}
+}
+
+func TestTraceIsLiveWhileTheAnswerStreams(t *testing.T) {
+	c := startDemo(t, demo.Options{})
+	ctx, hangUp := context.WithCancel(t.Context())
+	defer hangUp()
+	response, err := http.DefaultClient.Do(chat(c, "mock-stall", "ada@example.org is who to write to, and the trace follows a few words behind the tool. ", true).WithContext(ctx))
+	testenv.Must(t, err)
+	defer response.Body.Close()
+	testenv.Eventually(t, "the trace shows the answer so far", func() bool {
+		now := newest(c)
+		return len(now.Answer) > 0 && strings.HasPrefix(now.Answer[0].After, "ada@example.org") && len(now.Seal.Cells) > 0
+	})
+	if c.State().Status != Busy || newest(c).State != trace.Running {
+		t.Fatal(c.State().Status, newest(c).State)
+	}
+	hangUp()
+	if got := finished(t, c); got.State != trace.Cancelled || c.State().Status != Ready {
+		t.Fatal(got.State, c.State().Status)
+	}
+}
+
+func TestClosingEndsAStreamInAnError(t *testing.T) {
+	c := startDemo(t, demo.Options{})
+	response, err := http.DefaultClient.Do(chat(c, "mock-stall", "hello", true))
+	testenv.Must(t, err)
+	defer response.Body.Close()
+	c.Close()
+	if rest, err := io.ReadAll(response.Body); err != nil || !strings.Contains(string(rest), "tunic sidecar: the sidecar is shutting down") {
+		t.Fatalf("%s, %v", rest, err)
 	}
 }

@@ -10,15 +10,19 @@ import (
 	"go.uber.org/goleak"
 
 	"tunic/core/detect"
+	"tunic/desktop/demo"
+	"tunic/desktop/keychain"
 	"tunic/desktop/trace"
 	"tunic/test/testenv"
 )
 
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+func TestMain(m *testing.M) {
+	keychain.ServeChild()
+	goleak.VerifyTestMain(m)
+}
 
-func startDemo(t testing.TB, options Options) *Controller {
-	options.Demo, options.Listen, options.Identity = true, "127.0.0.1:0", &detect.Identity{}
-	c := New(options)
+func startDemo(t testing.TB, servers demo.Options) *Controller {
+	c := New(Options{Demo: true, OpenDemo: servers.Open, Listen: "127.0.0.1:0", Identity: &detect.Identity{}})
 	t.Cleanup(c.Close)
 	testenv.Must(t, c.Start(t.Context()))
 	return c

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 
+	"tunic/core/base/fault"
 	"tunic/core/guard"
-	"tunic/desktop/advice"
 	"tunic/desktop/profile"
 	"tunic/desktop/trace"
 )
@@ -27,7 +27,7 @@ const (
 // Problem is something wrong, and what to do about it.
 type Problem struct{ Text, Remedy string }
 
-func problem(err error) Problem { return Problem{err.Error(), advice.For(err)} }
+func problem(err error) Problem { return Problem{err.Error(), fault.Remedy(err)} }
 
 // State is a snapshot of the controller. It can be compared with ==.
 type State struct {
@@ -85,11 +85,11 @@ func (c *Controller) State() State {
 		Status: Ready, Paused: c.paused, Profile: now.profile.Name, Key: now.key, Address: now.address,
 		Hiding: input == guard.Redact || input == guard.Block,
 	}
-	s.Mode, s.Peer = now.way()
+	s.Mode, s.Peer = now.modeAndPeer()
 	if s.Address != "" {
 		s.Origin, s.BaseURL = "http://"+s.Address, "http://"+s.Address+"/v1"
 	}
-	if err := cmp.Or(now.settingsErr, now.moveErr, now.keyErr, now.projectsErr, now.socketErr); err != nil {
+	if err := cmp.Or(now.settingsErr, now.moveErr, now.keyErr, now.projectsErr, c.warning); err != nil {
 		s.Notice = problem(err)
 	}
 	switch err := now.err(); {
@@ -101,7 +101,7 @@ func (c *Controller) State() State {
 		s.Status, s.Problem = Fault, problem(err)
 	case c.paused:
 		s.Status = Paused
-	case c.door.InFlight() > 0:
+	case c.handler.InFlight() > 0:
 		s.Status = Busy
 	case c.lastFault != nil:
 		s.Status, s.Problem = Fault, Problem{c.lastFault.Message, "Test the connection: in the app, or with `tunic doctor`."}

@@ -26,7 +26,7 @@ import (
 
 const (
 	// Key is the demo's local key.
-	Key = "tenant-local"
+	Key = profile.DemoKey
 	// Model is the mock provider's model that echoes what it received.
 	Model = mock.ModelText
 	// Pace is a pause between the mock's deltas at which a person can watch them.
@@ -63,6 +63,15 @@ func Start(options Options) (*Servers, error) {
 		return nil, err
 	}
 	return s, nil
+}
+
+// Open is Start in the form that control.Options takes.
+func (o Options) Open() (route *sidecar.Route, stop func(), err error) {
+	s, err := Start(o)
+	if err != nil {
+		return nil, nil, err
+	}
+	return s.Route, s.Close, nil
 }
 
 func (s *Servers) start(options Options) error {

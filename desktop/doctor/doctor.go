@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"tunic/desktop/advice"
+	"tunic/core/base/fault"
 	"tunic/desktop/keychain"
 	"tunic/desktop/profile"
 	"tunic/desktop/sidecar"
@@ -63,12 +63,12 @@ type Subject struct {
 	Listening []string       // the addresses that this user's sidecars hold
 }
 
-type exam struct {
+type checker struct {
 	checks []Check
 	each   func(Check)
 }
 
-func (e *exam) add(check Check) {
+func (e *checker) add(check Check) {
 	check.Detail = trace.Line(check.Detail)
 	e.checks = append(e.checks, check)
 	if e.each != nil {
@@ -77,9 +77,9 @@ func (e *exam) add(check Check) {
 }
 
 // note adds a check that passed, unless err is set.
-func (e *exam) note(name, detail string, err error) bool {
+func (e *checker) note(name, detail string, err error) bool {
 	if err != nil {
-		e.add(Check{name, Failed, err.Error(), advice.For(err)})
+		e.add(Check{name, Failed, err.Error(), fault.Remedy(err)})
 		return false
 	}
 	e.add(Check{Name: name, Result: OK, Detail: detail})
@@ -88,7 +88,7 @@ func (e *exam) note(name, detail string, err error) bool {
 
 // Run makes the checks, and calls each, if set, as every one ends. It sends no prompt.
 func Run(ctx context.Context, subject Subject, each func(Check)) []Check {
-	e := &exam{each: each}
+	e := &checker{each: each}
 	settings, route := profile.Defaults(), subject.Route
 	var settingsErr, keychainErr error
 	if subject.Store != nil {
@@ -115,7 +115,7 @@ func Run(ctx context.Context, subject Subject, each func(Check)) []Check {
 }
 
 // keychain returns an error only if the profile cannot do without the keychain.
-func (e *exam) keychain(ctx context.Context, subject Subject, settings profile.Settings) error {
+func (e *checker) keychain(ctx context.Context, subject Subject, settings profile.Settings) error {
 	err := subject.Store.CheckKeychain(ctx)
 	chosen, _ := settings.Chosen()
 	if err == nil || chosen.Entry != "" && subject.Route == nil {
@@ -125,12 +125,12 @@ func (e *exam) keychain(ctx context.Context, subject Subject, settings profile.S
 	if errors.Is(err, keychain.ErrUnavailable) && profile.InEnvironment() && os.Getenv(profile.EnvLocalKey) != "" {
 		e.note(Keychain, "none, and none needed: the secrets are in the environment", nil)
 	} else {
-		e.add(Check{Keychain, Warning, err.Error(), advice.For(err)})
+		e.add(Check{Keychain, Warning, err.Error(), fault.Remedy(err)})
 	}
 	return nil
 }
 
-func (e *exam) port(address string, ours []string) {
+func (e *checker) port(address string, ours []string) {
 	if len(ours) > 0 {
 		e.note(Port, "Tunic listens on "+strings.Join(ours, " and "), nil)
 		return
@@ -142,7 +142,7 @@ func (e *exam) port(address string, ours []string) {
 	e.note(Port, address+" is free; no sidecar is running", err)
 }
 
-func (e *exam) profile(ctx context.Context, store *profile.Store, settings profile.Settings) (route *sidecar.Route) {
+func (e *checker) profile(ctx context.Context, store *profile.Store, settings profile.Settings) (route *sidecar.Route) {
 	chosen, err := settings.Chosen()
 	var connection profile.Connection
 	if err == nil {

@@ -18,15 +18,15 @@ import (
 )
 
 const (
-	// Patience is how long each hop has to answer.
-	Patience = 15 * time.Second
+	// Timeout is how long each hop has to answer.
+	Timeout = 15 * time.Second
 	// maxModelList bounds a list of models. The longest public ones have under 1 MB.
 	maxModelList = 8 << 20
 )
 
 // tunnel turns one probe into a check for each step that it takes.
-func (e *exam) tunnel(ctx context.Context, route *sidecar.Route) bool {
-	ctx, cancel := context.WithTimeout(ctx, Patience)
+func (e *checker) tunnel(ctx context.Context, route *sidecar.Route) bool {
+	ctx, cancel := context.WithTimeout(ctx, Timeout)
 	defer cancel()
 	began := time.Now()
 	key, err := route.Tunnel.Probe(ctx)
@@ -75,7 +75,7 @@ func diagnose(f *fault.Error) Check {
 	return failed(Relay, "Check this computer's network, and ask the relay's operator whether it is running.")
 }
 
-func (e *exam) provider(ctx context.Context, route *sidecar.Route) {
+func (e *checker) provider(ctx context.Context, route *sidecar.Route) {
 	remedy := "Tell the exit's operator."
 	if route.Tunnel == nil {
 		remedy = "Check the provider's URL, which usually ends in /v1, and its key; then add the profile again."
@@ -93,7 +93,7 @@ func (e *exam) provider(ctx context.Context, route *sidecar.Route) {
 
 // Models asks for the names of the models at the end of a route.
 func Models(ctx context.Context, route *sidecar.Route) ([]string, error) {
-	ctx, cancel := context.WithTimeout(ctx, Patience)
+	ctx, cancel := context.WithTimeout(ctx, Timeout)
 	defer cancel()
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, "http://tunic.invalid/v1/models", nil)
 	if err != nil {

@@ -15,8 +15,8 @@ import (
 	"tunic/core/detect"
 )
 
-// gitPatience bounds a look at git's configuration, which may be on a dead mount.
-const gitPatience = 5 * time.Second
+// gitTimeout bounds a look at git's configuration, which may be on a dead mount.
+const gitTimeout = 5 * time.Second
 
 // Learn returns the user's login name, home folder and host name, and what git
 // knows in dir: name, e-mail address and remotes. An empty dir is the home folder.
@@ -31,7 +31,7 @@ func Learn(ctx context.Context, dir string) detect.Identity {
 	// Tools take the name from the environment, so it wins where the two differ.
 	id.Login = cmp.Or(os.Getenv("USER"), os.Getenv("LOGNAME"), id.Login)
 
-	ctx, cancel := context.WithTimeout(ctx, gitPatience)
+	ctx, cancel := context.WithTimeout(ctx, gitTimeout)
 	defer cancel()
 	git := exec.CommandContext(ctx, "git", "config", "--null", "--get-regexp", `^(user\.(name|email)|remote\..*\.(url|pushurl))$`)
 	git.Dir = cmp.Or(dir, id.Home)

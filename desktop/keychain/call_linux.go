@@ -20,14 +20,18 @@ import (
 // childName is the argv[0] that turns this program into such a child.
 const childName = "tunic-keychain"
 
-// init serves the child before main runs, so that no program or test that
-// links this package can forget to.
-func init() {
+// servesChild keeps a program that forgot ServeChild from starting itself over and over.
+var servesChild bool
+
+// ServeChild must come first in the main or TestMain of a program that uses the
+// keychain. In a child it makes the call and exits; otherwise it returns.
+func ServeChild() {
 	if len(os.Args) != 1 || os.Args[0] != childName {
+		servesChild = true
 		return
 	}
 	// A parent that was killed cannot end this process.
-	time.AfterFunc(2*Patience, func() { os.Exit(1) })
+	time.AfterFunc(2*Timeout, func() { os.Exit(1) })
 	var r request
 	if json.NewDecoder(os.Stdin).Decode(&r) != nil {
 		os.Exit(1)
@@ -44,6 +48,9 @@ func init() {
 }
 
 func call(ctx context.Context, r request) (answer reply, err error) {
+	if !servesChild {
+		return answer, errors.New("main has not called keychain.ServeChild")
+	}
 	input, err := json.Marshal(r)
 	if err != nil {
 		return answer, err

@@ -9,6 +9,9 @@ import (
 	"github.com/zalando/go-keyring"
 )
 
+// ServeChild does nothing here: only on Linux do calls run in a child process.
+func ServeChild() {}
+
 func call(ctx context.Context, r request) (reply, error) {
 	done := make(chan reply, 1)
 	go func() { done <- perform(r) }()

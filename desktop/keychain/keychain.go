@@ -10,13 +10,13 @@ import (
 
 	"github.com/zalando/go-keyring"
 
-	"tunic/desktop/advice"
+	"tunic/core/base/fault"
 )
 
 const (
-	// Patience is how long a call waits: enough to type a password into the
+	// Timeout is how long a call waits: enough to type a password into the
 	// keychain's unlock prompt, which has no time-out of its own.
-	Patience = 45 * time.Second
+	Timeout = 45 * time.Second
 	// MaxSecret is the most that Windows' Credential Manager takes.
 	MaxSecret = 2560
 )
@@ -83,7 +83,7 @@ type reply struct {
 }
 
 func (k Keychain) do(ctx context.Context, r request) (string, error) {
-	bounded, cancel := context.WithTimeout(ctx, Patience)
+	bounded, cancel := context.WithTimeout(ctx, Timeout)
 	defer cancel()
 	r.Service = k.Service
 	answer, err := call(bounded, r)
@@ -100,11 +100,11 @@ func (k Keychain) do(ctx context.Context, r request) (string, error) {
 	case notFound:
 		return "", ErrNotFound
 	case unavailable:
-		return "", advice.With(fmt.Errorf("%w (%s)", ErrUnavailable, answer.Detail),
+		return "", fault.WithRemedy(fmt.Errorf("%w (%s)", ErrUnavailable, answer.Detail),
 			"Install and start one, such as GNOME Keyring or KWallet. Or set TUNIC_INVITE and TUNIC_EXIT_KEY "+
 				"(for direct mode, TUNIC_PROVIDER_URL and TUNIC_PROVIDER_KEY) and TUNIC_API_KEY in the environment.")
 	case locked:
-		return "", advice.With(fmt.Errorf("%w (%s)", ErrLocked, answer.Detail),
+		return "", fault.WithRemedy(fmt.Errorf("%w (%s)", ErrLocked, answer.Detail),
 			"Unlock it and try again. If it has no login keyring yet, make one in its settings.")
 	}
 	return answer.Secret, nil

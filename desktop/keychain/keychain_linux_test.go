@@ -7,11 +7,16 @@ import (
 	"testing"
 	"time"
 
-	"tunic/desktop/advice"
+	"tunic/core/base/fault"
 	"tunic/desktop/keychain"
 	"tunic/test/keychaintest"
 	"tunic/test/testenv"
 )
+
+func TestMain(m *testing.M) {
+	keychain.ServeChild()
+	m.Run()
+}
 
 var chain = keychain.Keychain{Service: "Tunic test"}
 
@@ -52,7 +57,7 @@ func TestLockedIsNotMistakenForEmpty(t *testing.T) {
 		t.Fatal(err)
 	}
 	bus.Lock(t)
-	if _, err := chain.Get(t.Context(), "a"); !errors.Is(err, keychain.ErrLocked) || !strings.Contains(advice.For(err), "Unlock") {
+	if _, err := chain.Get(t.Context(), "a"); !errors.Is(err, keychain.ErrLocked) || !strings.Contains(fault.Remedy(err), "Unlock") {
 		t.Fatalf("got %v", err)
 	}
 }
@@ -61,7 +66,7 @@ func TestMissingKeychainNamesTheEnvironment(t *testing.T) {
 	for _, address := range []string{keychaintest.NoBus, keychaintest.StartBus(t).Address} {
 		t.Setenv(keychaintest.BusVariable, address)
 		err := chain.Set(t.Context(), "a", "secret")
-		if !errors.Is(err, keychain.ErrUnavailable) || !strings.Contains(advice.For(err), "TUNIC_INVITE") {
+		if !errors.Is(err, keychain.ErrUnavailable) || !strings.Contains(fault.Remedy(err), "TUNIC_INVITE") {
 			t.Errorf("%s: got %v", address, err)
 		}
 	}

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 
-	"tunic/desktop/advice"
+	"tunic/core/base/fault"
 )
 
 // The environment variables. Those that are set win over file and keychain.
@@ -33,9 +33,9 @@ func fromEnvironment() (c Connection, set bool, err error) {
 	case invite == "" && exitKey == "":
 		c, err = Direct(EnvironmentName, provider, env(EnvProviderKey), "")
 	case provider != "":
-		err = advice.With(errors.New("both a relay and "+EnvProviderURL+" are set"), "Unset one of them.")
+		err = fault.WithRemedy(errors.New("both a relay and "+EnvProviderURL+" are set"), "Unset one of them.")
 	case invite == "" || exitKey == "":
-		err = advice.With(errors.New("only one of "+EnvInvite+" and "+EnvExitKey+" is set"),
+		err = fault.WithRemedy(errors.New("only one of "+EnvInvite+" and "+EnvExitKey+" is set"),
 			"Set both: the invite comes from the relay's operator, the exit key from the exit's.")
 	default:
 		c, err = Private(EnvironmentName, invite, exitKey)

@@ -9,10 +9,10 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"tunic/core/base/fault"
 	"tunic/core/dialect"
 	"tunic/core/oblivious/invite"
 	"tunic/core/oblivious/keyset"
-	"tunic/desktop/advice"
 )
 
 // MaxName bounds a profile's name, in characters.
@@ -83,15 +83,15 @@ func (c Connection) Format(f fmt.State, _ rune) { fmt.Fprintf(f, "connection %q"
 // Private checks an invite and an exit key. An empty name becomes the relay's host.
 func Private(name, inviteText, exitKey string) (Connection, error) {
 	if _, err := keyset.ParseExitKey(invite.Unwrap(inviteText)); err == nil {
-		return Connection{}, advice.With(errors.New("an exit key stands in the invite's place"), "The invite begins with "+string(invite.ToRelay)+".")
+		return Connection{}, fault.WithRemedy(errors.New("an exit key stands in the invite's place"), "The invite begins with "+string(invite.ToRelay)+".")
 	}
 	link, err := invite.Parse(invite.ToRelay, inviteText)
 	if err != nil {
-		return Connection{}, advice.With(err, "Paste the whole invite from the relay's operator. It begins with "+string(invite.ToRelay)+".")
+		return Connection{}, fault.WithRemedy(err, "Paste the whole invite from the relay's operator. It begins with "+string(invite.ToRelay)+".")
 	}
 	key, err := keyset.ParseExitKey(invite.Unwrap(exitKey))
 	if err != nil {
-		return Connection{}, advice.With(err, "Get the exit key from the exit's operator, not from whoever sent the invite.")
+		return Connection{}, fault.WithRemedy(err, "Get the exit key from the exit's operator, not from whoever sent the invite.")
 	}
 	return named(name, Connection{Profile{Relay: link.URL, ExitKey: key.String()}, link.Encode()})
 }
@@ -129,7 +129,7 @@ func named(name string, c Connection) (Connection, error) {
 func (c Connection) Link() (invite.Link, error) {
 	link, err := invite.Parse(invite.ToRelay, c.secret)
 	if err != nil || link.URL != c.Relay {
-		return invite.Link{}, advice.With(fmt.Errorf("profile %q does not match the invite in the keychain", c.Name),
+		return invite.Link{}, fault.WithRemedy(fmt.Errorf("profile %q does not match the invite in the keychain", c.Name),
 			"A relay's address is part of its invite. Join again with a new invite.")
 	}
 	return link, nil
@@ -138,7 +138,7 @@ func (c Connection) Link() (invite.Link, error) {
 // ProviderKey returns the key for direct mode, if the way to the provider can keep it secret.
 func (c Connection) ProviderKey() (string, error) {
 	if c.secret != "" && invite.CheckURL(c.Provider) != nil {
-		return "", advice.With(errors.New("the provider's key would cross the network unencrypted"), "Use an https URL.")
+		return "", fault.WithRemedy(errors.New("the provider's key would cross the network unencrypted"), "Use an https URL.")
 	}
 	return c.secret, nil
 }

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"tunic/desktop/advice"
+	"tunic/core/base/fault"
 	"tunic/desktop/keychain"
 )
 
@@ -83,7 +83,7 @@ func (s *Store) forget(ctx context.Context, p Profile) error {
 		return nil
 	}
 	if err := s.Keychain.Delete(ctx, p.Entry); err != nil {
-		return advice.With(fmt.Errorf("the old secret of %q is still in the keychain: %w", p.Name, err),
+		return fault.WithRemedy(fmt.Errorf("the old secret of %q is still in the keychain: %w", p.Name, err),
 			fmt.Sprintf("Delete the entry %q of %q in your keychain's own app.", p.Entry, s.Keychain.Service))
 	}
 	return nil
@@ -92,7 +92,7 @@ func (s *Store) forget(ctx context.Context, p Profile) error {
 func (s Settings) need(name string) (Profile, error) {
 	p, ok := s.Find(name)
 	if !ok {
-		return p, advice.With(fmt.Errorf("there is no profile %q", name), "`tunic profile` lists them.")
+		return p, fault.WithRemedy(fmt.Errorf("there is no profile %q", name), "`tunic profile` lists them.")
 	}
 	return p, nil
 }
@@ -108,9 +108,9 @@ func (s Settings) Chosen() (Profile, error) {
 	case ok:
 		return p, nil
 	case len(s.Profiles) > 0:
-		return p, advice.With(ErrNoProfile, "Choose a profile: in the app, or with `tunic profile use NAME`.")
+		return p, fault.WithRemedy(ErrNoProfile, "Choose a profile: in the app, or with `tunic profile use NAME`.")
 	}
-	return p, advice.With(ErrNoProfile,
+	return p, fault.WithRemedy(ErrNoProfile,
 		"Join a relay (`tunic join`), use your own provider key (`tunic direct`), or try the demo (`tunic demo`).")
 }
 
@@ -126,11 +126,14 @@ func (s *Store) Open(ctx context.Context, p Profile) (Connection, error) {
 	var err error
 	c.secret, err = s.Keychain.Get(ctx, p.Entry)
 	if errors.Is(err, keychain.ErrNotFound) {
-		err = advice.With(fmt.Errorf("the keychain has no secret for profile %q", p.Name),
+		err = fault.WithRemedy(fmt.Errorf("the keychain has no secret for profile %q", p.Name),
 			"Add the profile again: in the app, or with `tunic join` or `tunic direct`.")
 	}
 	return c, err
 }
+
+// DemoKey is the local key while the demo runs.
+const DemoKey = "tenant-local"
 
 // RandomKey returns a new local key.
 func RandomKey() string { return "tunic-local-" + strings.ToLower(rand.Text()) }
@@ -160,7 +163,7 @@ func (s *Store) LocalKey(ctx context.Context) (string, error) {
 // NewLocalKey replaces the key in the keychain.
 func (s *Store) NewLocalKey(ctx context.Context) (string, error) {
 	if env(EnvLocalKey) != "" {
-		return "", advice.With(errors.New("the local key comes from "+EnvLocalKey), "Change or unset that variable.")
+		return "", fault.WithRemedy(errors.New("the local key comes from "+EnvLocalKey), "Change or unset that variable.")
 	}
 	key := RandomKey()
 	if err := s.Keychain.Set(ctx, localKeyEntry, key); err != nil {

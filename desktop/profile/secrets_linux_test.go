@@ -10,6 +10,11 @@ import (
 	"tunic/test/keychaintest"
 )
 
+func TestMain(m *testing.M) {
+	keychain.ServeChild()
+	m.Run()
+}
+
 func TestVersion1KeychainEntriesOpen(t *testing.T) {
 	keychaintest.Use(t)
 	t.Setenv("GORACE", "atexit_sleep_ms=0") // else each child lingers for a second

@@ -7,10 +7,10 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/rogpeppe/go-internal/lockedfile"
+	"github.com/gofrs/flock"
 
 	"tunic/core/base/conf"
-	"tunic/desktop/advice"
+	"tunic/core/base/fault"
 	"tunic/desktop/keychain"
 )
 
@@ -30,7 +30,7 @@ func Default() (*Store, error) {
 	}
 	dir, err := os.UserConfigDir()
 	if err != nil {
-		return nil, advice.With(fmt.Errorf("there is no folder for settings: %w", err), "Set "+EnvHome+" to one.")
+		return nil, fault.WithRemedy(fmt.Errorf("there is no folder for settings: %w", err), "Set "+EnvHome+" to one.")
 	}
 	return &Store{Dir: filepath.Join(dir, "tunic"), Keychain: keychain.Keychain{Service: "Tunic"}}, nil
 }
@@ -57,7 +57,7 @@ func (s *Store) Load() (Settings, error) {
 	case errors.Is(err, fs.ErrNotExist):
 		return Defaults(), nil
 	case err != nil:
-		return Defaults(), advice.With(err, "Mend the file, or delete it to begin again.")
+		return Defaults(), fault.WithRemedy(err, "Mend the file, or delete it to begin again.")
 	}
 	return settings, nil
 }
@@ -92,7 +92,8 @@ func (s *Store) lock(name string) (unlock func(), err error) {
 	if err := os.MkdirAll(s.Dir, 0o700); err != nil {
 		return nil, err
 	}
-	return lockedfile.MutexAt(filepath.Join(s.Dir, name)).Lock()
+	lock := flock.New(filepath.Join(s.Dir, name))
+	return func() { lock.Close() }, lock.Lock()
 }
 
 // Stamp differs whenever the settings file has been written.

@@ -15,11 +15,11 @@ import (
 )
 
 const (
-	// FeedPath is where the door serves traces, as one JSON trace.View a message.
+	// FeedPath is where the sidecar serves traces, as one JSON trace.View a message.
 	FeedPath = "/tunic/traces"
-	// feedPatience is how long a follower may leave a message unread. A person
+	// feedTimeout is how long a follower may leave a message unread. A person
 	// may be reading the last one in a pager.
-	feedPatience = time.Hour
+	feedTimeout = time.Hour
 )
 
 // Feed says what a follower wants.
@@ -48,7 +48,7 @@ func serveFeed(w http.ResponseWriter, r *http.Request, traces *trace.Store) {
 		if t.State == trace.Running {
 			text = trace.NoText
 		}
-		_ = conn.SetWriteDeadline(time.Now().Add(feedPatience))
+		_ = conn.SetWriteDeadline(time.Now().Add(feedTimeout))
 		return conn.WriteJSON(t.View(text))
 	})
 	if err == nil {
@@ -56,8 +56,8 @@ func serveFeed(w http.ResponseWriter, r *http.Request, traces *trace.Store) {
 	}
 }
 
-// Follow calls each with the traces of the door at address, until that door
-// closes or ctx ends.
+// Follow calls each with the traces of the sidecar at address, until it
+// stops or ctx ends.
 func (f Feed) Follow(ctx context.Context, address, controlKey string, each func(trace.View)) error {
 	query := url.Values{"text": {string(f.Text)}, "once": {strconv.FormatBool(f.Once)}}
 	dialer := websocket.Dialer{HandshakeTimeout: httpx.HeaderTimeout} // the default one would obey HTTP_PROXY

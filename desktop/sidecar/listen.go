@@ -6,8 +6,8 @@ import (
 	"net"
 	"strings"
 
+	"tunic/core/base/fault"
 	"tunic/core/oblivious/invite"
-	"tunic/desktop/advice"
 )
 
 // ErrCannotListen reports a port that is taken or not allowed.
@@ -17,7 +17,7 @@ var ErrCannotListen = errors.New("cannot listen")
 func Listen(address string) (net.Listener, error) {
 	host, port, err := net.SplitHostPort(address)
 	if err != nil || !invite.Loopback(host) {
-		return nil, advice.With(fmt.Errorf("%q is not a loopback address with a port", address),
+		return nil, fault.WithRemedy(fmt.Errorf("%q is not a loopback address with a port", address),
 			"The sidecar serves this computer only: use an address such as 127.0.0.1:8788. To serve a team, run `tunicd gateway`.")
 	}
 	if strings.EqualFold(host, "localhost") {
@@ -25,7 +25,7 @@ func Listen(address string) (net.Listener, error) {
 	}
 	listener, err := net.Listen("tcp", net.JoinHostPort(host, port))
 	if op, ok := errors.AsType[*net.OpError](err); ok {
-		return nil, advice.With(fmt.Errorf("%w on %s: %w", ErrCannotListen, address, op.Err),
+		return nil, fault.WithRemedy(fmt.Errorf("%w on %s: %w", ErrCannotListen, address, op.Err),
 			"Close the program that has the port (`tunic status` shows whether it is Tunic), or choose another port.")
 	}
 	return listener, err

@@ -68,10 +68,10 @@ func (s *Store) Begin(start Start) *Recorder {
 	return r
 }
 
-// TurnAway records a caller that the door did not let in. Callers turned away
+// Reject records a caller that the sidecar did not let in. Callers rejected
 // for one reason share a trace until a request gets in, so that a web page
 // cannot push the real traces out.
-func (s *Store) TurnAway(start Start, why *fault.Error) {
+func (s *Store) Reject(start Start, why *fault.Error) {
 	s.mu.Lock()
 	for _, record := range slices.Backward(s.records) {
 		if !record.turnedAway {

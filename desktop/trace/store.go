@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-
-	"tunic/desktop/wake"
 )
 
 // MaxTextBytes bounds the prompts, answers and cells of all traces together.
@@ -17,7 +15,7 @@ const MaxTextBytes = 32 << 20
 
 // Store holds the newest traces. It is safe for concurrent use.
 type Store struct {
-	changes wake.Group
+	changes Notifier
 
 	mu       sync.Mutex
 	keep     int
@@ -30,7 +28,7 @@ type Store struct {
 // NewStore returns a Store that keeps up to keep traces.
 func NewStore(keep int) *Store { return &Store{keep: keep} }
 
-// Watch reports changes as wake.Group.Watch does. A stream changes its trace
+// Watch reports changes as Notifier.Watch does. A stream changes its trace
 // with every token, so pause between looks.
 func (s *Store) Watch() (changed <-chan struct{}, stop func()) { return s.changes.Watch() }
 

@@ -120,7 +120,7 @@ func TestStrangersCannotPushTracesOut(t *testing.T) {
 	s := NewStore(3)
 	s.Begin(start(Private))
 	for i := range 100 {
-		s.TurnAway(start(Private), fault.New(fault.Sidecar, http.StatusForbidden, []string{"a", "b"}[i%2], ""))
+		s.Reject(start(Private), fault.New(fault.Sidecar, http.StatusForbidden, []string{"a", "b"}[i%2], ""))
 	}
 	if list := s.List(); !slices.Equal(ids(list), []ID{3, 2, 1}) || list[0].Repeats != 49 {
 		t.Fatalf("%+v", list)

@@ -14,12 +14,15 @@ import (
 
 	"tunic/core/detect"
 	"tunic/desktop/control"
+	"tunic/desktop/demo"
+	"tunic/desktop/keychain"
 	"tunic/desktop/profile"
 	"tunic/test/uitest"
 )
 
 // TestMain keeps the tests from the user's own keychain, settings and login items.
 func TestMain(m *testing.M) {
+	keychain.ServeChild()
 	home, err := os.MkdirTemp("", "tunic-ui")
 	if err != nil {
 		panic(err)
@@ -60,7 +63,7 @@ type running struct {
 
 // start runs the app in the demo, unless adjust says otherwise.
 func start(t testing.TB, adjust ...func(*control.Options)) *running {
-	options := control.Options{Store: profile.At(t.TempDir()), Demo: true, Identity: &detect.Identity{}}
+	options := control.Options{Store: profile.At(t.TempDir()), Demo: true, OpenDemo: demo.Options{}.Open, Identity: &detect.Identity{}}
 	if _, err := options.Store.Update(func(s *profile.Settings) error { s.Port = 0; return nil }); err != nil {
 		t.Fatal(err)
 	}

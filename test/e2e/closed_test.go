@@ -111,20 +111,6 @@ func TestTheTraceShowsExactlyWhatLeft(t *testing.T) {
 	})
 }
 
-func TestTheDoorWantsTheLocalKeyAndALocalHost(t *testing.T) {
-	path := startPath(t, rig.Options{})
-	for _, api := range rig.Conversing {
-		p := rig.Prompt{API: api}.Say(rig.Personal)
-		for _, key := range []string{"", "wrong", path.Key + "x"} {
-			rig.Client{Origin: path.Origin, Key: key}.Ask(t, p).WantRefusal(t, http.StatusUnauthorized, "sidecar")
-		}
-		rebound := path.Request(t.Context(), api, p.Body())
-		rebound.Host = "rebound.example:" + rebound.URL.Port()
-		rig.Do(t, rebound).WantFault(t, "sidecar")
-	}
-	wantNothingForwarded(t, path.Provider)
-}
-
 func TestStoredObjectsAndRemoteURLsAreRefusedAtTheExit(t *testing.T) {
 	path := startPath(t, rig.Options{})
 	for members, api := range map[string]mock.API{

@@ -50,7 +50,7 @@ func Start(t testing.TB, options Options) *Path {
 	if servers.TuneExit == nil {
 		servers.TuneExit = func(c *exit.Config) { c.Cells.Interval = 5 * time.Millisecond }
 	}
-	sidecar := control.New(control.Options{Demo: true, Listen: "127.0.0.1:0", DemoOptions: servers, Identity: &options.Identity})
+	sidecar := control.New(control.Options{Demo: true, Listen: "127.0.0.1:0", OpenDemo: servers.Open, Identity: &options.Identity})
 	t.Cleanup(sidecar.Close)
 	testenv.Must(t, sidecar.Start(t.Context()))
 	if options.Policy != nil {

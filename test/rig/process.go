@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/rogpeppe/go-internal/lockedfile"
+	"github.com/gofrs/flock"
 
 	"tunic/test/testenv"
 )
@@ -35,11 +35,11 @@ var build = sync.OnceValues(func() (string, error) {
 		return "", err
 	}
 	// Several packages' tests run at once, and share the folder.
-	unlock, err := lockedfile.MutexAt(filepath.Join(dir, "lock")).Lock()
-	if err != nil {
+	lock := flock.New(filepath.Join(dir, "lock"))
+	if err := lock.Lock(); err != nil {
 		return "", err
 	}
-	defer unlock()
+	defer lock.Close()
 	cmd := exec.Command("go", "build", "-buildvcs=false", "-o", dir, "./desktop/cmd/tunic", "./server/cmd/tunicd")
 	cmd.Dir, cmd.Env = root, append(os.Environ(), "CGO_ENABLED=0")
 	if out, err := cmd.CombinedOutput(); err != nil {

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rogpeppe/go-internal/lockedfile"
+	"github.com/gofrs/flock"
 	"go.yaml.in/yaml/v3"
 )
 
@@ -20,13 +20,12 @@ func Edit(path string, change func(text []byte) ([]byte, error)) error {
 		return err
 	}
 	// The file itself cannot carry the lock, since each edit replaces it.
-	lock := filepath.Join(filepath.Dir(target), "."+filepath.Base(target)+".lock")
-	unlock, err := lockedfile.MutexAt(lock).Lock()
-	if err != nil {
+	lock := flock.New(filepath.Join(filepath.Dir(target), "."+filepath.Base(target)+".lock"))
+	if err := lock.Lock(); err != nil {
 		return fmt.Errorf("cannot edit %s: %w", path, err)
 	}
-	defer unlock()
-	shareOwner(lock, target)
+	defer lock.Close()
+	shareOwner(lock.Path(), target)
 	text, err := Read(target)
 	if err != nil {
 		return err

@@ -16,10 +16,12 @@ import (
 	"fyne.io/fyne/v2/app"
 
 	"tunic/assets"
+	"tunic/core/base/fault"
 	"tunic/core/base/version"
-	"tunic/desktop/advice"
 	"tunic/desktop/control"
 	"tunic/desktop/demo"
+	"tunic/desktop/ipc"
+	"tunic/desktop/keychain"
 	"tunic/desktop/profile"
 	"tunic/desktop/ui"
 	"tunic/desktop/ui/host"
@@ -35,14 +37,15 @@ Runs the Tunic sidecar with a tray icon and a window.
   --version  print the version
 `
 
-// panelPatience is how long a start at login waits for the panel to come up.
-const panelPatience = 10 * time.Second
+// panelTimeout is how long a start at login waits for the panel to come up.
+const panelTimeout = 10 * time.Second
 
 // gcPercent keeps the app small. Its heap is mostly fonts and traces, which are
 // cheap to scan, and Go would by default keep as much again spare.
 const gcPercent = 30
 
 func main() {
+	keychain.ServeChild()
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(gcPercent)
 	}
@@ -58,7 +61,7 @@ func main() {
 		return
 	}
 	if err := run(*inDemo, *hidden); err != nil {
-		message := strings.TrimSpace("tunic-desktop: " + err.Error() + "\n" + advice.For(err))
+		message := strings.TrimSpace("tunic-desktop: " + err.Error() + "\n" + fault.Remedy(err))
 		fmt.Fprintln(os.Stderr, message)
 		host.Alert(message)
 		os.Exit(1)
@@ -82,13 +85,14 @@ func run(inDemo, hidden bool) error {
 	}
 	defer instance.Close()
 	if err := checkDisplay(); err != nil {
-		return advice.With(err, "Run `tunic serve` for the same sidecar without a window, or `tunic demo` for the demo.")
+		return fault.WithRemedy(err, "Run `tunic serve` for the same sidecar without a window, or `tunic demo` for the demo.")
 	}
 
 	var demoOptions demo.Options
 	demoOptions.Mock.Pace = demo.Pace
-	controller := control.New(control.Options{Store: store, Program: "tray app", Demo: inDemo, DemoOptions: demoOptions})
+	controller := control.New(control.Options{Store: store, Demo: inDemo, OpenDemo: demoOptions.Open})
 	defer controller.Close()
+	defer ipc.Serve(controller, "tray app")()
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
 	go func() { _ = controller.Start(ctx) }() // the window shows what went wrong
@@ -118,7 +122,7 @@ func run(inDemo, hidden bool) error {
 }
 
 func trayAppears() bool {
-	for deadline := time.Now().Add(panelPatience); !host.TrayShown(); time.Sleep(250 * time.Millisecond) {
+	for deadline := time.Now().Add(panelTimeout); !host.TrayShown(); time.Sleep(250 * time.Millisecond) {
 		if !host.TrayPossible() || time.Now().After(deadline) {
 			return false
 		}

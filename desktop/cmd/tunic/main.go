@@ -14,8 +14,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"tunic/core/base/fault"
 	"tunic/core/base/version"
-	"tunic/desktop/advice"
+	"tunic/desktop/keychain"
 	"tunic/desktop/profile"
 	"tunic/desktop/trace"
 )
@@ -35,6 +36,7 @@ func (o *output) Write(p []byte) (int, error) {
 }
 
 func main() {
+	keychain.ServeChild()
 	root, out := newRoot(), &output{}
 	root.SetOut(out)
 	err := root.Execute()
@@ -45,7 +47,7 @@ func main() {
 		os.Exit(int(status))
 	}
 	if err != nil {
-		complain(os.Stderr, err.Error(), advice.For(err))
+		complain(os.Stderr, err.Error(), fault.Remedy(err))
 		os.Exit(1)
 	}
 }
@@ -70,7 +72,7 @@ with "tunic run -- claude", or point any tool at "tunic serve".`,
 }
 
 func usageError(cmd *cobra.Command, err error) error {
-	return advice.With(err, "Usage: "+cmd.UseLine())
+	return fault.WithRemedy(err, "Usage: "+cmd.UseLine())
 }
 
 // takes checks the number of arguments without quoting them, as cobra's own
@@ -78,7 +80,7 @@ func usageError(cmd *cobra.Command, err error) error {
 func takes(n int) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
 		if len(args) != n && cmd.HasSubCommands() {
-			return advice.With(fmt.Errorf("%s has no such command", cmd.Name()), "`"+cmd.CommandPath()+" --help` lists them.")
+			return fault.WithRemedy(fmt.Errorf("%s has no such command", cmd.Name()), "`"+cmd.CommandPath()+" --help` lists them.")
 		}
 		if len(args) != n {
 			return usageError(cmd, fmt.Errorf("%s takes %d argument(s), not %d", cmd.Name(), n, len(args)))

@@ -12,10 +12,10 @@ import (
 	"golang.org/x/term"
 
 	"tunic/core/base/conf"
+	"tunic/core/base/fault"
 	"tunic/core/dialect"
 	"tunic/core/oblivious/invite"
-	"tunic/desktop/advice"
-	"tunic/desktop/control"
+	"tunic/desktop/ipc"
 	"tunic/desktop/profile"
 	"tunic/desktop/trace"
 )
@@ -34,7 +34,7 @@ a relay that could choose the key could read your requests.`,
 			link := args[0]
 			switch {
 			case exitKey == "":
-				return advice.With(errors.New("--exit-key is missing"), "Get it from the exit's operator, not from whoever sent the invite.")
+				return fault.WithRemedy(errors.New("--exit-key is missing"), "Get it from the exit's operator, not from whoever sent the invite.")
 			case link == "-" && exitKey == "-":
 				return errors.New("only one of the invite and the exit key can come from standard input")
 			case link == "-":
@@ -81,7 +81,7 @@ The key is read from standard input, and goes to the keychain.`,
 				return err
 			}
 			if key == "" {
-				return advice.With(errors.New("standard input held no key"), "If the provider needs none, add --no-key.")
+				return fault.WithRemedy(errors.New("standard input held no key"), "If the provider needs none, add --no-key.")
 			}
 			if connection, err = profile.Direct(name, args[0], key, connection.Kind); err != nil {
 				return err
@@ -134,7 +134,7 @@ func tellSidecars(cmd *cobra.Command, store *profile.Store) error {
 		say(cmd, "The TUNIC_ variables in this environment win over the active profile.")
 	}
 	var failures []error
-	for _, remote := range control.Running(cmd.Context(), store) {
+	for _, remote := range ipc.Running(cmd.Context(), store) {
 		if err := remote.Reload(cmd.Context()); err != nil {
 			failures = append(failures, err)
 		} else {

@@ -11,9 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"tunic/desktop/advice"
+	"tunic/core/base/fault"
 	"tunic/desktop/control"
 	"tunic/desktop/identity"
+	"tunic/desktop/ipc"
 	"tunic/desktop/launch"
 	"tunic/desktop/profile"
 )
@@ -73,20 +74,25 @@ func sidecarFor(cmd *cobra.Command, store *profile.Store, address string) (state
 			return state, nil, err
 		}
 		if state = remote.State; state.Status == control.NoProfile {
-			return state, nil, advice.With(errors.New(state.Problem.Text), state.Problem.Remedy)
+			return state, nil, fault.WithRemedy(errors.New(state.Problem.Text), state.Problem.Remedy)
 		}
 		return state, func() {}, nil
 	}
 	// Any free port, so that the usual one stays free for the app.
-	c := control.New(control.Options{Store: store, Program: "tunic run", OneTool: true, Listen: cmp.Or(address, "127.0.0.1:0")})
+	c := control.New(control.Options{Store: store, OneTool: true, Listen: cmp.Or(address, "127.0.0.1:0")})
+	stopSocket := ipc.Serve(c, cmd.CommandPath())
+	stop = func() {
+		stopSocket()
+		c.Close()
+	}
 	if err = start(ctx, cmd, c); err == nil {
 		err = c.Learn(ctx, project)
 	}
 	if err != nil {
-		c.Close()
+		stop()
 		return state, nil, err
 	}
-	return c.State(), c.Close, nil
+	return c.State(), stop, nil
 }
 
 // runTool runs a command to its end, and returns its status as a shell would.

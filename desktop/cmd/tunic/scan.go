@@ -21,7 +21,6 @@ import (
 	"tunic/core/base/httpx"
 	"tunic/core/detect"
 	"tunic/core/guard"
-	"tunic/desktop/advice"
 	"tunic/desktop/identity"
 	"tunic/desktop/profile"
 	"tunic/desktop/trace"
@@ -64,7 +63,7 @@ With --jsonl, each line of input is {"text": "..."}, and each line of output is
 			var status error
 			for _, name := range files {
 				if err := cmp.Or(scanFile(name, scan), s.out.Flush()); err != nil {
-					complain(cmd.ErrOrStderr(), err.Error(), advice.For(err))
+					complain(cmd.ErrOrStderr(), err.Error(), fault.Remedy(err))
 					status = exitStatus(1)
 				}
 			}
@@ -115,7 +114,7 @@ func (s scanner) preview(r io.Reader) (guard.Passage, error) {
 	case err != nil:
 		return guard.Passage{}, err
 	case bytes.IndexByte(data, 0) >= 0: // finding nothing would pass for a clean bill
-		return guard.Passage{}, advice.With(errors.New("it is binary, or UTF-16 with no byte-order mark"), "Save it as UTF-8 text.")
+		return guard.Passage{}, fault.WithRemedy(errors.New("it is binary, or UTF-16 with no byte-order mark"), "Save it as UTF-8 text.")
 	}
 	return s.guard.Preview(string(data))
 }

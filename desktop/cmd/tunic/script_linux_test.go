@@ -21,11 +21,13 @@ import (
 
 	"tunic/core/oblivious/keyset"
 	"tunic/desktop/demo"
+	"tunic/desktop/keychain"
 	"tunic/test/keychaintest"
 	"tunic/test/testenv"
 )
 
 func TestMain(m *testing.M) {
+	keychain.ServeChild()
 	testscript.Main(m, map[string]func(){"tunic": main, "ask": ask})
 }
 

@@ -17,6 +17,7 @@ import (
 	"tunic/core/guard"
 	"tunic/desktop/control"
 	"tunic/desktop/demo"
+	"tunic/desktop/ipc"
 	"tunic/desktop/profile"
 	"tunic/desktop/trace"
 )
@@ -37,7 +38,7 @@ func (f actionFlag) Set(text string) error {
 }
 
 func serveCommand() *cobra.Command {
-	options := control.Options{Program: "tunic serve"}
+	var options control.Options
 	cmd := &cobra.Command{
 		Use: "serve", Short: "Run the sidecar", Args: takes(0),
 		Long: `Run the sidecar with the active profile, until it is interrupted.
@@ -62,16 +63,18 @@ TUNIC_PROVIDER_URL and TUNIC_PROVIDER_KEY), and TUNIC_API_KEY for the local key.
 }
 
 func demoCommand() *cobra.Command {
-	options := control.Options{Program: "tunic demo", Demo: true}
+	options := control.Options{Demo: true}
+	var servers demo.Options
 	var quiet bool
 	cmd := &cobra.Command{
 		Use: "demo", Short: "Run sidecar, relay, exit and a mock provider, and print each trace", Args: takes(0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			options.Store, _ = profile.Default() // the demo does without a home folder
-			options.DemoOptions.ProviderKey = strings.TrimSpace(os.Getenv(profile.EnvProviderKey))
+			servers.ProviderKey = strings.TrimSpace(os.Getenv(profile.EnvProviderKey))
+			options.OpenDemo = servers.Open
 			return serve(cmd, options, func(ctx context.Context, c *control.Controller) {
 				model := demo.Model
-				if options.DemoOptions.ProviderURL != "" {
+				if servers.ProviderURL != "" {
 					model = "MODEL"
 				}
 				say(cmd, "The API key is "+demo.Key+". Try:", "", fmt.Sprintf(
@@ -91,7 +94,7 @@ func demoCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar(&options.Listen, "listen", "", listenHelp)
-	cmd.Flags().StringVar(&options.DemoOptions.ProviderURL, "provider", "",
+	cmd.Flags().StringVar(&servers.ProviderURL, "provider", "",
 		"base `URL` of a provider to use in place of the mock; its key is "+profile.EnvProviderKey)
 	cmd.Flags().BoolVar(&quiet, "quiet", false, "print no traces")
 	return cmd
@@ -103,6 +106,7 @@ func serve(cmd *cobra.Command, options control.Options, during func(context.Cont
 	defer stop()
 	c := control.New(options)
 	defer c.Close()
+	defer ipc.Serve(c, cmd.CommandPath())()
 	if err := start(ctx, cmd, c); err != nil {
 		return err
 	}

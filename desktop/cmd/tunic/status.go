@@ -11,9 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"tunic/desktop/advice"
+	"tunic/core/base/fault"
 	"tunic/desktop/control"
 	"tunic/desktop/doctor"
+	"tunic/desktop/ipc"
 	"tunic/desktop/profile"
 	"tunic/desktop/tally"
 	"tunic/desktop/trace"
@@ -21,18 +22,18 @@ import (
 
 const pickHelp = "the `ADDR` of the sidecar that is meant, if several run"
 
-var errNotRunning = advice.With(errors.New("no sidecar is running"), "Start the app, `tunic serve` or `tunic demo`.")
+var errNotRunning = fault.WithRemedy(errors.New("no sidecar is running"), "Start the app, `tunic serve` or `tunic demo`.")
 
 // sidecars returns the running sidecars, or the one at address, the likeliest first.
-func sidecars(ctx context.Context, store *profile.Store, address string) []*control.Remote {
+func sidecars(ctx context.Context, store *profile.Store, address string) []*ipc.Client {
 	address = strings.Replace(address, "localhost:", "127.0.0.1:", 1)
-	return slices.DeleteFunc(control.Running(ctx, store), func(r *control.Remote) bool {
+	return slices.DeleteFunc(ipc.Running(ctx, store), func(r *ipc.Client) bool {
 		return address != "" && r.State.Address != address
 	})
 }
 
 // shared returns the sidecar that tools should use, or nil.
-func shared(running []*control.Remote) *control.Remote {
+func shared(running []*ipc.Client) *ipc.Client {
 	if len(running) == 0 || running[0].OneTool || running[0].State.Address == "" {
 		return nil
 	}
@@ -40,7 +41,7 @@ func shared(running []*control.Remote) *control.Remote {
 }
 
 type statusReport struct {
-	Sidecars []control.Info
+	Sidecars []ipc.Info
 	Today    tally.Totals
 }
 
@@ -51,7 +52,7 @@ func statusCommand() *cobra.Command {
 		Use: "status", Short: "Show the running sidecars and today's totals", Args: takes(0),
 		Long: "Show the running sidecars and today's totals. The exit status is 0 only if one is ready for requests.",
 		RunE: withStore(func(cmd *cobra.Command, store *profile.Store, _ []string) (err error) {
-			report := statusReport{Sidecars: []control.Info{}}
+			report := statusReport{Sidecars: []ipc.Info{}}
 			for _, remote := range sidecars(cmd.Context(), store, address) {
 				remote.ControlKey, remote.State.Key = "", "" // this output gets pasted into bug reports
 				report.Sidecars = append(report.Sidecars, remote.Info)
@@ -101,7 +102,7 @@ func pauseCommand(pause bool) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "resume", Short: "Take requests again", Args: takes(0),
 		RunE: withStore(func(cmd *cobra.Command, store *profile.Store, _ []string) error {
-			running := control.Running(cmd.Context(), store)
+			running := ipc.Running(cmd.Context(), store)
 			if len(running) == 0 {
 				return errNotRunning
 			}
@@ -193,7 +194,7 @@ func doctorCommand() *cobra.Command {
 
 // serves reports whether a sidecar goes the way that this shell asks for. A
 // relay named in the environment must not give way to a direct sidecar.
-func serves(remote *control.Remote) bool {
+func serves(remote *ipc.Client) bool {
 	if !profile.InEnvironment() {
 		return true
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
-	"tunic/desktop/control"
+	"tunic/desktop/ipc"
 	"tunic/desktop/profile"
 	"tunic/desktop/sidecar"
 	"tunic/desktop/trace"
@@ -29,7 +29,7 @@ request ends. Secrets are covered; other personal data is shown as you wrote it.
 			ctx, stop := untilInterrupted(cmd)
 			defer stop()
 			out := cmd.OutOrStdout()
-			running := slices.DeleteFunc(sidecars(ctx, store, address), func(r *control.Remote) bool { return r.State.Address == "" })
+			running := slices.DeleteFunc(sidecars(ctx, store, address), func(r *ipc.Client) bool { return r.State.Address == "" })
 			if len(running) == 0 {
 				return errNotRunning
 			}

@@ -10,7 +10,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/widget"
 
-	"tunic/desktop/advice"
+	"tunic/core/base/fault"
 )
 
 // Lead puts an icon beside the first line of a wrapped text.
@@ -36,7 +36,7 @@ func Notice(glyph Glyph, color Color, message, details string) *Box {
 }
 
 // Problem shows an error with what to do about it.
-func Problem(err error) *Box { return Notice(Alert, Bad, Sentence(err.Error()), advice.For(err)) }
+func Problem(err error) *Box { return Notice(Alert, Bad, Sentence(err.Error()), fault.Remedy(err)) }
 
 // Sentence turns the text of an error into one.
 func Sentence(text string) string {

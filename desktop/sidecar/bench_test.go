@@ -1,4 +1,4 @@
-package control
+package sidecar_test
 
 import (
 	"fmt"
@@ -28,9 +28,9 @@ func (cannedProvider) RoundTrip(*http.Request) (*http.Response, error) {
 	}, nil
 }
 
-// BenchmarkDoor shows what the door, the trace and the log add to the guard,
+// BenchmarkHandler shows what the handler, the trace and the log add to the guard,
 // and how much memory the traces then hold.
-func BenchmarkDoor(b *testing.B) {
+func BenchmarkHandler(b *testing.B) {
 	for _, turns := range []int{1, 10000} {
 		const turn = `{"role":"user","content":"Please write to ada@example.org about the meeting that we moved."},`
 		text := []byte(`{"model":"m","messages":[` + strings.TrimSuffix(strings.Repeat(turn, turns), ",") + `]}`)
@@ -38,8 +38,8 @@ func BenchmarkDoor(b *testing.B) {
 		testenv.Must(b, err)
 		log := tally.Open(b.TempDir())
 		b.Cleanup(log.Close)
-		door := sidecar.NewDoor(sidecar.Config{Traces: trace.NewStore(profile.MaxTraces), Began: func() {}, Ended: log.Add})
-		door.Set(sidecar.Setup{Key: "key", Guard: g, Rules: guard.SidecarPolicy().Input})
+		handler := sidecar.New(sidecar.Config{Traces: trace.NewStore(profile.MaxTraces), Began: func() {}, Ended: log.Add})
+		handler.Configure(sidecar.Setup{Key: "key", Guard: g, Rules: guard.SidecarPolicy().Input})
 		run := func(name string, serve http.HandlerFunc) {
 			b.Run(fmt.Sprintf("%s/%d bytes", name, len(text)), func(b *testing.B) {
 				for b.Loop() {
@@ -58,6 +58,6 @@ func BenchmarkDoor(b *testing.B) {
 			})
 		}
 		run("guard alone", func(w http.ResponseWriter, r *http.Request) { g.Serve(w, r, guard.Call{}) })
-		run("door", door.ServeHTTP)
+		run("handler", handler.ServeHTTP)
 	}
 }

@@ -23,7 +23,7 @@ import (
 // MaxInFlight bounds the requests being served at once.
 const MaxInFlight = 4096
 
-// Setup is all that can change while the door is open. A request keeps the
+// Setup is all that can change while the sidecar runs. A request keeps the
 // Setup that it came in under.
 type Setup struct {
 	Key     string // what tools must present; if empty, nobody gets in
@@ -34,7 +34,7 @@ type Setup struct {
 	Refusal *fault.Error // if set, the answer to every request
 }
 
-// Config is what a Door is made of.
+// Config is what a Handler is made of.
 type Config struct {
 	Traces     *trace.Store
 	ControlKey string // opens the trace feed; tools do not have it
@@ -43,30 +43,30 @@ type Config struct {
 	Ended func(trace.Summary)
 }
 
-// Door is the sidecar's handler. It refuses everything until Set is called.
-type Door struct {
+// Handler is the sidecar's handler. It refuses everything until Configure is called.
+type Handler struct {
 	config   Config
 	setup    atomic.Pointer[Setup]
 	inFlight atomic.Int64
 	feeds    sync.WaitGroup
 }
 
-// NewDoor returns a closed Door.
-func NewDoor(config Config) *Door {
-	d := &Door{config: config}
-	d.Set(Setup{})
-	return d
+// New returns a Handler with no Setup.
+func New(config Config) *Handler {
+	h := &Handler{config: config}
+	h.Configure(Setup{})
+	return h
 }
 
-// Set applies a Setup to the requests that come from now on.
-func (d *Door) Set(setup Setup) { d.setup.Store(&setup) }
+// Configure applies a Setup to the requests that come from now on.
+func (h *Handler) Configure(setup Setup) { h.setup.Store(&setup) }
 
 // InFlight returns the number of requests being served.
-func (d *Door) InFlight() int { return int(d.inFlight.Load()) }
+func (h *Handler) InFlight() int { return int(h.inFlight.Load()) }
 
 // AwaitFeeds waits for the feeds to say goodbye, which a server's Shutdown
 // does not. They begin to when the server's base context ends.
-func (d *Door) AwaitFeeds() { d.feeds.Wait() }
+func (h *Handler) AwaitFeeds() { h.feeds.Wait() }
 
 var (
 	errHost    = fault.New(fault.Sidecar, http.StatusForbidden, "wrong_host", "the Host header must be 127.0.0.1 or localhost")
@@ -78,41 +78,41 @@ var (
 	errBusy = fault.New(fault.Sidecar, http.StatusTooManyRequests, "too_many_requests", "too many requests are under way at once")
 )
 
-func (d *Door) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	setup := d.setup.Load()
+func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	setup := h.setup.Load()
 	start := trace.Start{Request: r, Mode: setup.Mode, Peer: setup.Peer, Rules: setup.Rules}
 	reading := r.Method == http.MethodGet || r.Method == http.MethodHead
 	switch {
 	case !invite.Loopback((&url.URL{Host: r.Host}).Hostname()): // a page can point its own name at 127.0.0.1
-		d.turnAway(w, start, errHost)
+		h.reject(w, start, errHost)
 	case fromWebPage(r):
-		d.turnAway(w, start, errWebPage)
+		h.reject(w, start, errWebPage)
 	case reading && (r.URL.Path == "/healthz" || r.URL.Path == "/api/hello"): // the second is Claude Code's
 		_, _ = w.Write([]byte("ok\n"))
-	case r.URL.Path == FeedPath && presents(r, d.config.ControlKey):
-		d.feeds.Add(1)
-		defer d.feeds.Done()
-		serveFeed(w, r, d.config.Traces)
+	case r.URL.Path == FeedPath && presents(r, h.config.ControlKey):
+		h.feeds.Add(1)
+		defer h.feeds.Done()
+		serveFeed(w, r, h.config.Traces)
 	case r.URL.Path == FeedPath:
-		d.turnAway(w, start, errControlKey)
+		h.reject(w, start, errControlKey)
 	case !presents(r, setup.Key):
-		d.turnAway(w, start, errKey)
+		h.reject(w, start, errKey)
 	default:
-		d.serve(w, r, setup, d.config.Traces.Begin(start))
+		h.serve(w, r, setup, h.config.Traces.Begin(start))
 	}
 }
 
-func (d *Door) serve(w http.ResponseWriter, r *http.Request, setup *Setup, recorder *trace.Recorder) {
+func (h *Handler) serve(w http.ResponseWriter, r *http.Request, setup *Setup, recorder *trace.Recorder) {
 	refusal := setup.Refusal
-	if d.inFlight.Add(1) > MaxInFlight {
+	if h.inFlight.Add(1) > MaxInFlight {
 		refusal = errBusy
 	}
-	d.config.Began()
+	h.config.Began()
 	// This stands if the guard panics, so that no trace runs for ever.
 	outcome := guard.Outcome{Status: errAborted.Status, Fault: errAborted}
 	defer func() {
-		d.inFlight.Add(-1)
-		d.config.Ended(recorder.End(outcome))
+		h.inFlight.Add(-1)
+		h.config.Ended(recorder.End(outcome))
 	}()
 	if refusal != nil {
 		outcome = guard.Outcome{Status: refusal.Status, Fault: refusal}
@@ -125,8 +125,8 @@ func (d *Door) serve(w http.ResponseWriter, r *http.Request, setup *Setup, recor
 
 var errAborted = fault.New(fault.Sidecar, http.StatusInternalServerError, "aborted", "the answer was broken off")
 
-func (d *Door) turnAway(w http.ResponseWriter, start trace.Start, why *fault.Error) {
-	d.config.Traces.TurnAway(start, why)
+func (h *Handler) reject(w http.ResponseWriter, start trace.Start, why *fault.Error) {
+	h.config.Traces.Reject(start, why)
 	// A stranger may not hold a connection by dribbling a body that nobody reads.
 	_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(time.Second))
 	w.Header().Set("Connection", "close")

@@ -1,7 +1,12 @@
-package control
+// Package ipc lets a user's commands find and steer that user's running sidecars.
+//
+// Each sidecar has a Unix socket in a folder that only its user can enter.
+// Commands learn its address and keys there, so no key is ever in a file, and
+// none is offered to whatever program happens to hold a port.
+package ipc
 
 import (
-	"cmp"
+	"context"
 	"crypto/rand"
 	"encoding/json"
 	"fmt"
@@ -11,16 +16,14 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
+	"tunic/desktop/control"
 	"tunic/desktop/identity"
 	"tunic/desktop/profile"
 	"tunic/desktop/trace"
 )
-
-// Each sidecar has a Unix socket in a folder that only its user can enter.
-// Commands learn its address and keys there, so no key is ever in a file, and
-// none is offered to whatever program happens to hold a port.
 
 // Info is what a running sidecar tells its user's other processes.
 type Info struct {
@@ -28,23 +31,33 @@ type Info struct {
 	PID        int
 	Started    time.Time
 	OneTool    bool
-	State      State
+	State      control.State
 	Using      profile.Profile
 	ControlKey string `json:",omitempty"`
 }
 
 func socketDir(store *profile.Store) string { return filepath.Join(store.Dir, "run") }
 
-func (c *Controller) openSocket() error {
-	listener, path, err := listenPrivately(socketDir(c.options.Store))
-	if err != nil {
-		return fmt.Errorf("`tunic trace`, `status` and `run` cannot find this sidecar: %w", err)
+// Serve makes c known to the user's other processes, until stop is called.
+// program names it there, as "tunic serve" does. The sidecar works without its
+// socket, so a failure becomes its Notice.
+func Serve(c *control.Controller, program string) (stop func()) {
+	if c.Store() == nil {
+		return func() {}
 	}
-	c.workers.Go(func() {
-		defer os.Remove(path)
-		_ = c.socket.Serve(listener)
-	})
-	return nil
+	listener, path, err := listenPrivately(socketDir(c.Store()))
+	if err != nil {
+		c.Warn(fmt.Errorf("`tunic trace`, `status` and `run` cannot find this sidecar: %w", err))
+		return func() {}
+	}
+	server := &http.Server{Handler: handler(c, program), ReadHeaderTimeout: infoTimeout}
+	var serving sync.WaitGroup
+	serving.Go(func() { _ = server.Serve(listener) })
+	return func() {
+		server.Close()
+		serving.Wait()
+		os.Remove(path)
+	}
 }
 
 func listenPrivately(dir string) (listener net.Listener, path string, err error) {
@@ -81,7 +94,7 @@ func byShortPath(path string, use func(string) error) error {
 	return use(filepath.Join(temp, "d", filepath.Base(path)))
 }
 
-func (c *Controller) socketHandler() http.Handler {
+func handler(c *control.Controller, program string) http.Handler {
 	started := time.Now()
 	mux := http.NewServeMux()
 	// Every action answers with the Info that follows from it.
@@ -92,16 +105,16 @@ func (c *Controller) socketHandler() http.Handler {
 				return
 			}
 			_ = json.NewEncoder(w).Encode(Info{
-				Program: cmp.Or(c.options.Program, filepath.Base(os.Args[0])), PID: os.Getpid(), Started: started,
-				OneTool: c.options.OneTool, State: c.State(), Using: c.current().profile, ControlKey: c.controlKey,
+				Program: program, PID: os.Getpid(), Started: started,
+				OneTool: c.OneTool(), State: c.State(), Using: c.Profile(), ControlKey: c.ControlKey(),
 			})
 		})
 	}
 	handle("GET /v1/info", func(*http.Request) error { return nil })
 	handle("POST /v1/pause", func(*http.Request) error { c.Pause(true); return nil })
 	handle("POST /v1/resume", func(*http.Request) error { c.Pause(false); return nil })
-	handle("POST /v1/reload", func(*http.Request) error {
-		_ = c.Reload(c.life) // the State shows what remains
+	handle("POST /v1/reload", func(r *http.Request) error {
+		_ = c.Reload(context.WithoutCancel(r.Context())) // the State shows what remains
 		return nil
 	})
 	handle("POST /v1/learn", func(r *http.Request) error {
@@ -109,14 +122,14 @@ func (c *Controller) socketHandler() http.Handler {
 		if err := json.NewDecoder(r.Body).Decode(&project); err != nil {
 			return err
 		}
-		return c.Learn(c.life, project)
+		return c.Learn(context.WithoutCancel(r.Context()), project)
 	})
 	mux.HandleFunc("POST /v1/check", func(w http.ResponseWriter, r *http.Request) {
 		_ = json.NewEncoder(w).Encode(c.Check(r.Context(), nil))
 	})
 	mux.HandleFunc("GET /v1/export/{id}", func(w http.ResponseWriter, r *http.Request) {
 		id, _ := strconv.ParseUint(r.PathValue("id"), 10, 64)
-		t, kept := c.traces.Get(trace.ID(id))
+		t, kept := c.Traces().Get(trace.ID(id))
 		if !kept {
 			http.Error(w, fmt.Sprintf("there is no trace %d", id), http.StatusNotFound)
 			return

@@ -1,0 +1,138 @@
+package doctor
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"tunic/core/base/fault"
+	"tunic/core/dialect"
+	"tunic/desktop/sidecar"
+	"tunic/desktop/trace"
+)
+
+const (
+	// TestPrompt is what SendTest sends. Its values are made up.
+	TestPrompt = "Write one line to ada@example.org, saying that card 4111 1111 1111 1111 was refunded."
+	// testTool is the test request's User-Agent, and so its trace's Tool.
+	testTool = "Tunic test"
+	// testTimeout leaves a local model time to load.
+	testTimeout = 2 * time.Minute
+)
+
+// Sidecar is a running sidecar of this process.
+type Sidecar struct {
+	Address, Key string
+	Route        *sidecar.Route
+	Traces       *trace.Store
+}
+
+// ChatModels is Models, with those fit for SendTest first.
+func ChatModels(ctx context.Context, route *sidecar.Route) ([]string, error) {
+	models, err := Models(ctx, route)
+	slices.SortStableFunc(models, func(a, b string) int { return testRank(a) - testRank(b) })
+	return models, err
+}
+
+// testRank guesses from its name how well a model suits a short, cheap chat.
+func testRank(model string) int {
+	has := func(words ...string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(model, word) })
+	}
+	switch {
+	case has("embed", "tts", "whisper", "audio", "realtime", "transcribe", "image", "dall-e", "moderation", "codex", "search"):
+		return 2
+	case has("mock-text", "-mini", "-nano", "haiku", "flash"):
+		return 0
+	}
+	return 1
+}
+
+// SendTest sends TestPrompt through the sidecar as a tool would, and returns its
+// finished trace, also if it failed. An empty model is the first of ChatModels.
+func (s Sidecar) SendTest(ctx context.Context, model string) (trace.Trace, error) {
+	if model == "" {
+		models, err := ChatModels(ctx, s.Route)
+		if len(models) == 0 {
+			return trace.Trace{}, fault.WithRemedy(cmp.Or(err, errors.New("the provider lists no models")), "Test the connection, or name a model.")
+		}
+		model = models[0]
+	}
+	ctx, cancel := context.WithTimeout(ctx, testTimeout)
+	defer cancel()
+	request, err := s.testRequest(ctx, model)
+	if err != nil {
+		return trace.Trace{}, err
+	}
+	response, err := (&http.Transport{DisableKeepAlives: true}).RoundTrip(request)
+	if err != nil {
+		return trace.Trace{}, fmt.Errorf("sending the test request: %w", err)
+	}
+	_, _ = io.Copy(io.Discard, response.Body) // the trace says how it ended
+	response.Body.Close()
+	return s.awaitTest(ctx)
+}
+
+func (s Sidecar) testRequest(ctx context.Context, model string) (*http.Request, error) {
+	type message struct {
+		Role    string `json:"role"`
+		Content string `json:"content"`
+	}
+	chat := struct {
+		Model     string    `json:"model"`
+		Stream    bool      `json:"stream"`
+		MaxTokens int       `json:"max_tokens,omitempty"`
+		Messages  []message `json:"messages"`
+	}{Model: model, Stream: true, Messages: []message{{"user", TestPrompt}}}
+	path, header := "/v1/chat/completions", http.Header{
+		"Authorization": {"Bearer " + s.Key}, "Content-Type": {"application/json"}, "User-Agent": {testTool},
+	}
+	if s.Route.Kind == dialect.Anthropic || s.Route.Kind == "" && strings.HasPrefix(model, "claude") {
+		path, chat.MaxTokens = "/v1/messages", 100
+		header.Set("Anthropic-Version", AnthropicVersion)
+	}
+	body, err := json.Marshal(chat)
+	if err != nil {
+		return nil, err
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, "http://"+s.Address+path, bytes.NewReader(body))
+	if err == nil {
+		request.Header = header
+	}
+	return request, err
+}
+
+// awaitTest returns the newest test's trace, which ends just after its answer.
+func (s Sidecar) awaitTest(ctx context.Context) (trace.Trace, error) {
+	changed, stop := s.Traces.Watch()
+	defer stop()
+	for {
+		list := s.Traces.List()
+		i := slices.IndexFunc(list, func(t trace.Summary) bool { return t.Tool == testTool })
+		if i < 0 {
+			return trace.Trace{}, errors.New("the test request's trace is gone")
+		}
+		t, _ := s.Traces.Get(list[i].ID)
+		switch {
+		case t.State == trace.Done:
+			return t, nil
+		case t.Fault != nil:
+			return t, t.Fault
+		case t.State != trace.Running:
+			return t, fmt.Errorf("the provider answered %s", t.Outcome())
+		}
+		select {
+		case <-changed:
+		case <-ctx.Done():
+			return t, ctx.Err()
+		}
+	}
+}
