@@ -1,9 +1,12 @@
 package guard
 
 import (
+	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
+	"tunic/core/base/conf"
 	"tunic/core/detect"
 	"tunic/core/redact"
 )
@@ -31,9 +34,10 @@ const (
 	Mask  Mode = "mask"  // 138****5678, which cannot
 )
 
-// Rules are the actions for one direction.
+// Rules are the actions for one direction. In a file, `input: block` is short
+// for `input: {default: block}`.
 type Rules struct {
-	Default    Action                     `yaml:"default"`
+	Default    Action                     `yaml:"default" conf:"short"`
 	Categories map[detect.Category]Action `yaml:"categories,omitempty"` // exceptions to Default
 }
 
@@ -51,7 +55,9 @@ func (r Rules) hides(category detect.Category) bool {
 
 func (r Rules) watches(category detect.Category) bool { return r.For(category) == Alert }
 
-// Policy says what a Guard looks for and what it does about it.
+// Policy says what a Guard looks for and what it does about it. It is also the
+// schema of the policy in the sidecar's settings and in the servers' files: a
+// new setting is a field here, its defaults below, and a line in Check.
 type Policy struct {
 	Input    Rules            `yaml:"input"`
 	Output   Rules            `yaml:"output"`
@@ -79,33 +85,48 @@ func OffPolicy() Policy {
 	return Policy{Input: Rules{Default: Off}, Output: Rules{Default: Off}, Mode: Label}
 }
 
-// Check reports the first thing wrong with the policy.
+// Check reports the first thing wrong with the policy, tied to its key.
 func (p Policy) Check() error {
-	if _, err := p.detector(func(detect.Category) bool { return true }, detect.Identity{}); err != nil {
-		return err
+	switch {
+	case p.Mode != Label && p.Mode != Mask:
+		return conf.Atf("mode", "expected label or mask")
+	case p.MaxHold < 0:
+		return conf.Atf("max_hold", "must not be negative")
 	}
-	if p.Mode != Label && p.Mode != Mask {
-		return fmt.Errorf("mode %q is not label or mask", p.Mode)
+	for i, pattern := range p.Patterns {
+		if err := checkPattern(pattern); err != nil {
+			return conf.At(fmt.Sprintf("patterns[%d]", i), err)
+		}
 	}
 	if err := p.checkRules(p.Input); err != nil {
-		return fmt.Errorf("input: %w", err)
+		return conf.At("input", err)
 	}
 	if err := p.checkRules(p.Output); err != nil {
-		return fmt.Errorf("output: %w", err)
+		return conf.At("output", err)
 	}
-	return nil
+	_, err := p.detector(func(detect.Category) bool { return true }, detect.Identity{})
+	return err
+}
+
+func checkPattern(pattern detect.Pattern) error {
+	if err := conf.CheckRegex(pattern.Regex); err != nil {
+		return conf.At("regex", err)
+	}
+	_, err := detect.New(detect.Options{Patterns: []detect.Pattern{pattern}})
+	return err
 }
 
 func (p Policy) checkRules(rules Rules) error {
+	errAction := errors.New("expected redact, block, alert or off")
 	if !slices.Contains(Actions(), rules.Default) {
-		return fmt.Errorf("%q is not redact, block, alert or off", rules.Default)
+		return errAction
 	}
-	for category, action := range rules.Categories {
-		if !slices.Contains(p.Categories(), category) {
-			return fmt.Errorf("there is no category %q", category)
-		}
-		if !slices.Contains(Actions(), action) {
-			return fmt.Errorf("%s: %q is not redact, block, alert or off", category, action)
+	for _, category := range slices.Sorted(maps.Keys(rules.Categories)) {
+		switch key := "categories." + string(category); {
+		case !slices.Contains(p.Categories(), category):
+			return conf.Atf(key, "there is no category %q; choose from %v", category, p.Categories())
+		case !slices.Contains(Actions(), rules.Categories[category]):
+			return conf.At(key, errAction)
 		}
 	}
 	return nil

@@ -5,6 +5,7 @@
 package admit
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -54,12 +55,14 @@ type Gate struct {
 	Hop     fault.Hop
 	Tenants *Tenants
 	Store   Store
+	// UnknownToken, if set, is what a caller with a wrong token is told.
+	UnknownToken string
 	// Audited, if set, reports why requests cannot be recorded just now. None
 	// is admitted meanwhile.
 	Audited func() error
 }
 
-// NewGate returns a door that needs no other service.
+// NewGate returns a gate that needs no other service.
 func NewGate(hop fault.Hop, tenants *Tenants) *Gate {
 	return &Gate{Hop: hop, Tenants: tenants, Store: NewMemory()}
 }
@@ -69,12 +72,9 @@ func (g *Gate) Authenticate(token string) (*Tenant, *fault.Error) {
 	if who, ok := g.Tenants.Lookup(token); ok {
 		return who, nil
 	}
-	message := "this key is unknown or has been revoked; ask the operator for a new one"
-	switch {
-	case token == "":
+	message := cmp.Or(g.UnknownToken, "this key is unknown or has been revoked; ask the operator for a new one")
+	if token == "" {
 		message = "the request has no key; send it as `Authorization: Bearer KEY`"
-	case g.Hop == fault.Relay:
-		message = "this invite is unknown or has been revoked; ask the relay's operator for a new one"
 	}
 	return nil, fault.New(g.Hop, http.StatusUnauthorized, "invalid_api_key", message)
 }
@@ -89,7 +89,7 @@ func (g *Gate) Admit(ctx context.Context, who *Tenant, requestID string, tokens 
 	if g.Audited != nil && g.Audited() != nil {
 		return nil, g.unavailable("audit_unavailable", "the audit log cannot be written, perhaps because the disk is full")
 	}
-	ticket := &Ticket{door: g, who: who}
+	ticket := &Ticket{gate: g, who: who}
 	if refusal := g.take(ctx, claim{ticket: ticket, enter: true, id: requestID, tokens: tokens}); refusal != nil {
 		return nil, refusal
 	}
@@ -135,7 +135,7 @@ func (g *Gate) unavailable(code, message string) *fault.Error {
 
 // Ticket is one admitted request. It is for one goroutine at a time.
 type Ticket struct {
-	door  *Gate
+	gate  *Gate
 	who   *Tenant
 	spent int
 	ended bool
@@ -143,7 +143,7 @@ type Ticket struct {
 
 // Take takes tokens once the request's size is known. A refusal cancels the ticket.
 func (t *Ticket) Take(ctx context.Context, tokens int) *fault.Error {
-	refusal := t.door.take(ctx, claim{ticket: t, tokens: tokens})
+	refusal := t.gate.take(ctx, claim{ticket: t, tokens: tokens})
 	if refusal != nil {
 		t.Cancel()
 	}
@@ -155,7 +155,7 @@ func (t *Ticket) Take(ctx context.Context, tokens int) *fault.Error {
 func (t *Ticket) Charge(tokens int) {
 	if !t.ended {
 		t.spent += tokens
-		t.door.Store.charge(t, tokens)
+		t.gate.Store.charge(t, tokens)
 	}
 }
 
@@ -173,7 +173,7 @@ func (t *Ticket) Cancel() { t.end(-1, 0) }
 
 func (t *Ticket) end(requests, total int) {
 	if !t.ended {
-		t.door.Store.release(t, requests, total-t.spent)
+		t.gate.Store.release(t, requests, total-t.spent)
 		t.ended, t.spent = true, total
 	}
 }

@@ -18,7 +18,7 @@ import (
 
 func redisStore(t testing.TB, addr string, slotLife time.Duration) *Redis {
 	client := redis.NewClient(&redis.Options{Addr: addr, MaxRetries: -1})
-	store := newRedis(client, fault.Relay, slotLife)
+	store := newRedis(client, "gateway", slotLife)
 	t.Cleanup(func() {
 		store.Close()
 		client.Close()
@@ -206,9 +206,9 @@ func TestSlotsLastAsLongAsTheirServer(t *testing.T) {
 }
 
 func TestNothingIsAdmittedUnrecorded(t *testing.T) {
-	door := NewGate(fault.Gateway, NewTenants())
-	door.Audited = func() error { return errors.New("/private/path") }
-	_, refusal := door.Admit(t.Context(), &Tenant{}, "", 0)
+	gate := NewGate(fault.Gateway, NewTenants())
+	gate.Audited = func() error { return errors.New("/private/path") }
+	_, refusal := gate.Admit(t.Context(), &Tenant{}, "", 0)
 	if refusal == nil || refusal.Status != 503 || strings.Contains(refusal.Message, "private") {
 		t.Fatal(refusal)
 	}
@@ -216,10 +216,10 @@ func TestNothingIsAdmittedUnrecorded(t *testing.T) {
 
 func BenchmarkAdmit(b *testing.B) {
 	run := func(b *testing.B, store Store) {
-		door := &Gate{Store: store, Tenants: NewTenants(Tenant{Hash: HashOf("key"), Limits: Limits{RPM: 1e9, TPM: 1e9}})}
+		gate := &Gate{Store: store, Tenants: NewTenants(Tenant{Hash: HashOf("key"), Limits: Limits{RPM: 1e9, TPM: 1e9}})}
 		for i := 0; b.Loop(); i++ {
-			who, _ := door.Authenticate("key")
-			ticket, refusal := door.Admit(b.Context(), who, strconv.Itoa(i), 100)
+			who, _ := gate.Authenticate("key")
+			ticket, refusal := gate.Admit(b.Context(), who, strconv.Itoa(i), 100)
 			if refusal != nil {
 				b.Fatal(refusal)
 			}

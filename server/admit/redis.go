@@ -10,8 +10,6 @@ import (
 	"time"
 
 	"github.com/redis/go-redis/v9"
-
-	"tunic/core/base/fault"
 )
 
 // SlotLife is how long a slot outlives the server that took it.
@@ -41,14 +39,14 @@ type lease struct {
 	pending int // tokens charged since the last renewal
 }
 
-// NewRedis returns a store for all servers of hop's kind that use this Redis.
+// NewRedis returns a store for all servers of one role that use this Redis.
 // The client must not retry commands. The caller must Close the store.
-func NewRedis(client redis.Scripter, hop fault.Hop) *Redis { return newRedis(client, hop, SlotLife) }
+func NewRedis(client redis.Scripter, role string) *Redis { return newRedis(client, role, SlotLife) }
 
-func newRedis(client redis.Scripter, hop fault.Hop, slotLife time.Duration) *Redis {
+func newRedis(client redis.Scripter, role string, slotLife time.Duration) *Redis {
 	ctx, stop := context.WithCancel(context.Background())
 	r := &Redis{
-		client: client, prefix: "tunic:1:" + string(hop) + ":", instance: rand.Text(),
+		client: client, prefix: "tunic:1:" + role + ":", instance: rand.Text(),
 		slotLife: slotLife, stop: stop, running: map[*Ticket]*lease{},
 	}
 	r.renewing.Go(func() {

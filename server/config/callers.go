@@ -30,13 +30,13 @@ type Limits struct {
 	Concurrency *int `yaml:"concurrency,omitempty"`
 }
 
-func (l Limits) over(base admit.Limits) admit.Limits {
-	return admit.Limits{RPM: or(l.RPM, base.RPM), TPM: or(l.TPM, base.TPM), Concurrency: or(l.Concurrency, base.Concurrency)}
+func (l Limits) withDefaults(base admit.Limits) admit.Limits {
+	return admit.Limits{RPM: valueOr(l.RPM, base.RPM), TPM: valueOr(l.TPM, base.TPM), Concurrency: valueOr(l.Concurrency, base.Concurrency)}
 }
 
 func (l Limits) check() error {
 	check := func(key string, limit *int) error {
-		if n := int64(or(limit, 0)); n < 0 || n > maxLimit {
+		if n := int64(valueOr(limit, 0)); n < 0 || n > maxLimit {
 			return conf.Atf(key, "must be from 1 to %d, or 0 for no limit", int64(maxLimit))
 		}
 		return nil
@@ -44,15 +44,15 @@ func (l Limits) check() error {
 	return firstError(check("rpm", l.RPM), check("tpm", l.TPM), check("concurrency", l.Concurrency))
 }
 
-// Holder is the owner of a token.
-type Holder struct {
+// Caller is the owner of a token.
+type Caller struct {
 	Name string     `yaml:"name"`
 	Hash admit.Hash `yaml:"hash"`
 }
 
 // Tenant is a user of a relay.
 type Tenant struct {
-	Holder `yaml:",inline"`
+	Caller `yaml:",inline"`
 	Limits `yaml:",inline"`
 }
 
@@ -63,7 +63,7 @@ type Key struct {
 }
 
 func (t Tenant) resolve(byDefault Limits) admit.Tenant {
-	return admit.Tenant{Name: t.Name, Hash: t.Hash, Limits: t.over(byDefault.over(admit.DefaultLimits()))}
+	return admit.Tenant{Name: t.Name, Hash: t.Hash, Limits: t.withDefaults(byDefault.withDefaults(admit.DefaultLimits()))}
 }
 
 func (k Key) check() error {
@@ -105,7 +105,7 @@ func checkName(name string) error {
 func checkCallers(list string, callers []admit.Tenant) error {
 	names, hashes := map[string]bool{}, map[admit.Hash]string{}
 	for i, caller := range callers {
-		switch key, err := item(list, i), checkName(caller.Name); {
+		switch key, err := itemKey(list, i), checkName(caller.Name); {
 		case err != nil:
 			return conf.At(key+".name", err)
 		case names[foldName(caller.Name)]:

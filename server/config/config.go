@@ -9,7 +9,6 @@ import (
 	"os"
 
 	"tunic/core/base/conf"
-	"tunic/core/base/fault"
 	"tunic/server/admit"
 )
 
@@ -26,62 +25,55 @@ type File interface {
 	Check() error
 }
 
-// Load reads and checks the file of a server of hop's kind.
-func Load(hop fault.Hop, path string) (File, error) {
+// Load reads and checks the file of a server.
+func Load(role Role, path string) (File, error) {
 	text, err := conf.Read(path)
 	if err != nil {
-		return nil, missing(hop, path, err)
+		return nil, missing(role, path, err)
 	}
-	return parse(hop, path, text, os.LookupEnv)
+	return parse(role, path, text, os.LookupEnv)
 }
 
 // Inspect is Load for a command whose shell need not hold the provider's key. If
 // a variable is unset, its value stays empty and only the file's form is checked.
-func Inspect(hop fault.Hop, path string) (File, error) {
+func Inspect(role Role, path string) (File, error) {
 	text, err := conf.Read(path)
 	if err != nil {
-		return nil, missing(hop, path, err)
+		return nil, missing(role, path, err)
 	}
-	return inspect(hop, path, text)
+	return inspect(role, path, text)
 }
 
-func missing(hop fault.Hop, path string, err error) error {
+func missing(role Role, path string, err error) error {
 	if errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("%s does not exist; `tunicd %s init` writes it", path, hop)
+		return fmt.Errorf("%s does not exist; `tunicd %s init` writes it", path, role)
 	}
 	return err
 }
 
-func inspect(hop fault.Hop, path string, text []byte) (File, error) {
-	file, err := parse(hop, path, text, os.LookupEnv)
+func inspect(role Role, path string, text []byte) (File, error) {
+	file, err := parse(role, path, text, os.LookupEnv)
 	if errors.Is(err, conf.ErrUnset) {
-		file = blank(hop, path)
+		file = newFile(role, path)
 		err = conf.ParsePartly(path, text, file)
 	}
 	return file, err
 }
 
-func parse(hop fault.Hop, path string, text []byte, lookup conf.Lookup) (File, error) {
-	file := blank(hop, path)
+func parse(role Role, path string, text []byte, lookup conf.Lookup) (File, error) {
+	file := newFile(role, path)
 	return file, conf.Parse(path, text, file, lookup)
 }
 
-func blank(hop fault.Hop, path string) File {
-	switch common := defaults(hop, path); hop {
-	case fault.Exit:
+func newFile(role Role, path string) File {
+	switch common := defaults(role, path); role {
+	case RoleExit:
 		return &Exit{Server: common}
-	case fault.Relay:
+	case RoleRelay:
 		return &Relay{Server: common}
 	default:
 		return &Gateway{Server: common}
 	}
-}
-
-// DefaultListen returns the address that a server of hop's kind has by default.
-func DefaultListen(hop fault.Hop) string {
-	return map[fault.Hop]string{
-		fault.Provider: "127.0.0.1:8785", fault.Exit: "127.0.0.1:8786", fault.Relay: "127.0.0.1:8787", fault.Gateway: "127.0.0.1:8080",
-	}[hop]
 }
 
 func firstError(errs ...error) error {
@@ -93,10 +85,10 @@ func firstError(errs ...error) error {
 	return nil
 }
 
-func item(list string, index int) string { return fmt.Sprintf("%s[%d]", list, index) }
+func itemKey(list string, index int) string { return fmt.Sprintf("%s[%d]", list, index) }
 
-// or returns a setting, or its default if the file leaves it out.
-func or[T any](setting *T, byDefault T) T {
+// valueOr returns a setting, or its default if the file leaves it out.
+func valueOr[T any](setting *T, byDefault T) T {
 	if setting == nil {
 		return byDefault
 	}
@@ -110,8 +102,8 @@ func AuditFile(path string) (string, error) {
 		return "", err
 	}
 	var closest *conf.Error // the kind that understood most of the file
-	for _, hop := range []fault.Hop{fault.Gateway, fault.Relay, fault.Exit} {
-		file, err := inspect(hop, path, text)
+	for _, role := range []Role{RoleGateway, RoleRelay, RoleExit} {
+		file, err := inspect(role, path, text)
 		if err == nil && !file.Common().Audit.Enabled {
 			return "", fmt.Errorf("%s keeps no audit log", path)
 		}

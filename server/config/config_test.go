@@ -8,7 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"tunic/core/base/fault"
 	"tunic/core/guard"
 	"tunic/core/oblivious/invite"
 	"tunic/server/admit"
@@ -25,17 +24,17 @@ func must[T any](value T, err error) T {
 
 func TestFilesOfVersion1Open(t *testing.T) {
 	t.Setenv("UPSTREAM_API_KEY", "sk-upstream")
-	gateway := must(Load(fault.Gateway, "testdata/gateway-v1.yaml")).(*Gateway)
+	gateway := must(Load(RoleGateway, "testdata/gateway-v1.yaml")).(*Gateway)
 	algo := admit.Tenant{Name: "algo", Hash: admit.HashOf("ig-algo-x1"), Limits: admit.Limits{RPM: 2000, TPM: 500000, Concurrency: 64}}
 	if !reflect.DeepEqual(gateway.Callers()[0], algo) || gateway.Upstream.APIKey != "sk-upstream" || gateway.Listen != "127.0.0.1:8080" ||
-		gateway.PII.Policy().Patterns[0].Regex != `(?i)Project\s+Phoenix` || !gateway.Audit.Enabled {
+		gateway.Policy().Patterns[0].Regex != `(?i)Project\s+Phoenix` || !gateway.Audit.Enabled {
 		t.Errorf("gateway: %+v", gateway)
 	}
-	exit := must(Load(fault.Exit, "testdata/exit-v1.yaml")).(*Exit)
+	exit := must(Load(RoleExit, "testdata/exit-v1.yaml")).(*Exit)
 	if _, screens := exit.Policy(); screens || exit.Identity.ExitKey().String() != fixtureExitKey {
 		t.Errorf("exit: %+v", exit)
 	}
-	relay := must(Load(fault.Relay, "testdata/relay-v1.yaml")).(*Relay)
+	relay := must(Load(RoleRelay, "testdata/relay-v1.yaml")).(*Relay)
 	if admit.HashOf(must(relay.ExitLink()).Token.Reveal()) != exit.Callers()[0].Hash || relay.Callers()[0].Limits.RPM != 60 {
 		t.Errorf("relay: %+v", relay)
 	}
@@ -45,13 +44,15 @@ const minimal = "upstream: {base_url: 'http://localhost:8000/v1'}\n"
 
 func TestPolicyRedactsUnlessToldOtherwise(t *testing.T) {
 	for text, want := range map[string][2]guard.Action{
-		"":                      {guard.Redact, guard.Redact},
-		"pii:":                  {guard.Redact, guard.Redact},
-		"pii: {output: off}":    {guard.Redact, guard.Off},
-		"pii: {enabled: false}": {guard.Off, guard.Off},
+		"": {guard.Redact, guard.Redact},
+		"policy: {input: {default: alert, categories: {EMAIL: block}}, output: {categories: {SECRET: off}}}": {guard.Block, guard.Redact},
+		"policy: {input: &a alert, output: *a}": {guard.Alert, guard.Alert},
+		"pii:":                                  {guard.Redact, guard.Redact},
+		"pii: {output: off}":                    {guard.Redact, guard.Off},
+		"pii: {enabled: false}":                 {guard.Off, guard.Off},
 		"pii: {input: alert, input_categories: {EMAIL: block}, output_categories: {SECRET: off}}": {guard.Block, guard.Redact},
 	} {
-		policy := must(parse(fault.Gateway, "f", []byte(minimal+text), os.LookupEnv)).(*Gateway).PII.Policy()
+		policy := must(parse(RoleGateway, "f", []byte(minimal+text), os.LookupEnv)).(*Gateway).Policy()
 		if got := [2]guard.Action{policy.Input.For("EMAIL"), policy.Output.For("EMAIL")}; got != want {
 			t.Errorf("%q: got %v", text, got)
 		}
@@ -60,31 +61,35 @@ func TestPolicyRedactsUnlessToldOtherwise(t *testing.T) {
 
 func TestBadValuesNameTheirLine(t *testing.T) {
 	for text, want := range map[string]string{
-		"keys:\n- {name: a, key: $ALGO_KEY}":              "f:3: keys[0].key: a variable is written ${NAME}",
-		`pii: {custom: [{regex: "\bX\b"}]}`:               "f:2: pii.custom[0].regex: in double quotes",
-		"pii: {custom: [{regex: “X”}]}":                   "f:2: pii.custom[0].regex: use straight quotes",
-		"version: 2":                                      "f:2: version: this tunicd reads version 1",
-		"listen: 8080":                                    "f:2: listen: expected host:port",
-		"listen: 0.0.0.0:8080":                            "f:2: listen: plain HTTP is refused",
-		"metrics: :9464":                                  "f:2: metrics: plain HTTP is refused",
-		"tls:\n  cert: a\n  key: b":                       "f:3: tls.cert: open a",
-		"audit:\n  keep: 0":                               "f:3: audit.keep:",
-		"log_level: loud":                                 "f:2: log_level:",
-		"timeouts: {idle: -1s}":                           "f:2: timeouts: must not be negative",
-		"limits:\n  tpm: -1":                              "f:3: limits.tpm:",
-		"keys:\n- {name: a}":                              "f:3: keys[0]: needs either a key or a hash",
-		"keys:\n- {key: k}":                               "f:3: keys[0].name: a name is needed",
-		"keys:\n- {name: a, key: 密钥}":                     "f:3: keys[0].key: must be ASCII",
-		"keys:\n- {name: a, hash: abc}":                   "f:3: keys[0].hash: expected sha256:",
-		"keys:\n- {name: \"a\\e[2J\", key: k}":            "f:3: keys[0].name: a name is printable",
-		"keys:\n- {name: a, key: k}\n- {name: A, key: l}": `f:4: keys[1].name: "A" is used twice`,
-		"keys:\n- {name: a, key: k}\n- {name: b, key: k}": `f:4: keys[1]: has the same key as "a"`,
-		"pii:\n  mode: mask\n  restore: true":             "f:4: pii.restore:",
-		"pii:\n  enabled: false\n  output: Redact":        "f:4: pii.output: expected redact, block",
-		"pii:\n  input_categories:\n    email: block":     "f:4: pii.input_categories.email: no such category",
+		"keys:\n- {name: a, key: $ALGO_KEY}":                    "f:3: keys[0].key: a variable is written ${NAME}",
+		`pii: {custom: [{regex: "\bX\b"}]}`:                     "f:2: pii.custom[0].regex: in double quotes",
+		"pii: {custom: [{regex: “X”}]}":                         "f:2: pii.custom[0].regex: use straight quotes",
+		"policy: {}\npii: {}":                                   "f:3: pii: this is another name for policy",
+		"policy:\n  custom: []\n  patterns: []":                 "f:3: policy.custom: this is another name for patterns",
+		"policy:\n  input:\n    categories:\n      EMAIL: hide": "f:5: policy.input.categories.EMAIL: expected redact",
+		"policy:\n  inptu: off":                                 "f:3: policy: unknown key",
+		"version: 2":                                            "f:2: version: this tunicd reads version 1",
+		"listen: 8080":                                          "f:2: listen: expected host:port",
+		"listen: 0.0.0.0:8080":                                  "f:2: listen: plain HTTP is refused",
+		"metrics: :9464":                                        "f:2: metrics: plain HTTP is refused",
+		"tls:\n  cert: a\n  key: b":                             "f:3: tls.cert: open a",
+		"audit:\n  keep: 0":                                     "f:3: audit.keep:",
+		"log_level: loud":                                       "f:2: log_level:",
+		"timeouts: {idle: -1s}":                                 "f:2: timeouts: must not be negative",
+		"limits:\n  tpm: -1":                                    "f:3: limits.tpm:",
+		"keys:\n- {name: a}":                                    "f:3: keys[0]: needs either a key or a hash",
+		"keys:\n- {key: k}":                                     "f:3: keys[0].name: a name is needed",
+		"keys:\n- {name: a, key: 密钥}":                           "f:3: keys[0].key: must be ASCII",
+		"keys:\n- {name: a, hash: abc}":                         "f:3: keys[0].hash: expected sha256:",
+		"keys:\n- {name: \"a\\e[2J\", key: k}":                  "f:3: keys[0].name: a name is printable",
+		"keys:\n- {name: a, key: k}\n- {name: A, key: l}":       `f:4: keys[1].name: "A" is used twice`,
+		"keys:\n- {name: a, key: k}\n- {name: b, key: k}":       `f:4: keys[1]: has the same key as "a"`,
+		"pii:\n  mode: mask\n  restore: true":                   "f:4: pii.restore:",
+		"pii:\n  enabled: false\n  output: Redact":              "f:4: pii.output: expected redact, block",
+		"pii:\n  input_categories:\n    email: block":           `f:4: pii.input_categories.email: there is no category "email"`,
 		"pii:\n  custom:\n  - {name: a, regex: a, category: A}\n  - {name: b, regex: '(', category: B}": "f:5: pii.custom[1]:",
 	} {
-		if _, err := parse(fault.Gateway, "f", []byte(minimal+text), os.LookupEnv); err == nil || !strings.HasPrefix(err.Error(), want) {
+		if _, err := parse(RoleGateway, "f", []byte(minimal+text), os.LookupEnv); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)
 		}
 	}
@@ -93,13 +98,13 @@ func TestBadValuesNameTheirLine(t *testing.T) {
 func TestEveryExampleThatInitWritesWorksOnceUncommented(t *testing.T) {
 	example := regexp.MustCompile(`(?m)^( *)# ( *- \{|[a-z_]+:(?: |$))`)
 	exit := invite.Link{Kind: invite.ToExit, Token: invite.NewToken()}.Encode()
-	for _, hop := range []fault.Hop{fault.Exit, fault.Relay, fault.Gateway} {
+	for _, role := range []Role{RoleExit, RoleRelay, RoleGateway} {
 		path := filepath.Join(t.TempDir(), "f.yaml")
-		must(Init(hop, path, Setup{URL: "https://localhost:1", Provider: "https://api.example.org/v1", Exit: exit}))
+		must(Init(role, path, Setup{URL: "https://localhost:1", Provider: "https://api.example.org/v1", Exit: exit}))
 		text := example.ReplaceAll(must(os.ReadFile(path)), []byte("$1$2"))
-		file, err := parse(hop, path, text, func(string) (string, bool) { return "set", true })
+		file, err := parse(role, path, text, func(string) (string, bool) { return "set", true })
 		if err != nil || file.Common().Redis == "" {
-			t.Errorf("%s: %v\n%s", hop, err, text)
+			t.Errorf("%s: %v\n%s", role, err, text)
 		}
 	}
 }
@@ -107,9 +112,9 @@ func TestEveryExampleThatInitWritesWorksOnceUncommented(t *testing.T) {
 func TestLinksCarryAPinOnlyForACertificateThatCallersSee(t *testing.T) {
 	for edit, pinned := range map[string]bool{"": true, "  proxy: true\n": false, "  pin: false\n": false} {
 		path := filepath.Join(t.TempDir(), "exit.yaml")
-		must(Init(fault.Exit, path, Setup{Listen: ":8786", URL: "https://203.0.113.7:8786/", Provider: "https://api.example.org/v1"}))
+		must(Init(RoleExit, path, Setup{Listen: ":8786", URL: "https://203.0.113.7:8786/", Provider: "https://api.example.org/v1"}))
 		must(0, os.WriteFile(path, []byte(strings.Replace(string(must(os.ReadFile(path))), "tls:\n", "tls:\n"+edit, 1)), 0o600))
-		link := must(invite.Parse(invite.ToExit, must(Invite(fault.Exit, path, "relay", Limits{}))))
+		link := must(invite.Parse(invite.ToExit, must(Invite(RoleExit, path, "relay", Limits{}))))
 		if (link.Pin != "") != pinned || link.URL != "https://203.0.113.7:8786" {
 			t.Errorf("%q: %+v", edit, link)
 		}

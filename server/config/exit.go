@@ -20,14 +20,14 @@ import (
 type Exit struct {
 	Server     `yaml:",inline"`
 	Forwarding `yaml:",inline"`
+	Screening  `yaml:",inline"`
 	URL        string          `yaml:"url"`
 	Identity   keyset.Identity `yaml:"identity"`
 	Providers  []Provider      `yaml:"providers"`
 	Rotation   time.Duration   `yaml:"rotation"`
 	Suite      string          `yaml:"suite"`
 	Cells      Cells           `yaml:"cells"`
-	PII        *PII            `yaml:"pii"`
-	Relays     []Holder        `yaml:"relays"`
+	Relays     []Caller        `yaml:"relays"`
 	Dial       []string        `yaml:"dial"`
 }
 
@@ -40,7 +40,7 @@ type Cells struct {
 
 // Shape returns the cadence as the exit takes it.
 func (c Cells) Shape() shape.Cells {
-	return shape.Cells{Size: c.Size, Interval: c.Interval, Off: !or(c.Enabled, true)}
+	return shape.Cells{Size: c.Size, Interval: c.Interval, Off: !valueOr(c.Enabled, true)}
 }
 
 // Callers implements File.
@@ -53,28 +53,29 @@ func (e *Exit) Callers() (callers []admit.Tenant) {
 
 // Policy returns what the exit looks for, and false if that is nothing.
 func (e *Exit) Policy() (guard.Policy, bool) {
-	if e.PII == nil {
+	block, _ := e.block()
+	if block == nil {
 		return guard.OffPolicy(), false
 	}
-	return e.PII.Policy(), or(e.PII.Enabled, true)
+	return block.effective(), block.Enabled
 }
 
 // Router returns the way to the providers.
-func (e *Exit) Router() (*provider.Router, error) { return e.router(e.hop, e.Providers) }
+func (e *Exit) Router() (*provider.Router, error) { return e.router(e.role, e.Providers) }
 
 // Dials returns the links to dial: those of relays that are still invited.
 func (e *Exit) Dials() (links []invite.Link) {
 	for _, text := range e.Dial {
-		if dial, err := invite.Parse(invite.ToDial, text); err == nil && e.dialled(dial) >= 0 {
+		if dial, err := invite.Parse(invite.ToDial, text); err == nil && e.indexOfDial(dial) >= 0 {
 			links = append(links, dial)
 		}
 	}
 	return links
 }
 
-// dialled returns the index of the relay that made a dial link, or -1.
-func (e *Exit) dialled(dial invite.Link) int {
-	return slices.IndexFunc(e.Relays, func(relay Holder) bool { return link.DialToken(relay.Hash) == dial.Token })
+// indexOfDial returns the index of the relay that made a dial link, or -1.
+func (e *Exit) indexOfDial(dial invite.Link) int {
+	return slices.IndexFunc(e.Relays, func(relay Caller) bool { return link.DialToken(relay.Hash) == dial.Token })
 }
 
 // Check implements File.
@@ -91,12 +92,12 @@ func (e *Exit) Check() error {
 	}
 	for i, p := range e.Providers {
 		if err := p.check(); err != nil {
-			return conf.At(item("providers", i), err)
+			return conf.At(itemKey("providers", i), err)
 		}
 	}
 	for i, text := range e.Dial {
 		if _, err := invite.Parse(invite.ToDial, text); err != nil {
-			return conf.At(item("dial", i), err)
+			return conf.At(itemKey("dial", i), err)
 		}
 	}
 	_, linkErr := e.link(invite.ToExit, e.URL, invite.Token{})
@@ -104,5 +105,5 @@ func (e *Exit) Check() error {
 	_, suiteErr := ohttp.ParseSuite(e.Suite)
 	_, cellsErr := e.Cells.Shape().Check()
 	return firstError(e.check(), linkErr, e.checkTimeouts(), conf.At("providers", routerErr), conf.At("suite", suiteErr),
-		conf.At("cells", cellsErr), conf.At("pii", or(e.PII, PII{}).check()), checkCallers("relays", e.Callers()))
+		conf.At("cells", cellsErr), e.checkPolicy(), checkCallers("relays", e.Callers()))
 }

@@ -2,6 +2,7 @@ package config
 
 import (
 	"tunic/core/base/conf"
+	"tunic/core/guard"
 	"tunic/core/provider"
 	"tunic/server/admit"
 )
@@ -10,9 +11,9 @@ import (
 type Gateway struct {
 	Server     `yaml:",inline"`
 	Forwarding `yaml:",inline"`
+	Screening  `yaml:",inline"`
 	Upstream   *Provider  `yaml:"upstream"`
 	Upstreams  []Provider `yaml:"upstreams"`
-	PII        PII        `yaml:"pii"`
 	Limits     Limits     `yaml:"limits"`
 	Keys       []Key      `yaml:"keys"`
 }
@@ -28,12 +29,20 @@ func (g *Gateway) Callers() (callers []admit.Tenant) {
 	return callers
 }
 
+// Policy returns what the gateway looks for.
+func (g *Gateway) Policy() guard.Policy {
+	if block, _ := g.block(); block != nil {
+		return block.effective()
+	}
+	return guard.GatewayPolicy()
+}
+
 // Router returns the way to the upstream servers.
 func (g *Gateway) Router() (*provider.Router, error) {
 	if g.Upstream != nil {
-		return g.router(g.hop, []Provider{*g.Upstream})
+		return g.router(g.role, []Provider{*g.Upstream})
 	}
-	return g.router(g.hop, g.Upstreams)
+	return g.router(g.role, g.Upstreams)
 }
 
 // Check implements File.
@@ -52,15 +61,15 @@ func (g *Gateway) Check() error {
 	}
 	for i, p := range g.Upstreams {
 		if err := p.check(); err != nil {
-			return conf.At(item(routed, i), err)
+			return conf.At(itemKey(routed, i), err)
 		}
 	}
 	for i, key := range g.Keys {
 		if err := key.check(); err != nil {
-			return conf.At(item("keys", i), err)
+			return conf.At(itemKey("keys", i), err)
 		}
 	}
 	_, err := g.Router()
-	return firstError(g.check(), g.checkTimeouts(), conf.At(routed, err), conf.At("pii", g.PII.check()),
+	return firstError(g.check(), g.checkTimeouts(), conf.At(routed, err), g.checkPolicy(),
 		conf.At("limits", g.Limits.check()), checkCallers("keys", g.Callers()))
 }

@@ -17,11 +17,9 @@ import (
 	"text/template"
 
 	"tunic/core/base/conf"
-	"tunic/core/base/fault"
 	"tunic/core/oblivious/invite"
 	"tunic/core/oblivious/keyset"
 	"tunic/server/admit"
-	"tunic/server/cert"
 )
 
 //go:embed templates
@@ -47,7 +45,7 @@ type Setup struct {
 // Init writes a new file, and a self-signed certificate beside it if the server
 // needs TLS and has no other. It overwrites nothing, and after an error leaves
 // no file behind.
-func Init(hop fault.Hop, path string, setup Setup) (_ File, err error) {
+func Init(role Role, path string, setup Setup) (_ File, err error) {
 	var created []string
 	defer func() {
 		if err != nil {
@@ -68,14 +66,14 @@ func Init(hop fault.Hop, path string, setup Setup) (_ File, err error) {
 		return errors.Join(file.Close(), conf.Write(name, data))
 	}
 
-	if err := firstError(setup.complete(hop), os.MkdirAll(filepath.Dir(path), 0o700)); err != nil {
+	if err := firstError(setup.complete(role), os.MkdirAll(filepath.Dir(path), 0o700)); err != nil {
 		return nil, err
 	}
 	selfSigned := setup.needsCertificate()
 	if selfSigned {
-		setup.TLSCert, setup.TLSKey = stem(path)+".crt", stem(path)+".key"
+		setup.TLSCert, setup.TLSKey = baseName(path)+".crt", baseName(path)+".key"
 	}
-	text, err := setup.render(hop, path)
+	text, err := setup.render(role, path)
 	if err != nil {
 		return nil, err
 	}
@@ -83,7 +81,7 @@ func Init(hop fault.Hop, path string, setup Setup) (_ File, err error) {
 		return nil, err
 	}
 	if selfSigned {
-		certPEM, keyPEM, err := cert.New(setup.hosts()...)
+		certPEM, keyPEM, err := NewCertificate(setup.hosts()...)
 		if err != nil {
 			return nil, err
 		}
@@ -92,7 +90,7 @@ func Init(hop fault.Hop, path string, setup Setup) (_ File, err error) {
 			return nil, err
 		}
 	}
-	file, err := parse(hop, path, text, func(name string) (string, bool) { return "", name == setup.ProviderKeyEnv })
+	file, err := parse(role, path, text, func(name string) (string, bool) { return "", name == setup.ProviderKeyEnv })
 	if located, ok := errors.AsType[*conf.Error](err); ok {
 		located.File = "" // there is no file to look at
 	}
@@ -100,13 +98,13 @@ func Init(hop fault.Hop, path string, setup Setup) (_ File, err error) {
 }
 
 // complete fills in what follows from the rest.
-func (s *Setup) complete(hop fault.Hop) (err error) {
+func (s *Setup) complete(role Role) (err error) {
 	if s.BehindNAT {
 		s.Listen = NoListener
 	}
-	s.Listen = cmp.Or(s.Listen, DefaultListen(hop))
+	s.Listen = cmp.Or(s.Listen, role.DefaultListen())
 	if s.Listen != NoListener {
-		if err := checkAddress(hop, s.Listen); err != nil {
+		if err := checkAddress(role, s.Listen); err != nil {
 			return conf.At("listen", err)
 		}
 	}
@@ -114,11 +112,11 @@ func (s *Setup) complete(hop fault.Hop) (err error) {
 		return errors.New("--provider-key-env takes a variable's name in capitals, such as OPENAI_API_KEY, with no $ in front; it does not take the key")
 	}
 	s.URL = strings.TrimRight(s.URL, "/")
-	if s.URL == "" && hop != fault.Gateway && s.Listen != NoListener {
+	if s.URL == "" && role != RoleGateway && s.Listen != NoListener {
 		host, _, _ := net.SplitHostPort(s.Listen)
 		switch {
 		case s.BehindProxy || host == "" || net.ParseIP(host).IsUnspecified():
-			return fmt.Errorf("--url is needed: the address at which others reach this %s, such as https://203.0.113.7:8443", hop)
+			return fmt.Errorf("--url is needed: the address at which others reach this %s, such as https://203.0.113.7:8443", role)
 		case invite.Loopback(host) && s.TLSCert == "":
 			s.URL = "http://" + s.Listen
 		default:
@@ -130,7 +128,7 @@ func (s *Setup) complete(hop fault.Hop) (err error) {
 			return conf.At("url", err)
 		}
 	}
-	if hop == fault.Relay {
+	if role == RoleRelay {
 		exit, err := invite.Parse(invite.ToExit, s.Exit)
 		if err != nil {
 			return conf.At("exit", err)
@@ -174,7 +172,7 @@ func (s *Setup) hosts() []string {
 	return hosts
 }
 
-func (s *Setup) render(hop fault.Hop, path string) ([]byte, error) {
+func (s *Setup) render(role Role, path string) ([]byte, error) {
 	identity, err := keyset.NewIdentity().MarshalText()
 	if err != nil {
 		return nil, err
@@ -186,12 +184,12 @@ func (s *Setup) render(hop fault.Hop, path string) ([]byte, error) {
 		return nil, err
 	}
 	var text bytes.Buffer
-	err = templates.ExecuteTemplate(&text, string(hop)+".yaml.tmpl", struct {
+	err = templates.ExecuteTemplate(&text, string(role)+".yaml.tmpl", struct {
 		*Setup
-		Hop      fault.Hop
+		Role     Role
 		Identity string
 		Defaults Server
 		Limits   admit.Limits
-	}{s, hop, string(identity), defaults(hop, path), admit.DefaultLimits()})
+	}{s, role, string(identity), defaults(role, path), admit.DefaultLimits()})
 	return text.Bytes(), err
 }

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"tunic/core/base/conf"
-	"tunic/core/base/fault"
 	"tunic/core/dialect"
 	"tunic/core/oblivious/invite"
 	"tunic/core/provider"
@@ -57,8 +56,8 @@ func (f Forwarding) checkTimeouts() error {
 	return nil
 }
 
-func (f Forwarding) router(hop fault.Hop, providers []Provider) (*provider.Router, error) {
-	options := provider.Options{Hop: hop, Shared: true, AllowRemoteURLs: f.AllowRemoteURLs, Timeouts: provider.Timeouts(f.Timeouts)}
+func (f Forwarding) router(role Role, providers []Provider) (*provider.Router, error) {
+	options := provider.Options{Hop: role.Hop(), Shared: true, AllowRemoteURLs: f.AllowRemoteURLs, Timeouts: provider.Timeouts(f.Timeouts)}
 	for _, p := range providers {
 		options.Accounts = append(options.Accounts, provider.Account{
 			Name: p.Name, Kind: apis[strings.ToLower(p.API)], BaseURL: p.BaseURL, Key: p.APIKey, Models: p.Models,

@@ -46,7 +46,7 @@ func (r *Relay) DialLink() (invite.Link, error) {
 func (r *Relay) Check() error {
 	for i, t := range r.Tenants {
 		if err := t.check(); err != nil {
-			return conf.At(item("tenants", i), err)
+			return conf.At(itemKey("tenants", i), err)
 		}
 	}
 	_, err := r.ExitLink()

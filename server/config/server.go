@@ -15,9 +15,7 @@ import (
 
 	"tunic/core/base/audit"
 	"tunic/core/base/conf"
-	"tunic/core/base/fault"
 	"tunic/core/oblivious/invite"
-	"tunic/server/cert"
 )
 
 // NoListener, as the address to listen on, is for an exit that only dials out.
@@ -34,7 +32,7 @@ type Server struct {
 	LogLevel      slog.Level    `yaml:"log_level"`
 	ShutdownGrace time.Duration `yaml:"shutdown_grace"`
 
-	hop  fault.Hop
+	role Role
 	path string
 }
 
@@ -54,17 +52,17 @@ type Audit struct {
 	Keep      int    `yaml:"keep"`
 }
 
-func defaults(hop fault.Hop, path string) Server {
+func defaults(role Role, path string) Server {
 	return Server{
-		Version: Version, Listen: DefaultListen(hop), ShutdownGrace: 5 * time.Minute,
-		Audit: Audit{Enabled: true, File: stem(path) + ".audit.jsonl", MaxSizeMB: 64, Keep: 8},
-		hop:   hop, path: path,
+		Version: Version, Listen: role.DefaultListen(), ShutdownGrace: 5 * time.Minute,
+		Audit: Audit{Enabled: true, File: baseName(path) + ".audit.jsonl", MaxSizeMB: 64, Keep: 8},
+		role:  role, path: path,
 	}
 }
 
-// stem starts the names of the files beside a configuration, so that several
+// baseName starts the names of the files beside a configuration, so that several
 // servers can share a folder.
-func stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
+func baseName(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
 
 // Common implements File.
 func (s *Server) Common() *Server { return s }
@@ -108,7 +106,7 @@ func (s *Server) link(kind invite.Kind, address string, token invite.Token) (inv
 		return link, conf.At("tls", err)
 	}
 	// Behind a proxy, callers see the proxy's certificate.
-	if pair != nil && or(s.TLS.Pin, !s.TLS.Proxy && cert.SelfSigned(pair.Leaf)) {
+	if pair != nil && valueOr(s.TLS.Pin, !s.TLS.Proxy && isSelfSigned(pair.Leaf)) {
 		link.Pin = invite.PinOf(pair.Leaf)
 	}
 	return link, nil
@@ -119,7 +117,7 @@ func (s *Server) check() error {
 	switch {
 	case s.Version != Version:
 		return conf.Atf("version", "this tunicd reads version %d", Version)
-	case s.Listen == NoListener && s.hop != fault.Exit:
+	case s.Listen == NoListener && s.role != RoleExit:
 		return conf.Atf("listen", "only an exit can do without a listener")
 	case s.Audit.File == "":
 		return conf.Atf("audit.file", "must name a file; set `enabled: false` to keep no log")
@@ -146,16 +144,16 @@ func (s *Server) check() error {
 	return conf.At("redis", err)
 }
 
-func checkAddress(hop fault.Hop, address string) error {
+func checkAddress(role Role, address string) error {
 	_, port, err := net.SplitHostPort(address)
 	if _, portErr := strconv.ParseUint(port, 10, 16); err != nil || portErr != nil {
-		return errors.New("expected host:port, such as " + DefaultListen(hop))
+		return errors.New("expected host:port, such as " + role.DefaultListen())
 	}
 	return nil
 }
 
 func (s *Server) checkListener(address string) error {
-	if err := checkAddress(s.hop, address); err != nil {
+	if err := checkAddress(s.role, address); err != nil {
 		return err
 	}
 	if !OnLoopback(address) && s.TLS.Cert == "" && !s.TLS.Proxy {

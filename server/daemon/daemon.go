@@ -19,14 +19,13 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"tunic/core/base/audit"
-	"tunic/core/base/fault"
 	"tunic/core/base/httpx"
 	"tunic/server/admit"
 	"tunic/server/config"
 )
 
-// role is what differs between relay, exit and gateway.
-type role interface {
+// service is what differs between relay, exit and gateway.
+type service interface {
 	http.Handler
 	// apply switches to the settings in file, or changes nothing.
 	apply(file config.File) error
@@ -41,7 +40,7 @@ type role interface {
 
 // Daemon is one running server.
 type Daemon struct {
-	hop     fault.Hop
+	role    config.Role
 	path    string
 	started config.File // the settings that only a restart changes
 	logger  *slog.Logger
@@ -53,11 +52,11 @@ type Daemon struct {
 	limits      *admit.Redis  // nil with no Redis, and at an exit
 	log         *audit.Log    // nil if auditing is off
 	metrics     *metrics
-	role        role
+	service     service
 
 	reloading sync.Mutex
 	current   config.File
-	watched   stamps
+	watched   fileVersions
 	refused   error // why the last reload failed
 
 	addr          net.Addr
@@ -70,9 +69,9 @@ type Daemon struct {
 }
 
 // Start loads the file at path and begins to serve. It logs to logs.
-func Start(hop fault.Hop, path string, logs io.Writer) (_ *Daemon, err error) {
-	d := &Daemon{hop: hop, path: path, failed: make(chan error, 2), watched: stamp(path)}
-	if d.started, err = config.Load(hop, path); err != nil {
+func Start(role config.Role, path string, logs io.Writer) (_ *Daemon, err error) {
+	d := &Daemon{role: role, path: path, failed: make(chan error, 2), watched: statFiles(path)}
+	if d.started, err = config.Load(role, path); err != nil {
 		return nil, err
 	}
 	d.logger = slog.New(slog.NewTextHandler(logs, &slog.HandlerOptions{Level: &d.level}))
@@ -106,13 +105,15 @@ func (d *Daemon) start() (err error) {
 	}
 	switch file := d.started.(type) {
 	case *config.Exit:
-		if d.role, err = newExit(d, file); err != nil {
+		if d.service, err = newExit(d, file); err != nil {
 			return err
 		}
 	case *config.Relay:
-		d.role = &relayRole{daemon: d, door: d.newDoor()}
+		gate := d.newGate()
+		gate.UnknownToken = "this invite is unknown or has been revoked; ask the relay's operator for a new one"
+		d.service = &relayService{daemon: d, gate: gate}
 	case *config.Gateway:
-		d.role = &gatewayRole{daemon: d, door: d.newDoor()}
+		d.service = &gatewayService{daemon: d, gate: d.newGate()}
 	}
 	if err := d.apply(d.started); err != nil {
 		return err
@@ -131,20 +132,20 @@ func (d *Daemon) start() (err error) {
 		}
 		address = d.addr.String()
 	}
-	d.logger.Info("the "+string(d.hop)+" is running", "address", address, "tls", d.certificate.Load() != nil, "invited", len(d.started.Callers()))
+	d.logger.Info("the "+string(d.role)+" is running", "address", address, "tls", d.certificate.Load() != nil, "invited", len(d.started.Callers()))
 	return nil
 }
 
-func (d *Daemon) newDoor() *admit.Gate {
-	door := admit.NewGate(d.hop, d.callers)
+func (d *Daemon) newGate() *admit.Gate {
+	gate := admit.NewGate(d.role.Hop(), d.callers)
 	if d.redis != nil {
-		d.limits = admit.NewRedis(d.redis, d.hop)
-		door.Store = d.limits
+		d.limits = admit.NewRedis(d.redis, string(d.role))
+		gate.Store = d.limits
 	}
 	if d.log != nil {
-		door.Audited = d.log.Err
+		gate.Audited = d.log.Err
 	}
-	return door
+	return gate
 }
 
 // recorder returns the function that a handler reports each request to.
@@ -216,8 +217,8 @@ func (d *Daemon) Stop(ctx context.Context) error {
 	d.draining.Store(true)
 	var closing sync.WaitGroup
 	closing.Go(func() { shutDown(ctx, d.main) })
-	if d.role != nil {
-		d.role.drain(ctx)
+	if d.service != nil {
+		d.service.drain(ctx)
 	}
 	closing.Wait()
 	// Handlers that were cut off have their audit lines still to write.
@@ -227,8 +228,8 @@ func (d *Daemon) Stop(ctx context.Context) error {
 	d.monitor.Close()
 	d.stopWatching()
 	d.background.Wait()
-	if d.role != nil {
-		d.role.close()
+	if d.service != nil {
+		d.service.close()
 	}
 	if d.limits != nil {
 		d.limits.Close()

@@ -15,9 +15,7 @@ import (
 	"go.uber.org/goleak"
 
 	"tunic/core/base/conf"
-	"tunic/core/base/fault"
 	"tunic/core/oblivious/invite"
-	"tunic/server/cert"
 	"tunic/server/config"
 	"tunic/server/mock"
 	"tunic/test/testenv"
@@ -27,9 +25,9 @@ func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 func TestInviteWorksAtOnceAndRevokeEndsARunningStream(t *testing.T) {
 	g := startGateway(t, nil, "")
-	key := must(config.Invite(fault.Gateway, g.path, "bo", config.Limits{}))
+	key := must(config.Invite(config.RoleGateway, g.path, "bo", config.Limits{}))
 	stream := g.send(key, mock.ModelStall, true, "hi")
-	must(0, config.Revoke(fault.Gateway, g.path, "bo"))
+	must(0, config.Revoke(config.RoleGateway, g.path, "bo"))
 	if status, answer := read(stream); status != http.StatusOK || !strings.Contains(answer, `"code":"revoked"`) || strings.Contains(answer, "[DONE]") {
 		t.Errorf("%d: %s", status, answer)
 	}
@@ -41,7 +39,7 @@ func TestRevokeAnswersARequestThatWaitsForTheProvider(t *testing.T) {
 	path := make(chan string, 1)
 	g := startGateway(t, http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
 		_, _ = io.Copy(io.Discard, r.Body)
-		must(0, config.Revoke(fault.Gateway, <-path, "algo"))
+		must(0, config.Revoke(config.RoleGateway, <-path, "algo"))
 		<-r.Context().Done()
 	}), "")
 	path <- g.path
@@ -68,7 +66,7 @@ func TestRevokeWorksThoughTheServerLacksANewVariable(t *testing.T) {
 	const keys = "keys:\n- {name: algo, key: k}\n- {name: bo, key: b}\n"
 	g := startGateway(t, nil, keys)
 	g.rewrite(keys + "- {name: cy, key: '${TUNIC_TEST_UNSET}'}\n")
-	must(0, config.Revoke(fault.Gateway, g.path, "bo"))
+	must(0, config.Revoke(config.RoleGateway, g.path, "bo"))
 	testenv.Eventually(t, "bo is out", func() bool { return g.status("b") == http.StatusUnauthorized })
 	g.want(t, "k", http.StatusOK)
 }
@@ -136,7 +134,7 @@ func TestRequestsGet503WhileRedisIsDownAndPassOnceItIsBack(t *testing.T) {
 func TestRenewedCertificateIsServedWithNoRestart(t *testing.T) {
 	folder := t.TempDir()
 	renew := func() invite.Link {
-		certPEM, keyPEM, _ := cert.New("localhost")
+		certPEM, keyPEM, _ := config.NewCertificate("localhost")
 		must(0, conf.Write(filepath.Join(folder, "both.pem"), append(certPEM, keyPEM...)))
 		return invite.Link{Pin: invite.PinOf(must(tls.X509KeyPair(certPEM, keyPEM)).Leaf)}
 	}

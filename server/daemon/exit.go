@@ -21,15 +21,15 @@ import (
 	"tunic/server/replay"
 )
 
-// exitRole keeps one exit.Exit, and so its keys, across reloads.
-type exitRole struct {
+// exitService keeps one exit.Exit, and so its keys, across reloads.
+type exitService struct {
 	*exit.Exit
 	daemon   *Daemon
 	totals   *audit.Totals
 	upstream atomic.Pointer[upstream]
 
-	mu      sync.Mutex
-	dialled map[invite.Link]dialled
+	mu    sync.Mutex
+	links map[invite.Link]relayLink
 }
 
 // upstream is the providers, behind the exit's policy if it has one.
@@ -38,17 +38,17 @@ type upstream struct {
 	router *provider.Router
 }
 
-type dialled struct {
+type relayLink struct {
 	dialer *link.Dialer
 	server *http.Server
 }
 
-func newExit(d *Daemon, file *config.Exit) (role, error) {
+func newExit(d *Daemon, file *config.Exit) (service, error) {
 	suite, err := ohttp.ParseSuite(file.Suite)
 	if err != nil {
 		return nil, err
 	}
-	e := &exitRole{daemon: d, totals: audit.NewTotals(d.log), dialled: map[invite.Link]dialled{}}
+	e := &exitService{daemon: d, totals: audit.NewTotals(d.log), links: map[invite.Link]relayLink{}}
 	settings := exit.Config{
 		Identity: file.Identity, Relays: d.callers, Provider: e, Rotation: file.Rotation, Suite: suite,
 		Cells: file.Cells.Shape(), Audit: d.recorder(e.totals.Add), Logger: d.logger,
@@ -66,11 +66,11 @@ func newExit(d *Daemon, file *config.Exit) (role, error) {
 	return e, nil
 }
 
-func (e *exitRole) RoundTrip(r *http.Request) (*http.Response, error) {
+func (e *exitService) RoundTrip(r *http.Request) (*http.Response, error) {
 	return e.upstream.Load().RoundTrip(r)
 }
 
-func (e *exitRole) apply(settings config.File) error {
+func (e *exitService) apply(settings config.File) error {
 	file := settings.(*config.Exit)
 	router, err := file.Router()
 	if err != nil {
@@ -90,27 +90,27 @@ func (e *exitRole) apply(settings config.File) error {
 }
 
 // dial keeps a link to each of the relays, and to no other.
-func (e *exitRole) dial(relays []invite.Link) {
+func (e *exitService) dial(relays []invite.Link) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	for relay, running := range e.dialled {
+	for relay, running := range e.links {
 		if !slices.Contains(relays, relay) {
 			running.server.Close()
-			delete(e.dialled, relay)
+			delete(e.links, relay)
 		}
 	}
 	d := e.daemon
 	for _, relay := range relays {
-		if _, running := e.dialled[relay]; !running && !d.draining.Load() {
-			next := dialled{link.NewDialer(relay, d.logger), httpx.NewServer(d, d.logger)}
+		if _, running := e.links[relay]; !running && !d.draining.Load() {
+			next := relayLink{link.NewDialer(relay, d.logger), httpx.NewServer(d, d.logger)}
 			next.server.IdleTimeout = 0
-			e.dialled[relay] = next
+			e.links[relay] = next
 			d.background.Go(func() { _ = next.server.Serve(next.dialer) }) // it ends only by being closed
 		}
 	}
 }
 
-func (e *exitRole) ready(context.Context) error {
+func (e *exitService) ready(context.Context) error {
 	if e.Ready() != nil {
 		return errors.New("the store of keys and replay marks cannot be used")
 	}
@@ -119,7 +119,7 @@ func (e *exitRole) ready(context.Context) error {
 	}
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	for _, running := range e.dialled {
+	for _, running := range e.links {
 		if running.dialer.Linked() {
 			return nil
 		}
@@ -127,17 +127,17 @@ func (e *exitRole) ready(context.Context) error {
 	return errors.New("no relay is linked")
 }
 
-func (e *exitRole) drain(ctx context.Context) {
+func (e *exitService) drain(ctx context.Context) {
 	var closing sync.WaitGroup
 	e.mu.Lock()
-	for _, running := range e.dialled {
+	for _, running := range e.links {
 		closing.Go(func() { shutDown(ctx, running.server) })
 	}
 	e.mu.Unlock()
 	closing.Wait()
 }
 
-func (e *exitRole) close() {
+func (e *exitService) close() {
 	e.totals.Flush()
 	if last := e.upstream.Load(); last != nil {
 		last.router.Close()

@@ -12,7 +12,7 @@ import (
 	"sync"
 	"testing"
 
-	"tunic/core/base/fault"
+	"tunic/server/config"
 	"tunic/server/mock"
 )
 
@@ -23,18 +23,18 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-type tape struct {
+type logBuffer struct {
 	sync.Mutex
 	text strings.Builder
 }
 
-func (t *tape) Write(p []byte) (int, error) {
+func (t *logBuffer) Write(p []byte) (int, error) {
 	t.Lock()
 	defer t.Unlock()
 	return t.text.Write(p)
 }
 
-func (t *tape) String() string {
+func (t *logBuffer) String() string {
 	t.Lock()
 	defer t.Unlock()
 	return t.text.String()
@@ -45,7 +45,7 @@ func (t *tape) String() string {
 type testGateway struct {
 	*Daemon
 	head string
-	logs tape
+	logs logBuffer
 	stop func() error
 }
 
@@ -61,7 +61,7 @@ func startGateway(t *testing.T, upstream http.Handler, settings string) *testGat
 	g := &testGateway{head: "listen: 127.0.0.1:0\nupstream: {base_url: '" + provider.URL + "/v1', api_key: sk-upstream}\n"}
 	path := filepath.Join(t.TempDir(), "gateway.yaml")
 	must(0, os.WriteFile(path, []byte(g.head+settings), 0o600))
-	g.Daemon = must(Start(fault.Gateway, path, &g.logs))
+	g.Daemon = must(Start(config.RoleGateway, path, &g.logs))
 	g.stop = sync.OnceValue(func() error {
 		http.DefaultClient.CloseIdleConnections()
 		return g.Stop(context.Background())

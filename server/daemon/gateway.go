@@ -13,21 +13,21 @@ import (
 	"tunic/server/gateway"
 )
 
-type gatewayRole struct {
+type gatewayService struct {
 	daemon  *Daemon
-	door    *admit.Gate
+	gate    *admit.Gate
 	current atomic.Pointer[gateway.Gateway]
 	router  *provider.Router
 }
 
-func (g *gatewayRole) apply(settings config.File) error {
+func (g *gatewayService) apply(settings config.File) error {
 	file := settings.(*config.Gateway)
 	router, err := file.Router()
 	if err != nil {
 		return err
 	}
-	next := &gateway.Gateway{Door: g.door, Audit: g.daemon.recorder(g.daemon.log.Gateway)}
-	next.Guard, err = guard.New(guard.Config{Hop: fault.Gateway, Policy: file.PII.Policy()}, router)
+	next := &gateway.Gateway{Gate: g.gate, Audit: g.daemon.recorder(g.daemon.log.Gateway)}
+	next.Guard, err = guard.New(guard.Config{Hop: fault.Gateway, Policy: file.Policy()}, router)
 	if err == nil {
 		g.current.Store(next)
 		g.close()
@@ -36,14 +36,14 @@ func (g *gatewayRole) apply(settings config.File) error {
 	return err
 }
 
-func (g *gatewayRole) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+func (g *gatewayService) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	g.current.Load().ServeHTTP(w, r)
 }
 
-func (*gatewayRole) ready(context.Context) error { return nil }
-func (*gatewayRole) drain(context.Context)       {}
+func (*gatewayService) ready(context.Context) error { return nil }
+func (*gatewayService) drain(context.Context)       {}
 
-func (g *gatewayRole) close() {
+func (g *gatewayService) close() {
 	if g.router != nil {
 		g.router.Close()
 	}

@@ -41,7 +41,7 @@ func newMetrics(d *Daemon) *metrics {
 	}
 	m.configOK.Set(1)
 	add.NewGauge(prometheus.GaugeOpts{
-		Name: "build_info", Help: "Always 1.", ConstLabels: prometheus.Labels{"role": string(d.hop), "version": version.Number},
+		Name: "build_info", Help: "Always 1.", ConstLabels: prometheus.Labels{"role": string(d.role), "version": version.Number},
 	}).Set(1)
 	add.NewGaugeFunc(prometheus.GaugeOpts{Name: "requests_running", Help: "Requests being served."},
 		func() float64 { return float64(d.running.Load()) })

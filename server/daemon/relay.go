@@ -14,9 +14,9 @@ import (
 	"tunic/server/relay"
 )
 
-type relayRole struct {
+type relayService struct {
 	daemon *Daemon
-	door   *admit.Gate
+	gate   *admit.Gate
 	route  atomic.Pointer[route]
 }
 
@@ -28,14 +28,14 @@ type route struct {
 	close func()
 }
 
-func (r *relayRole) apply(file config.File) error {
+func (r *relayService) apply(file config.File) error {
 	exit, err := file.(*config.Relay).ExitLink()
 	old := r.route.Load()
 	if err != nil || old != nil && old.exit == exit {
 		return err
 	}
 	d, next := r.daemon, &route{exit: exit}
-	settings := relay.Config{Door: r.door, ExitURL: exit.URL, Credential: exit.Token.Reveal(), Audit: d.recorder(d.log.Relay)}
+	settings := relay.Config{Door: r.gate, ExitURL: exit.URL, Credential: exit.Token.Reveal(), Audit: d.recorder(d.log.Relay)}
 	if exit.URL == "" {
 		next.hub = link.NewHub(exit.Token, d.logger)
 		settings.ExitURL, settings.Transport, next.close = link.URL, next.hub, next.hub.Close
@@ -56,7 +56,7 @@ func (r *relayRole) apply(file config.File) error {
 	return nil
 }
 
-func (r *relayRole) ServeHTTP(w http.ResponseWriter, request *http.Request) {
+func (r *relayService) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	if route := r.route.Load(); route.hub != nil && request.URL.Path == link.Path {
 		route.hub.ServeHTTP(w, request)
 	} else {
@@ -64,7 +64,7 @@ func (r *relayRole) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	}
 }
 
-func (r *relayRole) ready(ctx context.Context) error {
+func (r *relayService) ready(ctx context.Context) error {
 	route := r.route.Load()
 	if route.hub != nil && !route.hub.Linked() {
 		return errors.New("the exit has not dialled the relay")
@@ -75,9 +75,9 @@ func (r *relayRole) ready(ctx context.Context) error {
 	return nil
 }
 
-func (*relayRole) drain(context.Context) {}
+func (*relayService) drain(context.Context) {}
 
-func (r *relayRole) close() {
+func (r *relayService) close() {
 	if route := r.route.Load(); route != nil {
 		route.close()
 	}

@@ -22,20 +22,20 @@ const (
 	settle = 50 * time.Millisecond
 )
 
-// stamps tells whether files have changed. A missing file has a nil stamp.
-type stamps map[string]os.FileInfo
+// fileVersions tells whether files have changed. A missing file has a nil entry.
+type fileVersions map[string]os.FileInfo
 
-func stamp(paths ...string) stamps {
-	s := stamps{}
+func statFiles(paths ...string) fileVersions {
+	s := fileVersions{}
 	for _, path := range paths {
 		s[path], _ = os.Stat(path)
 	}
 	return s
 }
 
-func (s stamps) renewed() stamps { return stamp(slices.Collect(maps.Keys(s))...) }
+func (s fileVersions) current() fileVersions { return statFiles(slices.Collect(maps.Keys(s))...) }
 
-func (s stamps) changed() bool {
+func (s fileVersions) changed() bool {
 	for path, old := range s {
 		now, _ := os.Stat(path)
 		if (old == nil) != (now == nil) {
@@ -82,8 +82,8 @@ func (d *Daemon) Reload() {
 }
 
 func (d *Daemon) reload() {
-	before := d.watched.renewed()
-	file, err := config.Load(d.hop, d.path)
+	before := d.watched.current()
+	file, err := config.Load(d.role, d.path)
 	time.Sleep(settle)
 	// A file that was replaced in one step was whole when it was read.
 	if now, _ := os.Stat(d.path); before.changed() && os.SameFile(before[d.path], now) {
@@ -121,11 +121,11 @@ func (d *Daemon) apply(file config.File) error {
 	if d.current != nil && (certificate == nil) != (d.certificate.Load() == nil) {
 		certificate = d.certificate.Load() // a listener starts or stops TLS only at a restart
 	}
-	if err := d.role.apply(file); err != nil {
+	if err := d.service.apply(file); err != nil {
 		return err
 	}
 	if common.TLS.Cert != "" {
-		watched := stamp(common.Resolve(common.TLS.Cert), common.Resolve(common.TLS.Key))
+		watched := statFiles(common.Resolve(common.TLS.Cert), common.Resolve(common.TLS.Key))
 		maps.Copy(watched, d.watched)
 		d.watched = watched
 	}
@@ -139,7 +139,7 @@ func (d *Daemon) apply(file config.File) error {
 // revokeAnyway serves a file that names a variable which this process lacks.
 // `revoke` cannot know of that, and has told the operator that the key is gone.
 func (d *Daemon) revokeAnyway() {
-	file, err := config.Inspect(d.hop, d.path)
+	file, err := config.Inspect(d.role, d.path)
 	if err != nil {
 		return
 	}

@@ -10,6 +10,7 @@ import (
 	"tunic/core/base/fault"
 	"tunic/core/base/httpx"
 	"tunic/core/dialect"
+	"tunic/server/config"
 )
 
 // readyTimeout bounds the checks behind /readyz.
@@ -29,21 +30,21 @@ func (d *Daemon) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		who, known = d.callers.Lookup(token)
 	}
 	if !known {
-		d.role.ServeHTTP(w, r) // which refuses, in its own form
+		d.service.ServeHTTP(w, r) // which refuses, in its own form
 		return
 	}
-	// Each role ends a cancelled request with the cause, in its own form.
+	// Each service ends a cancelled request with the cause, in its own form.
 	ctx, cancel := context.WithCancelCause(r.Context())
 	defer cancel(nil)
-	stop := who.OnRevoke(func() { cancel(fault.New(d.hop, http.StatusUnauthorized, "revoked", "the key was revoked")) })
+	stop := who.OnRevoke(func() { cancel(fault.New(d.role.Hop(), http.StatusUnauthorized, "revoked", "the key was revoked")) })
 	defer stop()
-	d.role.ServeHTTP(w, r.WithContext(ctx))
+	d.service.ServeHTTP(w, r.WithContext(ctx))
 }
 
-// credential must be the one that the role admits r by, or a revocation would
+// credential must be the one that the service admits r by, or a revocation would
 // miss the request.
 func (d *Daemon) credential(r *http.Request) string {
-	if d.hop == fault.Gateway {
+	if d.role == config.RoleGateway {
 		return dialect.Credential(r)
 	}
 	return httpx.Bearer(r)
@@ -81,7 +82,7 @@ func (d *Daemon) ready(ctx context.Context) error {
 	case d.redis != nil && d.redis.Ping(ctx).Err() != nil:
 		return errors.New("the shared store (Redis) does not answer")
 	}
-	return d.role.ready(ctx)
+	return d.service.ready(ctx)
 }
 
 func (d *Daemon) serveMonitor(w http.ResponseWriter, r *http.Request) {

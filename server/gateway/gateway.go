@@ -17,7 +17,7 @@ import (
 
 // Gateway is an http.Handler for every API that the guard serves.
 type Gateway struct {
-	Door  *admit.Gate
+	Gate  *admit.Gate
 	Guard *guard.Guard
 	Audit func(audit.Record) // called once for each request
 }
@@ -39,12 +39,12 @@ func (g *Gateway) serve(w http.ResponseWriter, r *http.Request, record *audit.Re
 	if api, refusal := dialect.Route(r, fault.Gateway); refusal == nil {
 		record.Path = api.Path
 	}
-	who, refusal := g.Door.Authenticate(dialect.Credential(r))
+	who, refusal := g.Gate.Authenticate(dialect.Credential(r))
 	if refusal != nil {
 		return refusal
 	}
 	record.Key = who.Name
-	ticket, refusal := g.Door.Admit(r.Context(), who, "", 0)
+	ticket, refusal := g.Gate.Admit(r.Context(), who, "", 0)
 	if refusal != nil {
 		return refusal
 	}

@@ -88,12 +88,12 @@ func (d *Dialer) dial() (*conn, error) {
 	case err == nil:
 		return newConn(socket), nil
 	case response != nil:
-		return nil, fmt.Errorf("the relay's address answered %d; %s", response.StatusCode, remedy(response.StatusCode))
+		return nil, fmt.Errorf("the relay's address answered %d; %s", response.StatusCode, adviceFor(response.StatusCode))
 	}
 	return nil, err
 }
 
-func remedy(status int) string {
+func adviceFor(status int) string {
 	switch {
 	case status == http.StatusUnauthorized:
 		return "its operator must run it with this exit's link"

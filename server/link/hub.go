@@ -66,7 +66,7 @@ func (h *Hub) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if err != nil {
 		return // Upgrade has answered
 	}
-	client, err := speakThrough(newConn(socket))
+	client, err := newClientConn(newConn(socket))
 	if err != nil {
 		socket.Close()
 		return
@@ -77,7 +77,7 @@ func (h *Hub) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-func speakThrough(c net.Conn) (*http.ClientConn, error) {
+func newClientConn(c net.Conn) (*http.ClientConn, error) {
 	var protocols http.Protocols
 	protocols.SetUnencryptedHTTP2(true)
 	transport := http.Transport{

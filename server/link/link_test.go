@@ -22,7 +22,6 @@ import (
 	"tunic/core/base/httpx"
 	"tunic/core/oblivious/invite"
 	"tunic/server/admit"
-	"tunic/server/cert"
 )
 
 var quiet = slog.New(slog.DiscardHandler)
@@ -57,11 +56,12 @@ func overWebSocket(t *testing.T, exit http.Handler) (*http.Client, string) {
 }
 
 func overTLS(t *testing.T, exit http.Handler) (*http.Client, string) {
-	certPEM, keyPEM, _ := cert.New()
-	pair := must(tls.X509KeyPair(certPEM, keyPEM))
+	lender := httptest.NewTLSServer(nil) // only for its certificate
+	lender.Close()
+	pair := lender.TLS.Certificates[0]
 	listener := must(tls.Listen("tcp", "127.0.0.1:0", &tls.Config{Certificates: []tls.Certificate{pair}, NextProtos: []string{"h2"}}))
 	serve(t, listener, exit)
-	link := invite.Link{URL: "https://" + listener.Addr().String(), Pin: invite.PinOf(pair.Leaf)}
+	link := invite.Link{URL: "https://" + listener.Addr().String(), Pin: invite.PinOf(lender.Certificate())}
 	return &http.Client{Transport: must(link.Transport())}, link.URL
 }
 

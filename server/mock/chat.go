@@ -2,7 +2,7 @@ package mock
 
 import "fmt"
 
-func (x *exchange) chatObject(prefix, object, choices, usage string) string {
+func (x *responder) chatObject(prefix, object, choices, usage string) string {
 	if usage != "" {
 		usage = `,"usage":` + usage
 	}
@@ -10,12 +10,12 @@ func (x *exchange) chatObject(prefix, object, choices, usage string) string {
 		x.id(prefix, 0), object, x.Model) + choices + "]" + usage + "}"
 }
 
-func (x *exchange) chatUsage() string {
+func (x *responder) chatUsage() string {
 	input, output := x.usage()
 	return fmt.Sprintf(`{"prompt_tokens":%d,"completion_tokens":%d,"total_tokens":%d}`, input, output, input+output)
 }
 
-func (x *exchange) finishReason() string {
+func (x *responder) finishReason() string {
 	if len(x.reply.Calls) > 0 {
 		return `"tool_calls"`
 	}
@@ -26,12 +26,12 @@ func choice(members, finishReason string) string {
 	return `{"index":0,` + members + `,"logprobs":null,"finish_reason":` + finishReason + "}"
 }
 
-func (x *exchange) chatCall(index int, arguments string) string {
+func (x *responder) chatCall(index int, arguments string) string {
 	return jsonf(`"id":%s,"type":"function","function":{"name":%s,"arguments":%s}`,
 		x.id("call_", index), x.reply.Calls[index].Name, arguments)
 }
 
-func (x *exchange) chat() string {
+func (x *responder) chat() string {
 	message := jsonf(`"role":"assistant","content":%s`, x.reply.text())
 	if len(x.reply.Calls) > 0 {
 		if len(x.reply.Deltas) == 0 {
@@ -50,7 +50,7 @@ func (x *exchange) chat() string {
 		choice(`"message":{`+message+`,"refusal":null}`, x.finishReason()), x.chatUsage())
 }
 
-func (x *exchange) streamChat() {
+func (x *responder) streamChat() {
 	chunk := func(delta, finishReason string) {
 		x.data(x.chatObject("chatcmpl-", "chat.completion.chunk", choice(`"delta":{`+delta+"}", finishReason), ""))
 	}
@@ -66,21 +66,21 @@ func (x *exchange) streamChat() {
 	x.endChunks("chatcmpl-", "chat.completion.chunk")
 }
 
-func (x *exchange) completionObject(text, finishReason, usage string) string {
+func (x *responder) completionObject(text, finishReason, usage string) string {
 	return x.chatObject("cmpl-", "text_completion", choice(jsonf(`"text":%s`, text), finishReason), usage)
 }
 
-func (x *exchange) completion() string {
+func (x *responder) completion() string {
 	return x.completionObject(x.reply.text(), `"stop"`, x.chatUsage())
 }
 
-func (x *exchange) streamCompletion() {
+func (x *responder) streamCompletion() {
 	x.text(func(piece string) { x.data(x.completionObject(piece, "null", "")) })
 	x.data(x.completionObject("", `"stop"`, ""))
 	x.endChunks("cmpl-", "text_completion")
 }
 
-func (x *exchange) endChunks(prefix, object string) {
+func (x *responder) endChunks(prefix, object string) {
 	if x.includeUsage {
 		x.data(x.chatObject(prefix, object, "", x.chatUsage()))
 	}

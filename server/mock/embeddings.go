@@ -19,7 +19,7 @@ func Vector(text string) []float32 {
 	return vector
 }
 
-func (x *exchange) embeddings() {
+func (x *responder) embeddings() {
 	var data []string
 	for i, input := range x.inputs {
 		// Neither encoding can fail on finite floats.

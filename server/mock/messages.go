@@ -8,7 +8,7 @@ type block struct {
 	stream       func(delta func(string))
 }
 
-func (x *exchange) blocks() []block {
+func (x *responder) blocks() []block {
 	var blocks []block
 	if thinking := x.reply.Thinking; thinking != "" {
 		const template = `{"type":"thinking","thinking":%s,"signature":%s}`
@@ -34,20 +34,20 @@ func (x *exchange) blocks() []block {
 	return blocks
 }
 
-func (x *exchange) stopReason() string {
+func (x *responder) stopReason() string {
 	if len(x.reply.Calls) > 0 {
 		return `"tool_use"`
 	}
 	return `"end_turn"`
 }
 
-func (x *exchange) messageObject(content, stopReason string, input, output int) string {
+func (x *responder) messageObject(content, stopReason string, input, output int) string {
 	return jsonf(`{"id":%s,"type":"message","role":"assistant","model":%s,`, x.id("msg_", 0), x.Model) + fmt.Sprintf(
 		`"content":%s,"stop_reason":%s,"stop_sequence":null,"usage":{"input_tokens":%d,"cache_creation_input_tokens":0,"cache_read_input_tokens":0,"output_tokens":%d}}`,
 		content, stopReason, input, output)
 }
 
-func (x *exchange) message() string {
+func (x *responder) message() string {
 	var content []string
 	for _, block := range x.blocks() {
 		content = append(content, block.whole)
@@ -56,7 +56,7 @@ func (x *exchange) message() string {
 	return x.messageObject(array(content), x.stopReason(), input, output)
 }
 
-func (x *exchange) streamMessage() {
+func (x *responder) streamMessage() {
 	input, output := x.usage()
 	x.event("message_start", `"message":`+x.messageObject("[]", "null", input, 1))
 	for i, block := range x.blocks() {
@@ -72,6 +72,6 @@ func (x *exchange) streamMessage() {
 	x.event("message_stop", "")
 }
 
-func (x *exchange) countTokens() {
+func (x *responder) countTokens() {
 	x.send(`{"input_tokens":` + itoa(tokens(len(x.Body))) + "}")
 }

@@ -58,22 +58,22 @@ func New(options Options) http.Handler {
 		p.Script = Answer
 	}
 	p.routes.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
-	p.route("GET /v1/models", (*exchange).models)
-	p.route("GET /v1/models/{model...}", (*exchange).model)
-	p.route("POST "+string(Embeddings), (*exchange).embeddings)
-	p.route("POST "+string(CountTokens), (*exchange).countTokens)
-	p.route("POST "+string(Chat), p.generate((*exchange).chat, (*exchange).streamChat))
-	p.route("POST "+string(Completions), p.generate((*exchange).completion, (*exchange).streamCompletion))
-	p.route("POST "+string(Responses), p.generate((*exchange).response, (*exchange).streamResponse))
-	p.route("POST "+string(Messages), p.generate((*exchange).message, (*exchange).streamMessage))
-	p.route("/", func(x *exchange) { x.fail(http.StatusNotFound, "the mock has no such route") })
+	p.route("GET /v1/models", (*responder).models)
+	p.route("GET /v1/models/{model...}", (*responder).model)
+	p.route("POST "+string(Embeddings), (*responder).embeddings)
+	p.route("POST "+string(CountTokens), (*responder).countTokens)
+	p.route("POST "+string(Chat), p.generate((*responder).chat, (*responder).streamChat))
+	p.route("POST "+string(Completions), p.generate((*responder).completion, (*responder).streamCompletion))
+	p.route("POST "+string(Responses), p.generate((*responder).response, (*responder).streamResponse))
+	p.route("POST "+string(Messages), p.generate((*responder).message, (*responder).streamMessage))
+	p.route("/", func(x *responder) { x.fail(http.StatusNotFound, "the mock has no such route") })
 	return p.routes
 }
 
-func (p *provider) route(pattern string, serve func(*exchange)) {
+func (p *provider) route(pattern string, serve func(*responder)) {
 	p.routes.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
 		body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBody))
-		x := &exchange{w: w, r: r, serial: p.serial.Add(1)}
+		x := &responder{w: w, r: r, serial: p.serial.Add(1)}
 		x.Request = Request{API: API(r.URL.Path), Method: r.Method, Query: r.URL.RawQuery, Header: r.Header, Body: body}
 		if err == nil && r.Method == http.MethodPost {
 			err = x.parse()
@@ -95,8 +95,8 @@ func (p *provider) route(pattern string, serve func(*exchange)) {
 	})
 }
 
-func (p *provider) generate(whole func(*exchange) string, stream func(*exchange)) func(*exchange) {
-	return func(x *exchange) {
+func (p *provider) generate(whole func(*responder) string, stream func(*responder)) func(*responder) {
+	return func(x *responder) {
 		x.reply = p.Script(x.Request)
 		if x.reply.Pace == 0 {
 			x.reply.Pace = p.Pace

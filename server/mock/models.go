@@ -5,14 +5,14 @@ import (
 	"slices"
 )
 
-func (x *exchange) modelObject(name string) string {
+func (x *responder) modelObject(name string) string {
 	if x.anthropic() {
 		return jsonf(`{"type":"model","id":%s,"display_name":%s,"created_at":"2026-01-01T00:00:00Z"}`, name, name)
 	}
 	return jsonf(`{"id":%s,"object":"model","created":`+created+`,"owned_by":"mock"}`, name)
 }
 
-func (x *exchange) models() {
+func (x *responder) models() {
 	names := Models()
 	var data []string
 	for _, name := range names {
@@ -25,7 +25,7 @@ func (x *exchange) models() {
 	}
 }
 
-func (x *exchange) model() {
+func (x *responder) model() {
 	if name := x.r.PathValue("model"); slices.Contains(Models(), name) {
 		x.send(x.modelObject(name))
 	} else {

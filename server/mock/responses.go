@@ -10,7 +10,7 @@ type item struct {
 	id     string
 }
 
-func (x *exchange) items() []item {
+func (x *responder) items() []item {
 	var items []item
 	if x.reply.Thinking != "" {
 		items = append(items, x.reasoningItem())
@@ -24,7 +24,7 @@ func (x *exchange) items() []item {
 	return items
 }
 
-func (x *exchange) reasoningItem() item {
+func (x *responder) reasoningItem() item {
 	const part = `{"type":"summary_text","text":%s}`
 	id, text := x.id("rs_", 0), x.reply.Thinking
 	return item{
@@ -41,7 +41,7 @@ func (x *exchange) reasoningItem() item {
 	}
 }
 
-func (x *exchange) messageItem() item {
+func (x *responder) messageItem() item {
 	const part = `{"type":"output_text","annotations":[],"logprobs":[],"text":%s}`
 	id, text := x.id("msg_", 0), x.reply.text()
 	return item{
@@ -58,7 +58,7 @@ func (x *exchange) messageItem() item {
 	}
 }
 
-func (x *exchange) callItem(index int, call Call) item {
+func (x *responder) callItem(index int, call Call) item {
 	const template = `{"id":%s,"type":%s,"status":%s,%s:%s,"call_id":%s,"name":%s}`
 	id, kind, field := x.id("fc_", index), "function_call", "arguments"
 	if call.Custom {
@@ -75,7 +75,7 @@ func (x *exchange) callItem(index int, call Call) item {
 	}
 }
 
-func (x *exchange) responseObject(status, output, usage string) string {
+func (x *responder) responseObject(status, output, usage string) string {
 	instructions := "null"
 	if x.instructions != nil {
 		instructions = jsonf("%s", *x.instructions)
@@ -85,7 +85,7 @@ func (x *exchange) responseObject(status, output, usage string) string {
 		`,"parallel_tool_calls":true,"store":false,"temperature":1,"tool_choice":"auto","tools":[],"top_p":1,"usage":` + usage + `,"metadata":{}}`
 }
 
-func (x *exchange) response() string {
+func (x *responder) response() string {
 	var output []string
 	for _, item := range x.items() {
 		output = append(output, item.done)
@@ -96,7 +96,7 @@ func (x *exchange) response() string {
 		in, out, in+out))
 }
 
-func (x *exchange) streamResponse() {
+func (x *responder) streamResponse() {
 	started := `"response":` + x.responseObject("in_progress", "[]", "null")
 	x.responseEvent("created", started)
 	x.responseEvent("in_progress", started)
@@ -109,11 +109,11 @@ func (x *exchange) streamResponse() {
 	x.responseEvent("completed", `"response":`+x.response())
 }
 
-func (x *exchange) responseEvent(name, members string) {
+func (x *responder) responseEvent(name, members string) {
 	x.event("response."+name, `"sequence_number":`+itoa(x.sequence)+","+members)
 	x.sequence++
 }
 
-func (x *exchange) responseDelta(name, at string) func(string) {
+func (x *responder) responseDelta(name, at string) func(string) {
 	return func(piece string) { x.responseEvent(name+".delta", at+jsonf(`"delta":%s`, piece)) }
 }

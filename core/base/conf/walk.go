@@ -1,6 +1,7 @@
 package conf
 
 import (
+	"cmp"
 	"encoding"
 	"errors"
 	"fmt"
@@ -78,8 +79,7 @@ func (w *walker) value(node *yaml.Node, t reflect.Type, key string) error {
 }
 
 func readsItself(t reflect.Type) bool {
-	pointer := reflect.PointerTo(t)
-	return pointer.Implements(reflect.TypeFor[encoding.TextUnmarshaler]()) || pointer.Implements(reflect.TypeFor[yaml.Unmarshaler]())
+	return reflect.PointerTo(t).Implements(reflect.TypeFor[encoding.TextUnmarshaler]())
 }
 
 func (w *walker) list(node *yaml.Node, t reflect.Type, key string) error {
@@ -92,7 +92,7 @@ func (w *walker) list(node *yaml.Node, t reflect.Type, key string) error {
 		if isNull(item) {
 			return w.fail(item, itemKey, errors.New("the item is empty; put it in quotes if it is a word"))
 		}
-		if err := punctuationSlip(item, node.Style&yaml.FlowStyle != 0); err != nil {
+		if err := checkPunctuation(item, node.Style&yaml.FlowStyle != 0); err != nil {
 			return w.fail(item, itemKey, err)
 		}
 		if err := w.value(item, t.Elem(), itemKey); err != nil {
@@ -121,14 +121,32 @@ func (w *walker) mapping(node *yaml.Node, t reflect.Type, key string) error {
 			return w.fail(name, key, unknownKey(name.Value, fields))
 		}
 		given[name.Value], w.lines[childKey] = name.Line, name.Line
-		if err := punctuationSlip(value, false); err != nil {
+		if err := checkPunctuation(value, false); err != nil {
 			return w.fail(value, childKey, err)
 		}
-		if err := w.value(value, child, childKey); err != nil {
+		pair[1] = longForm(value, child)
+		if err := w.value(pair[1], child, childKey); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// longForm turns a single value, given for a struct with a field tagged
+// `conf:"short"`, into the mapping that sets that field.
+func longForm(node *yaml.Node, t reflect.Type) *yaml.Node {
+	value := cmp.Or(node.Alias, node)
+	if t.Kind() != reflect.Struct || value.Kind != yaml.ScalarNode || isNull(value) {
+		return node
+	}
+	for field := range t.Fields() {
+		if field.Tag.Get("conf") == "short" {
+			name, _, _ := strings.Cut(field.Tag.Get("yaml"), ",")
+			key := &yaml.Node{Kind: yaml.ScalarNode, Value: name, Line: node.Line}
+			return &yaml.Node{Kind: yaml.MappingNode, Line: node.Line, Content: []*yaml.Node{key, node}}
+		}
+	}
+	return node
 }
 
 func unknownKey(name string, fields map[string]reflect.Type) error {

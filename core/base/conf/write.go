@@ -37,7 +37,7 @@ func encode(root *yaml.Node) ([]byte, error) {
 	return text.Bytes(), err
 }
 
-// escape keeps values from being read back as variables or as slips.
+// escape keeps values from being read back as variables or as mistakes.
 func escape(node *yaml.Node) {
 	if startsCurly(node.Value) || hasWideComma(node.Value) {
 		node.Style = yaml.DoubleQuotedStyle

@@ -6,7 +6,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"tunic/core/base/conf"
-	"tunic/core/base/fault"
 	"tunic/core/oblivious/invite"
 	"tunic/server/config"
 )
@@ -19,7 +18,7 @@ func (s *server) initCommand() *cobra.Command {
 			if setup.Exit, err = linkText(cmd, setup.Exit); err != nil {
 				return err
 			}
-			file, err := config.Init(s.hop, s.path, setup)
+			file, err := config.Init(s.role, s.path, setup)
 			if err == nil {
 				s.adviseAfterInit(cmd, setup, file)
 			}
@@ -28,9 +27,9 @@ func (s *server) initCommand() *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	flags.StringVar(&setup.Listen, "listen", config.DefaultListen(s.hop), "the `address` to listen on")
+	flags.StringVar(&setup.Listen, "listen", s.role.DefaultListen(), "the `address` to listen on")
 	flags.StringVar(&setup.URL, "url", "", "the `URL` at which callers reach this server (default: from --listen)")
-	if s.hop == fault.Relay {
+	if s.role == config.RoleRelay {
 		flags.StringVar(&setup.Exit, "exit", "", "the `link` from the exit's operator, or - to read it from standard input")
 		cobra.CheckErr(cmd.MarkFlagRequired("exit"))
 	} else {
@@ -45,7 +44,7 @@ func (s *server) initCommand() *cobra.Command {
 	flags.StringVar(&setup.TLSKey, "tls-key", "", "the `file` with that certificate's key")
 	flags.BoolVar(&setup.BehindProxy, "behind-proxy", false, "a proxy in front ends TLS")
 	cmd.MarkFlagsRequiredTogether("tls-cert", "tls-key")
-	if s.hop == fault.Exit {
+	if s.role == config.RoleExit {
 		flags.BoolVar(&setup.BehindNAT, "behind-nat", false, "listen nowhere, and dial the relays instead")
 		cmd.MarkFlagsMutuallyExclusive("behind-nat", "listen")
 		cmd.MarkFlagsMutuallyExclusive("behind-nat", "url")
@@ -57,18 +56,18 @@ func (s *server) adviseAfterInit(cmd *cobra.Command, setup config.Setup, file co
 	advise(cmd, "Wrote %s.", s.path)
 	if common := file.Common(); common.TLS.Cert != "" && setup.TLSCert == "" {
 		trust := "Links carry its pin, so it needs no authority."
-		if s.hop == fault.Gateway {
+		if s.role == config.RoleGateway {
 			trust = "Applications must trust that file, as with `curl --cacert`."
 		}
 		advise(cmd, "Wrote the self-signed certificate %s. %s", common.Resolve(common.TLS.Cert), trust)
 	}
-	if s.hop != fault.Relay && setup.ProviderKeyEnv == "" {
+	if s.role != config.RoleRelay && setup.ProviderKeyEnv == "" {
 		advise(cmd, "If the provider needs a key, set api_key in %s.", s.path)
 	}
-	advise(cmd, "Next:\n  %s NAME\n  %s", s.spell("invite"), s.spell("run"))
+	advise(cmd, "Next:\n  %s NAME\n  %s", s.commandLine("invite"), s.commandLine("run"))
 	if relay, ok := file.(*config.Relay); ok {
 		if _, err := relay.DialLink(); err == nil {
-			advise(cmd, "This exit dials the relay. Send its operator the link from:\n  %s", s.spell("dial"))
+			advise(cmd, "This exit dials the relay. Send its operator the link from:\n  %s", s.commandLine("dial"))
 		}
 	}
 }

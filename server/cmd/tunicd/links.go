@@ -13,13 +13,13 @@ func (s *server) keyCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "key", Short: "Print the exit key, which users need", Args: noArguments,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			file, err := config.Inspect(s.hop, s.path)
+			file, err := config.Inspect(s.role, s.path)
 			if err != nil {
 				return err
 			}
 			identity := file.(*config.Exit).Identity
 			if identity.IsZero() {
-				_, err := config.Load(s.hop, s.path) // says which variable is missing
+				_, err := config.Load(s.role, s.path) // says which variable is missing
 				return err
 			}
 			_, err = fmt.Fprintln(cmd.OutOrStdout(), identity.ExitKey())
@@ -33,7 +33,7 @@ func (s *server) dialLinkCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "dial", Short: "Print the link with which an exit behind NAT dials this relay", Args: noArguments,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			file, err := config.Load(s.hop, s.path)
+			file, err := config.Load(s.role, s.path)
 			if err != nil {
 				return err
 			}

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"tunic/core/base/fault"
 	"tunic/core/base/version"
+	"tunic/server/config"
 )
 
 func main() {
@@ -37,9 +37,9 @@ Links and keys are printed alone on standard output, advice on standard error.`,
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
 	root.AddCommand(
-		server{hop: fault.Exit, caller: "relay"}.command("The server that opens requests and calls the provider"),
-		server{hop: fault.Relay, caller: "user"}.command("The server that admits users and forwards what they sealed"),
-		server{hop: fault.Gateway, caller: "key"}.command("Keys, limits, redaction and audit in front of a model server"),
+		server{role: config.RoleExit, caller: "relay"}.command("The server that opens requests and calls the provider"),
+		server{role: config.RoleRelay, caller: "user"}.command("The server that admits users and forwards what they sealed"),
+		server{role: config.RoleGateway, caller: "key"}.command("Keys, limits, redaction and audit in front of a model server"),
 		usageCommand(), mockCommand(),
 	)
 	return root

@@ -14,9 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"tunic/core/base/fault"
 	"tunic/core/base/httpx"
-	"tunic/server/config"
 	"tunic/server/mock"
 )
 
@@ -49,7 +47,7 @@ func mockCommand() *cobra.Command {
 			return nil
 		},
 	}
-	cmd.Flags().StringVar(&listen, "listen", config.DefaultListen(fault.Provider), "the `address` to listen on")
+	cmd.Flags().StringVar(&listen, "listen", "127.0.0.1:8785", "the `address` to listen on")
 	cmd.Flags().StringVar(&options.Key, "key", "", "require this API `key`")
 	cmd.Flags().DurationVar(&options.Pace, "pace", 0, "the pause before each piece of a stream")
 	return cmd

@@ -10,7 +10,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"tunic/core/base/fault"
 	"tunic/core/base/heap"
 	"tunic/server/config"
 	"tunic/server/daemon"
@@ -18,42 +17,42 @@ import (
 
 // server is the commands of one kind of server.
 type server struct {
-	hop    fault.Hop
+	role   config.Role
 	caller string // what its callers are called
 	path   string
 }
 
 func (s server) command(short string) *cobra.Command {
 	cmd := &cobra.Command{
-		Use: string(s.hop), Short: short,
+		Use: string(s.role), Short: short,
 		// Without these, a mistyped command would print help and succeed.
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	cmd.PersistentFlags().StringVarP(&s.path, "config", "c", string(s.hop)+".yaml", "the configuration `file`")
+	cmd.PersistentFlags().StringVarP(&s.path, "config", "c", string(s.role)+".yaml", "the configuration `file`")
 	cmd.AddCommand(s.initCommand(), s.runCommand(), s.checkCommand(), s.inviteCommand(), s.listCommand(), s.revokeCommand())
-	switch s.hop {
-	case fault.Exit:
+	switch s.role {
+	case config.RoleExit:
 		cmd.AddCommand(s.keyCommand(), s.addDialCommand())
-	case fault.Relay:
+	case config.RoleRelay:
 		cmd.AddCommand(s.dialLinkCommand())
 	}
 	return cmd
 }
 
-// spell writes one of this server's commands for the operator to run.
-func (s *server) spell(verb string) string {
+// commandLine writes one of this server's commands for the operator to run.
+func (s *server) commandLine(verb string) string {
 	path := s.path
 	if !plainPath.MatchString(path) {
 		path = "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
 	}
-	return fmt.Sprintf("tunicd %s %s --config %s", s.hop, verb, path)
+	return fmt.Sprintf("tunicd %s %s --config %s", s.role, verb, path)
 }
 
 var plainPath = regexp.MustCompile(`^[\pL\pN_./:-]+$`)
 
-// outliveReader makes a write to a closed pipe an error, where it would end the process.
-func outliveReader() { signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) }
+// ignoreSIGPIPE makes a write to a closed pipe an error, where it would end the process.
+func ignoreSIGPIPE() { signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) }
 
 func (s *server) runCommand() *cobra.Command {
 	return &cobra.Command{
@@ -62,8 +61,8 @@ func (s *server) runCommand() *cobra.Command {
 			stops, reloads := make(chan os.Signal, 2), make(chan os.Signal, 1)
 			signal.Notify(stops, os.Interrupt, syscall.SIGTERM)
 			signal.Notify(reloads, syscall.SIGHUP)
-			outliveReader() // Ctrl-C ends a `| tee` first, and running requests must still finish
-			running, err := daemon.Start(s.hop, s.path, cmd.ErrOrStderr())
+			ignoreSIGPIPE() // Ctrl-C ends a `| tee` first, and running requests must still finish
+			running, err := daemon.Start(s.role, s.path, cmd.ErrOrStderr())
 			if err != nil {
 				return err
 			}
@@ -77,7 +76,7 @@ func (s *server) checkCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "check", Short: "Validate the configuration, contacting nobody", Args: noArguments,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			file, err := config.Load(s.hop, s.path)
+			file, err := config.Load(s.role, s.path)
 			if err != nil {
 				return err
 			}

@@ -15,8 +15,8 @@ import (
 // created is the time on every object, fixed so that answers can be compared.
 const created = "1767225600"
 
-// exchange is one request being answered.
-type exchange struct {
+// responder answers one request.
+type responder struct {
 	Request
 	w      http.ResponseWriter
 	r      *http.Request
@@ -48,14 +48,14 @@ func itoa(n int) string { return strconv.Itoa(n) }
 
 func array(items []string) string { return "[" + strings.Join(items, ",") + "]" }
 
-func (x *exchange) id(prefix string, index int) string {
+func (x *responder) id(prefix string, index int) string {
 	return fmt.Sprintf("%smock%dn%d", prefix, x.serial, index)
 }
 
 // tokens is the usual rough count of four bytes each.
 func tokens(bytes int) int { return (bytes + 3) / 4 }
 
-func (x *exchange) usage() (input, output int) {
+func (x *responder) usage() (input, output int) {
 	size := len(x.reply.Thinking) + len(x.reply.text())
 	for _, call := range x.reply.Calls {
 		size += len(call.Arguments)
@@ -63,11 +63,11 @@ func (x *exchange) usage() (input, output int) {
 	return tokens(len(x.Body)), tokens(size)
 }
 
-func (x *exchange) anthropic() bool {
+func (x *responder) anthropic() bool {
 	return x.API == Messages || x.API == CountTokens || x.Header.Get("Anthropic-Version") != ""
 }
 
-func (x *exchange) fail(status int, message string) {
+func (x *responder) fail(status int, message string) {
 	kind := "invalid_request_error"
 	switch {
 	case status == http.StatusTooManyRequests:
@@ -88,7 +88,7 @@ func (x *exchange) fail(status int, message string) {
 }
 
 // send writes an unstreamed answer.
-func (x *exchange) send(body string) {
+func (x *responder) send(body string) {
 	x.w.Header().Set("Content-Type", "application/json")
 	if x.reply.Break == 0 {
 		x.w.Header().Set("Content-Length", itoa(len(body)))
@@ -100,26 +100,26 @@ func (x *exchange) send(body string) {
 	x.breakOff()
 }
 
-func (x *exchange) write(text string) {
+func (x *responder) write(text string) {
 	if !x.abandoned && !x.ended {
 		_, err := io.WriteString(x.w, text)
 		x.abandoned = err != nil
 	}
 }
 
-func (x *exchange) flush() {
+func (x *responder) flush() {
 	if !x.abandoned {
 		x.abandoned = http.NewResponseController(x.w).Flush() != nil
 	}
 }
 
-func (x *exchange) data(data string) {
+func (x *responder) data(data string) {
 	x.write("data: " + data + "\n\n")
 	x.flush()
 }
 
 // event writes a named event, whose data repeats the name as its type.
-func (x *exchange) event(name, members string) {
+func (x *responder) event(name, members string) {
 	if members != "" {
 		members = "," + members
 	}
@@ -128,7 +128,7 @@ func (x *exchange) event(name, members string) {
 }
 
 // deltas emits each piece at the reply's pace.
-func (x *exchange) deltas(pieces []string, emit func(string)) {
+func (x *responder) deltas(pieces []string, emit func(string)) {
 	for _, piece := range pieces {
 		if x.pause(x.reply.Pace); x.abandoned || x.ended {
 			return
@@ -138,12 +138,12 @@ func (x *exchange) deltas(pieces []string, emit func(string)) {
 }
 
 // text emits the reply's text, which is where a stream meets its Break.
-func (x *exchange) text(emit func(string)) {
+func (x *responder) text(emit func(string)) {
 	x.deltas(x.reply.Deltas, emit)
 	x.breakOff()
 }
 
-func (x *exchange) breakOff() {
+func (x *responder) breakOff() {
 	switch x.reply.Break {
 	case Reset:
 		panic(http.ErrAbortHandler)
@@ -154,7 +154,7 @@ func (x *exchange) breakOff() {
 	}
 }
 
-func (x *exchange) pause(d time.Duration) {
+func (x *responder) pause(d time.Duration) {
 	if d == 0 || x.abandoned {
 		return
 	}

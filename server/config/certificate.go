@@ -1,5 +1,4 @@
-// Package cert makes the self-signed certificate of a server with no domain name.
-package cert
+package config
 
 import (
 	"bytes"
@@ -13,10 +12,10 @@ import (
 	"time"
 )
 
-// New returns a certificate for hosts, which are names or addresses, and its
+// NewCertificate returns a self-signed certificate for hosts, which are names or addresses, and its
 // key, both as PEM. A pin ignores names and dates; they are for the clients of
 // a gateway, which trust the certificate as a file.
-func New(hosts ...string) (certPEM, keyPEM []byte, err error) {
+func NewCertificate(hosts ...string) (certPEM, keyPEM []byte, err error) {
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	if err != nil {
 		return nil, nil, err
@@ -47,5 +46,5 @@ func New(hosts ...string) (certPEM, keyPEM []byte, err error) {
 	return pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certDER}), pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: keyDER}), nil
 }
 
-// SelfSigned reports whether nobody but c itself vouches for c.
-func SelfSigned(c *x509.Certificate) bool { return bytes.Equal(c.RawIssuer, c.RawSubject) }
+// isSelfSigned reports whether nobody but c itself vouches for c.
+func isSelfSigned(c *x509.Certificate) bool { return bytes.Equal(c.RawIssuer, c.RawSubject) }

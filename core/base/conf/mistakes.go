@@ -7,16 +7,16 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// The slips here are valid YAML for a value that was not meant. In a term or a
+// The mistakes here are valid YAML for a value that was not meant. In a term or a
 // pattern such a value never matches, and what it should hide is sent.
 
 func startsCurly(value string) bool { return strings.IndexAny(value, "“”‘’„") == 0 }
 
 func hasWideComma(value string) bool { return strings.ContainsAny(value, "，、") }
 
-// punctuationSlip finds what a word processor or an input method put in place
+// checkPunctuation finds what a word processor or an input method put in place
 // of YAML's own marks. Straight quotes around a value say that it is meant.
-func punctuationSlip(node *yaml.Node, inBrackets bool) error {
+func checkPunctuation(node *yaml.Node, inBrackets bool) error {
 	switch {
 	case node.Kind != yaml.ScalarNode || node.Style != 0:
 	case startsCurly(node.Value):
@@ -27,7 +27,7 @@ func punctuationSlip(node *yaml.Node, inBrackets bool) error {
 	return nil
 }
 
-// CheckRegex finds the slip of a regular expression in double quotes.
+// CheckRegex finds the usual mistake in a regular expression in double quotes.
 func CheckRegex(regex string) error {
 	if strings.Contains(regex, "\b") {
 		return errors.New(`in double quotes \b is a backspace; write \\b, or use single quotes`)
