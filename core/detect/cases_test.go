@@ -3,6 +3,8 @@ package detect
 import (
 	"regexp"
 	"strings"
+
+	"tunic/core/detect/internal/scan"
 )
 
 // A marked text shows each expected finding as «CATEGORY value».
@@ -47,7 +49,7 @@ var cases = map[string][]string{
 	},
 	"ssn": {
 		"«US_SSN 536-22-1847»", "SSN: «US_SSN 536221847»", "it is «US_SSN 536 22 1847».", "536221847 000-12-3456 666-12-3456 123-00-4567 1-536-22-1847-9",
-		"Participant ID: «US_SSN 536-22-1847»", "Taxpayer number: «US_SSN 536221847»", "part no. 536-22-1847", "class" + strings.Repeat(" ", cueWindow-len("ss")) + "536221847",
+		"Participant ID: «US_SSN 536-22-1847»", "Taxpayer number: «US_SSN 536221847»", "part no. 536-22-1847", "class" + strings.Repeat(" ", scan.CueWindow-len("ss")) + "536221847",
 	},
 	"chinese id": {
 		"身份证号«CN_ID 11010519491231002X»。", "«CN_ID 110105 19491231 002x»", "«CN_ID １１０１０５１９４９１２３１００２Ｘ»", "身份证«CN_ID 110105491231002»", "110105194912310021",

@@ -1,47 +1,26 @@
 // Package detect finds personal data and secrets in text, whole or streamed.
 //
-// Every rule starts at one position, looks a bounded way back and reads forward
-// through a scanner that notes when the text ran out. A stream therefore runs the
-// same rules as Find, and only puts off those that have not seen enough.
+// Each package beneath it is one family of rules. Every rule starts at one position,
+// looks a bounded way back and reads forward through a scanner that notes when the
+// text ran out. A stream therefore runs the same rules as Find, and only puts off
+// those that have not seen enough.
 package detect
 
 import (
 	"fmt"
 	"slices"
+	"sync"
+
+	"tunic/core/detect/address"
+	"tunic/core/detect/internal/scan"
+	"tunic/core/detect/internal/words"
+	"tunic/core/detect/person"
+	"tunic/core/detect/secret"
+	"tunic/core/detect/table"
 )
-
-// Category is a kind of value, as it appears in labels and policies.
-type Category string
-
-// The built-in categories.
-const (
-	Email      Category = "EMAIL"
-	Phone      Category = "PHONE"
-	CNPhone    Category = "CN_PHONE"
-	CNID       Category = "CN_ID"
-	USSSN      Category = "US_SSN"
-	CreditCard Category = "CREDIT_CARD"
-	IBAN       Category = "IBAN"
-	IPAddress  Category = "IP_ADDRESS"
-	Secret     Category = "SECRET"
-	Person     Category = "PERSON"
-	Address    Category = "ADDRESS"
-	User       Category = "USER"
-	Host       Category = "HOST"
-	Term       Category = "TERM" // one of Options.Always
-)
-
-// Builtin lists the categories that need no pattern.
-func Builtin() []Category {
-	return []Category{Email, Phone, CNPhone, CNID, USSSN, CreditCard, IBAN, IPAddress, Secret, Person, Address, User, Host, Term}
-}
 
 // Finding is one value. Start and End are byte offsets on rune boundaries.
-type Finding struct {
-	Start, End int
-	Category   Category
-	Rule       string
-}
+type Finding = scan.Finding
 
 // Pattern is a user's regular expression, in RE2 syntax.
 type Pattern struct {
@@ -56,9 +35,10 @@ type Identity struct {
 	Remotes                              []string
 }
 
-// Options adjusts a Detector. The zero value finds every built-in category.
+// Options adjusts a Detector. The zero value finds every built-in category that is not a strict one.
 type Options struct {
 	Off      []Category
+	Strict   bool     // for documents about people: adds the strict categories, and exempts no public figure
 	Always   []string // hidden as whole words, in any letter case
 	Never    []string // a finding that lies within one of these is dropped
 	Patterns []Pattern
@@ -68,18 +48,13 @@ type Options struct {
 
 // Detector finds values in text. It is safe for concurrent use.
 type Detector struct {
-	off    []Category
-	passes []pass
+	settings scan.Settings
+	own      []scan.Pass // the user's terms and patterns, which have no state
+	readers  sync.Pool
 }
-
-// A pass reads the text from a position on and reports findings to the scanner.
-// It returns where to go on when there is more text, and the earliest position
-// at which it may yet start a finding.
-type pass func(s *scanner, from int) (resume, hold int)
 
 // New checks the options and builds a Detector.
 func New(o Options) (*Detector, error) {
-	d := &Detector{off: slices.Clone(o.Off), passes: []pass{scanStructured, scanColumns}}
 	for _, c := range o.Off {
 		if !slices.Contains(Builtin(), c) && !slices.ContainsFunc(o.Patterns, func(p Pattern) bool { return p.Category == c }) {
 			return nil, fmt.Errorf("unknown category %q", c)
@@ -93,11 +68,53 @@ func New(o Options) (*Detector, error) {
 	if err != nil {
 		return nil, err
 	}
-	d.passes = slices.Concat(d.passes, patterns, terms)
-	if !slices.Contains(o.Off, Person) || !slices.Contains(o.Off, Address) {
-		d.passes = append(d.passes, scanWords)
+	d := &Detector{settings: scan.Settings{Off: slices.Clone(o.Off), Strict: o.Strict, Rank: rank}, own: slices.Concat(patterns, terms)}
+	for _, info := range categories {
+		ownCategory := slices.ContainsFunc(o.Patterns, func(p Pattern) bool { return p.Category == info.Category })
+		if info.Strict && !o.Strict && !ownCategory {
+			d.settings.Off = append(d.settings.Off, info.Category)
+		}
 	}
+	d.readers.New = func() any { return d.newReader() }
 	return d, nil
+}
+
+// families returns a pass for each family of rules that reads running text.
+func (d *Detector) families() []scan.Pass {
+	passes := []scan.Pass{scan.Func(scanStructured)}
+	if d.wants(Address) {
+		passes = append(passes, scan.Func(address.Scan))
+	}
+	if d.wants(Person) || d.settings.Strict && (d.wants(Org) || d.wants(Place)) {
+		passes = append(passes, person.NewPass())
+	}
+	return passes
+}
+
+func (d *Detector) wants(c Category) bool { return !slices.Contains(d.settings.Off, c) }
+
+// reader is a scanner and its passes. It reads one text at a time.
+type reader struct {
+	scanner scan.Scanner
+	passes  []scan.Pass
+}
+
+func (d *Detector) newReader() *reader {
+	cells := &reader{scanner: scan.Scanner{Settings: &d.settings}, passes: d.families()}
+	passes := slices.Concat(d.families(), []scan.Pass{table.NewPass(cells.find)}, d.own)
+	return &reader{scanner: scan.Scanner{Settings: &d.settings}, passes: passes}
+}
+
+func (r *reader) find(key, text string) []Finding {
+	s := &r.scanner
+	s.Key, s.Text, s.Final = key, text, true
+	for _, pass := range r.passes {
+		pass.Scan(s, 0)
+		pass.Reset()
+	}
+	found, _ := s.Settle(len(text))
+	*s = scan.Scanner{Settings: s.Settings}
+	return found
 }
 
 // Find returns the values in text, in order, with overlapping ones merged.
@@ -106,13 +123,16 @@ func (d *Detector) Find(key, text string) []Finding {
 	if text == "" {
 		return nil
 	}
-	s := scanners.Get().(*scanner)
-	*s = scanner{off: d.off, key: key, text: text, final: true}
-	for _, scan := range d.passes {
-		scan(s, 0)
-	}
-	found, _ := s.settle(len(text))
-	*s = scanner{}
-	scanners.Put(s)
+	r := d.readers.Get().(*reader)
+	found := r.find(key, text)
+	d.readers.Put(r)
 	return found
 }
+
+// Ordinary reports whether a value is short or an everyday word, and so is to be
+// hidden only in a telling context.
+func Ordinary(value string) bool { return words.Ordinary(value) }
+
+// PublicPrefix returns the length of the prefix that all keys of a known format
+// share, such as sk-ant-api03-, or 0.
+func PublicPrefix(key string) int { return secret.PublicPrefix(key) }

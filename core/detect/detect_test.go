@@ -101,20 +101,28 @@ func TestOrdinary(t *testing.T) {
 	}
 }
 
-func TestEachVendorPrefixFindsAKey(t *testing.T) {
-	d := mustNew(t, Options{})
-	for _, v := range vendors() {
-		body := strings.Repeat(noise, 4)[:v.length]
-		switch v.rule {
-		case "aws":
-			body = strings.ToUpper(body)
-		case "airtable":
-			body = noise[:14] + "." + strings.Repeat("9f", 32)
+func TestMask(t *testing.T) {
+	for want, f := range map[string]struct {
+		category Category
+		value    string
+	}{
+		"138****5678": {CNPhone, "+86 138 1234 5678"}, "************1111": {CreditCard, "4111 1111 1111 1111"},
+		"a***@***": {Email, "ann@example.org"}, "张***": {Person, "张伟"}, fullMask: {"STAFF_ID", "E-123456789"},
+	} {
+		if got := Mask(f.category, f.value); got != want {
+			t.Errorf("%s: got %q, want %q", f.category, got, want)
 		}
-		text := "x " + v.prefix + body + " y"
-		if found := d.Find("", text); v.length == 0 || len(found) != 1 || found[0].End != len(text)-2 {
-			t.Errorf("%s %s: %v", v.rule, v.prefix, found)
+	}
+}
+
+func TestPublicPrefix(t *testing.T) {
+	for _, prefix := range []string{"sk-ant-api03-", "sk-", "ghp_", ""} {
+		if got := PublicPrefix(prefix + noise); got != len(prefix) {
+			t.Errorf("%q: got %d", prefix, got)
 		}
+	}
+	if got := PublicPrefix("patience"); got != 0 {
+		t.Errorf("a word has a prefix of %d", got)
 	}
 }
 

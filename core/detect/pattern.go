@@ -7,6 +7,8 @@ import (
 	"regexp/syntax"
 	"slices"
 	"unicode/utf8"
+
+	"tunic/core/detect/internal/scan"
 )
 
 const (
@@ -29,14 +31,14 @@ type pattern struct {
 	maxHold int
 }
 
-func patternPasses(o Options) ([]pass, error) {
+func patternPasses(o Options) ([]scan.Pass, error) {
 	if o.MaxHold < 0 || o.MaxHold > MaxMaxHold {
 		return nil, fmt.Errorf("max_hold is %d; it must be between 0 and %d", o.MaxHold, MaxMaxHold)
 	}
 	if o.MaxHold == 0 {
 		o.MaxHold = DefaultMaxHold
 	}
-	var passes []pass
+	var passes []scan.Pass
 	for i, p := range o.Patterns {
 		if p.Name == "" {
 			return nil, fmt.Errorf("pattern %d has no name", i+1)
@@ -49,7 +51,7 @@ func patternPasses(o Options) ([]pass, error) {
 			return nil, fmt.Errorf("pattern %q: %w", p.Name, err)
 		}
 		if !slices.Contains(o.Off, p.Category) {
-			passes = append(passes, compiled.scan)
+			passes = append(passes, scan.Func(compiled.scan))
 		}
 	}
 	return passes, nil
@@ -93,16 +95,16 @@ func matchesNothing(re *syntax.Regexp) bool {
 	}
 }
 
-func (p *pattern) scan(s *scanner, from int) (resume, hold int) {
-	if s.final && from == 0 {
-		for _, m := range p.whole.FindAllStringIndex(s.text, -1) {
-			s.report(m[0], m[1], p.Category, p.Name)
+func (p *pattern) scan(s *scan.Scanner, from int) (resume, hold int) {
+	if s.Final && from == 0 {
+		for _, m := range p.whole.FindAllStringIndex(s.Text, -1) {
+			s.Report(m[0], m[1], p.Category, p.Name)
 		}
-		return len(s.text), len(s.text)
+		return len(s.Text), len(s.Text)
 	}
-	open := len(s.text) // a match that starts here or later may be incomplete
-	if !s.final {
-		for open -= p.maxHold; open > 0 && open < len(s.text) && !utf8.RuneStart(s.text[open]); {
+	open := len(s.Text) // a match that starts here or later may be incomplete
+	if !s.Final {
+		for open -= p.maxHold; open > 0 && open < len(s.Text) && !utf8.RuneStart(s.Text[open]); {
 			open++
 		}
 	}
@@ -111,9 +113,9 @@ func (p *pattern) scan(s *scanner, from int) (resume, hold int) {
 		if start >= open {
 			return open, open
 		}
-		before := s.begin()
-		s.ended(min(end, start+maxValue))
-		if s.report(start, end, p.Category, p.Name); s.undone(before) {
+		before := s.Checkpoint()
+		s.Ended(min(end, start+scan.MaxValue))
+		if s.Report(start, end, p.Category, p.Name); s.Rollback(before) {
 			return start, start
 		}
 		from = end
@@ -122,17 +124,17 @@ func (p *pattern) scan(s *scanner, from int) (resume, hold int) {
 }
 
 // next returns the first match at or after from, or the end of the text.
-func (p *pattern) next(s *scanner, from int) (start, end int) {
+func (p *pattern) next(s *scan.Scanner, from int) (start, end int) {
 	if from == 0 {
-		if m := p.whole.FindStringIndex(s.text); m != nil {
+		if m := p.whole.FindStringIndex(s.Text); m != nil {
 			return m[0], m[1]
 		}
 	} else {
-		_, size := s.runeBefore(from)
+		_, size := s.RuneBefore(from)
 		from -= size
-		if m := p.later.FindStringSubmatchIndex(s.text[from:]); m != nil {
+		if m := p.later.FindStringSubmatchIndex(s.Text[from:]); m != nil {
 			return from + m[2], from + m[3]
 		}
 	}
-	return len(s.text), len(s.text)
+	return len(s.Text), len(s.Text)
 }

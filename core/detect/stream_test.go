@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"tunic/core/detect/internal/scan"
 )
 
 // everything turns on each kind of rule.
@@ -159,10 +161,10 @@ func TestStreamMemoryIsBounded(t *testing.T) {
 	for _, unit := range repetitive {
 		stream := d.Stream("")
 		piece := strings.Repeat(unit, 2048/len(unit))
-		for range 3 * maxValue / len(piece) {
+		for range 3 * scan.MaxValue / len(piece) {
 			stream.Write(piece)
 		}
-		if held := len(stream.buffer) + len(stream.scanner.found) + len(stream.scanner.exempt); held > 2*maxValue+len(piece) {
+		if held := len(stream.buffer) + stream.scanner.Pending(); held > 2*scan.MaxValue+len(piece) {
 			t.Errorf("%q: holds %d bytes", unit, held)
 		}
 	}

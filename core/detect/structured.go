@@ -1,111 +1,94 @@
 package detect
 
-import "sync"
+import (
+	"sync"
 
-// A trigger is a word, in lower case, at which a rule is worth running.
-type trigger struct {
-	word string
-	rule func(s *scanner, start, end int)
-}
+	"tunic/core/detect/account"
+	"tunic/core/detect/internal/ascii"
+	"tunic/core/detect/internal/scan"
+	"tunic/core/detect/number"
+	"tunic/core/detect/secret"
+)
 
-// triggerIndex says where the structured rules may start, and which.
-type triggerIndex struct {
-	filter
-	words [1 << 10][]trigger // by bucket
-}
-
-// bucket hashes three bytes without regard to ASCII case.
-func bucket(text string) uint32 {
-	return (uint32(text[0]) | uint32(text[1])<<8 | uint32(text[2])<<16 | 0x202020) * 0x9e3779b1 >> 22
-}
-
-var triggers = sync.OnceValue(func() *triggerIndex {
-	x := new(triggerIndex)
-	digits, joiners := bytesOf(digit), " -./()%+"+bytesOf(high)
-	x.addShape(digits, bytesOf(alnum), bytesOf(urlSafe)+joiners)
-	x.addShape(digits, joiners, digits+" -(%+"+bytesOf(high))
-	x.addShape(":%", bytesOf(hex)+":", bytesOf(hex)+":")
-	x.addShape("\xef", "\xbc", "\x90\x91\x92\x93\x94\x95\x96\x97\x98\x99\xa0") // full-width digits and @
-	x.addByte('@')
-	add := func(rule func(s *scanner, start, end int), words ...string) {
-		for _, word := range words {
-			x.addWord(word)
-			x.words[bucket(word)] = append(x.words[bucket(word)], trigger{word, rule})
-		}
-	}
-	for _, v := range vendors() {
-		add(v.find, lowerASCII(v.prefix))
-	}
-	add((*scanner).spelledEmail, "[at]", "(at)")
-	add((*scanner).spokenEmail, " at ")
-	add((*scanner).privateKey, "-----begin ")
-	add((*scanner).puttyKey, "private-lines: ")
-	add((*scanner).urlCredentials, "://", `:\/\/`)
-	add((*scanner).webToken, "eyj")
-	add((*scanner).webKey, `"kty"`)
-	add((*scanner).schemeCredentials, "bearer ", "basic ")
-	add((*scanner).commandPassword, passwordCommands...)
-	add((*scanner).pipedPassword, "echo ")
-	add((*scanner).oraclePassword, ":thin:")
-	add((*scanner).loginPair, loginWords...)
-	add((*scanner).shortCode, codeWords...)
-	add((*scanner).seedPhrase, "phrase", "mnemonic")
-	add((*scanner).namedSecret, secretWords...)
-	add((*scanner).tableHeader, columnWords...)
-	add((*scanner).foreignSecret, foreignPasswordWords...)
+var triggers = sync.OnceValue(func() *scan.Triggers {
+	x := new(scan.Triggers)
+	digits, joiners := ascii.BytesOf(ascii.Digit), " -./()%+"+ascii.BytesOf(ascii.High)
+	x.AddShape(digits, ascii.BytesOf(ascii.Alnum), ascii.BytesOf(ascii.URLSafe)+joiners)
+	x.AddShape(digits, joiners, digits+" -(%+"+ascii.BytesOf(ascii.High))
+	x.AddShape(":%", ascii.BytesOf(ascii.Hex)+":", ascii.BytesOf(ascii.Hex)+":")
+	x.AddShape("\xef", "\xbc", "\x90\x91\x92\x93\x94\x95\x96\x97\x98\x99\xa0") // full-width digits and @
+	x.AddByte('@')
+	account.AddTriggers(x)
+	secret.AddTriggers(x)
 	return x
 })
 
-// scanStructured is the pass for everything but names, addresses and the user's own terms.
-func scanStructured(s *scanner, from int) (resume, hold int) {
-	if from == 0 && s.key != "" {
-		before := s.begin()
-		if s.keyedSecret(); s.undone(before) { // If it runs again, what it finds merges.
+// scanStructured is the pass for what starts at a trigger word, a digit or a sign.
+// Secrets, numbers and accounts share it, since one search for all their starts is quicker.
+func scanStructured(s *scan.Scanner, from int) (resume, hold int) {
+	if from == 0 && s.Key != "" {
+		before := s.Checkpoint()
+		if secret.FromKey(s); s.Rollback(before) { // If it runs again, what it finds merges.
 			return 0, 0
 		}
 	}
 	x := triggers()
-	i := x.next(s.text, from)
-	for i+2 < len(s.text) { // nothing can start in the last two bytes
-		before := s.begin()
-		for _, t := range x.words[bucket(s.text[i:i+3])] {
-			// Most words differ in their last byte, which is quicker to test than all.
-			if last := len(t.word) - 1; i+last < len(s.text) && s.text[i+last]|0x20 != t.word[last]|0x20 {
-				continue
-			}
-			if s.hasFold(i, t.word) {
-				t.rule(s, i, i+len(t.word))
-			}
-		}
+	i := x.Next(s.Text, from)
+	for i+2 < len(s.Text) { // nothing can start in the last two bytes
+		before := s.Checkpoint()
+		x.Run(s, i)
 		next := i + 1
-		if c := s.text[i]; classes[c]&digit != 0 {
-			next = s.digits(i)
+		if c := s.Text[i]; ascii.Classes[c]&ascii.Digit != 0 {
+			next = digits(s, i)
 		} else if c == '@' || c == '%' || c == ':' || c == 0xef {
-			next = s.sign(i)
+			next = sign(s, i)
 		}
-		if s.undone(before) {
+		if s.Rollback(before) {
 			break
 		}
-		i = x.next(s.text, next)
+		i = x.Next(s.Text, next)
 	}
-	if s.final {
+	if s.Final {
 		return i, i
 	}
-	s.headersRead = i
-	return i, s.reach(i)
+	return i, reach(s, i)
+}
+
+// maxDigits is the most digits that one step reads.
+const maxDigits = 38
+
+// digits runs the rules that start at a digit, and returns where to go on.
+func digits(s *scan.Scanner, i int) int {
+	end := s.Run(i, ascii.Digit, maxDigits)
+	if end == i {
+		end += len("０")
+	}
+	if i < s.Done.Number {
+		return min(end, s.Done.Number)
+	}
+	if end-i == 1 && s.At(end) == 'x' && s.Text[i] == '0' && !s.Is(i-1, ascii.URLSafe) {
+		return s.Run(end+1, ascii.Hex, maxDigits)
+	}
+	if s.Is(end, ascii.URLSafe) || s.Is(i-1, ascii.URLSafe) || s.At(end) == ':' {
+		secret.ShapedToken(s, i)
+	}
+	if end-i >= 4 && end-i <= 8 && s.At(end) == ' ' {
+		secret.LeadingCode(s, i, end)
+	}
+	return number.FromDigits(s, i, end)
 }
 
 // sign runs the rules that start at a sign, and returns where to go on.
-func (s *scanner) sign(i int) int {
-	switch c, size := s.glyph(i); {
+func sign(s *scan.Scanner, i int) int {
+	switch c, size := s.Glyph(i); {
 	case c == '@':
-		s.dataSourcePassword(i)
-		s.email(i, i+size)
+		secret.DataSourcePassword(s, i)
+		account.Email(s, i, i+size)
 		return i + size
 	case c == ':' && size == 1:
-		s.ipv6(i)
-	case classes[c]&digit != 0: // a full-width one
-		return s.digits(i)
+		number.IPv6(s, i)
+	case ascii.Classes[c]&ascii.Digit != 0: // a full-width one
+		return digits(s, i)
 	default:
 		return i + size
 	}
@@ -114,11 +97,11 @@ func (s *scanner) sign(i int) int {
 
 // reach returns the earliest start of a finding whose trigger is at or after i.
 // Only e-mail addresses, tokens and the like begin before their trigger.
-func (s *scanner) reach(i int) int {
-	i = runeStart(s.text, i)
-	start := min(s.localStart(i), s.runBack(i, urlSafe, maxLocalPart), s.dialStart(i), s.wordStart(i))
-	if s.at(i-1) == ' ' {
-		start = min(start, s.localStart(i-1))
+func reach(s *scan.Scanner, i int) int {
+	i = scan.RuneStart(s.Text, i)
+	start := min(account.LocalStart(s, i), s.RunBack(i, ascii.URLSafe, scan.MaxLocalPart), number.DialStart(s, i), secret.DataSourceStart(s, i))
+	if s.At(i-1) == ' ' {
+		start = min(start, account.LocalStart(s, i-1))
 	}
-	return runeStart(s.text, start)
+	return scan.RuneStart(s.Text, start)
 }

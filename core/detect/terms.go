@@ -6,17 +6,20 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"tunic/core/detect/internal/ascii"
+	"tunic/core/detect/internal/scan"
 )
 
 // maxTerm bounds an always-hide or never-hide value, in bytes.
 const maxTerm = 4096
 
 // A termRule acts on the text from start to end, which spells its term.
-type termRule func(s *scanner, start, end int)
+type termRule func(s *scan.Scanner, start, end int)
 
 // terms finds fixed strings in any letter case. Spaces, dashes and underscores stand for each other.
 type terms struct {
-	starts filter
+	starts scan.Filter
 	edges  map[edge]int // a trie; node 0 is its root
 	rules  map[int][]termRule
 }
@@ -26,7 +29,7 @@ type edge struct {
 	r    rune
 }
 
-func termPasses(o Options) ([]pass, error) {
+func termPasses(o Options) ([]scan.Pass, error) {
 	t := &terms{edges: map[edge]int{}, rules: map[int][]termRule{}}
 	always := map[string]bool{}
 	for i, term := range o.Always {
@@ -35,9 +38,9 @@ func termPasses(o Options) ([]pass, error) {
 			return nil, fmt.Errorf("always-hide term %d %w", i+1, err)
 		}
 		always[strings.ToLower(term)] = true
-		t.add(term, func(s *scanner, start, end int) {
-			if s.isWordPart(start, end) {
-				s.report(start, end, Term, "always")
+		t.add(term, func(s *scan.Scanner, start, end int) {
+			if isWordPart(s, start, end) {
+				s.Report(start, end, Term, "always")
 			}
 		})
 	}
@@ -49,9 +52,9 @@ func termPasses(o Options) ([]pass, error) {
 		if always[strings.ToLower(value)] {
 			return nil, fmt.Errorf("never-hide value %d is also an always-hide term", i+1)
 		}
-		t.add(value, func(s *scanner, start, end int) {
-			if strings.EqualFold(s.text[start:end], value) {
-				s.exempt = append(s.exempt, span{start, end})
+		t.add(value, func(s *scan.Scanner, start, end int) {
+			if strings.EqualFold(s.Text[start:end], value) {
+				s.Exempt(start, end)
 			}
 		})
 	}
@@ -59,7 +62,7 @@ func termPasses(o Options) ([]pass, error) {
 	if len(t.edges) == 0 {
 		return nil, nil
 	}
-	return []pass{t.scan}, nil
+	return []scan.Pass{scan.Func(t.scan)}, nil
 }
 
 func checkTerm(term string) error {
@@ -79,8 +82,8 @@ func (t *terms) add(term string, rule termRule) {
 		return
 	}
 	node := 0
-	for s, i := (&scanner{text: term, final: true}), 0; i < len(term); {
-		r, size := s.folded(i)
+	for s, i := (&scan.Scanner{Text: term, Final: true}), 0; i < len(term); {
+		r, size := folded(s, i)
 		next, ok := t.edges[edge{node, r}]
 		if !ok {
 			next = len(t.edges) + 1
@@ -97,9 +100,9 @@ func (t *terms) addStarts(head, rest string) {
 	r, size := utf8.DecodeRuneInString(rest)
 	switch {
 	case len(head) >= 3:
-		t.starts.addWord(head)
-	case rest == "" || classes[rest[0]]&(space|dash|underscore) != 0 || strings.HasPrefix(rest, "%20") || r == 0xa0:
-		t.starts.addByte((head + rest)[0])
+		t.starts.AddWord(head)
+	case rest == "" || ascii.Classes[rest[0]]&(ascii.Space|ascii.Dash|ascii.Underscore) != 0 || strings.HasPrefix(rest, "%20") || r == 0xa0:
+		t.starts.AddByte((head + rest)[0])
 	default:
 		for other := unicode.SimpleFold(r); ; other = unicode.SimpleFold(other) {
 			if t.addStarts(head+string(other), rest[size:]); other == r {
@@ -110,14 +113,14 @@ func (t *terms) addStarts(head, rest string) {
 }
 
 // folded returns the character at i in a form that is the same for each letter case and each kind of gap.
-func (s *scanner) folded(i int) (r rune, size int) {
-	r, size = s.rune(i)
+func folded(s *scan.Scanner, i int) (r rune, size int) {
+	r, size = s.Rune(i)
 	switch {
 	case r == '-' || r == '_' || r == 0xa0:
 		return ' ', size
-	case s.is(i, space):
-		return ' ', s.run(i, space, 16) - i
-	case s.has(i, "%20"):
+	case s.Is(i, ascii.Space):
+		return ' ', s.Run(i, ascii.Space, 16) - i
+	case s.Has(i, "%20"):
 		return ' ', len("%20")
 	}
 	for other := unicode.SimpleFold(r); ; other = unicode.SimpleFold(other) {
@@ -127,12 +130,12 @@ func (s *scanner) folded(i int) (r rune, size int) {
 	}
 }
 
-func (t *terms) scan(s *scanner, from int) (resume, hold int) {
-	i := t.starts.next(s.text, from)
-	for ; i < len(s.text); i = t.starts.next(s.text, i+1) {
-		before := s.begin()
-		for node, end := 0, i; utf8.RuneStart(s.text[i]); {
-			r, size := s.folded(end)
+func (t *terms) scan(s *scan.Scanner, from int) (resume, hold int) {
+	i := t.starts.Next(s.Text, from)
+	for ; i < len(s.Text); i = t.starts.Next(s.Text, i+1) {
+		before := s.Checkpoint()
+		for node, end := 0, i; utf8.RuneStart(s.Text[i]); {
+			r, size := folded(s, end)
 			if node = t.edges[edge{node, r}]; node == 0 || size == 0 {
 				break
 			}
@@ -141,7 +144,7 @@ func (t *terms) scan(s *scanner, from int) (resume, hold int) {
 				rule(s, i, end)
 			}
 		}
-		if s.undone(before) {
+		if s.Rollback(before) {
 			break
 		}
 	}
@@ -149,19 +152,19 @@ func (t *terms) scan(s *scanner, from int) (resume, hold int) {
 }
 
 // isWord reports whether the text from start to end runs into no letter or digit.
-func (s *scanner) isWord(start, end int) bool {
-	return (s.endsWord(start) || s.startsWord(start)) && (s.startsWord(end) && !s.is(end-1, alnum) || s.endsWord(end))
+func isWord(s *scan.Scanner, start, end int) bool {
+	return (s.EndsWord(start) || s.StartsWord(start)) && (s.StartsWord(end) && !s.Is(end-1, ascii.Alnum) || s.EndsWord(end))
 }
 
 // isWordPart is isWord, but also takes a part of an identifier: Falcon in newFalconClient and falcon2.
-func (s *scanner) isWordPart(start, end int) bool {
+func isWordPart(s *scan.Scanner, start, end int) bool {
 	seam := func(i int) bool {
-		return s.is(i-1, lower|digit) && s.is(i, upper) || s.is(i-1, upper) && s.is(i, upper) && s.is(i+1, lower)
+		return s.Is(i-1, ascii.Lower|ascii.Digit) && s.Is(i, ascii.Upper) || s.Is(i-1, ascii.Upper) && s.Is(i, ascii.Upper) && s.Is(i+1, ascii.Lower)
 	}
-	numbered := s.is(end-1, letter) && s.is(end, digit)
-	if s.isWord(start, end) {
+	numbered := s.Is(end-1, ascii.Letter) && s.Is(end, ascii.Digit)
+	if isWord(s, start, end) {
 		return true
 	}
 	// A short term would turn up between the capitals of any base64.
-	return end-start > 3 && (s.endsWord(start) || s.startsWord(start) || seam(start)) && (s.endsWord(end) || seam(end) || numbered)
+	return end-start > 3 && (s.EndsWord(start) || s.StartsWord(start) || seam(start)) && (s.EndsWord(end) || seam(end) || numbered)
 }

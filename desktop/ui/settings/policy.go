@@ -1,7 +1,6 @@
 package settings
 
 import (
-	"cmp"
 	"slices"
 
 	"fyne.io/fyne/v2"
@@ -13,16 +12,8 @@ import (
 	"tunic/desktop/ui/traces"
 )
 
-var categoryNames = map[detect.Category]string{
-	detect.Email: "Email addresses", detect.Phone: "Phone numbers", detect.CNPhone: "Chinese mobile numbers",
-	detect.CNID: "Chinese ID numbers", detect.USSSN: "US social security numbers", detect.CreditCard: "Payment cards",
-	detect.IBAN: "Bank accounts", detect.IPAddress: "IP addresses", detect.Secret: "Keys and passwords",
-	detect.Person: "People's names", detect.Address: "Postal addresses", detect.User: "Login names",
-	detect.Host: "Computer names", detect.Term: "Your own terms",
-}
-
 func categoryLabel(category detect.Category) *kit.Box {
-	name := cmp.Or(categoryNames[category], string(category))
+	name := detect.Describe(category).Title
 	return kit.Row(9, kit.Column(0).Pad(4, 4).On(traces.CategoryColor(category), 4), kit.Grow(kit.Body(name).Cut()))
 }
 

@@ -1,0 +1,96 @@
+package scan
+
+import (
+	"unicode"
+	"unicode/utf8"
+
+	"tunic/core/detect/internal/ascii"
+)
+
+// SpacedLetter reports whether r is a letter of a script that puts spaces between
+// words. Next to Chinese or Thai a value needs no space.
+func SpacedLetter(r rune) bool {
+	if r < utf8.RuneSelf {
+		return ascii.Classes[r]&ascii.Letter != 0
+	}
+	return (r < 0x0590 || 0x1e00 <= r && r < 0x2000) && (unicode.IsLetter(r) || unicode.IsMark(r))
+}
+
+func IsHan(r rune) bool { return 0x4e00 <= r && r <= 0x9fff }
+
+// Glyph returns the ASCII character that the text at i stands for, reading through
+// percent-encoding, full-width forms and typographic spaces and dashes.
+func (s *Scanner) Glyph(i int) (c byte, size int) {
+	c = s.At(i)
+	if c == '%' && s.Is(i+1, ascii.Hex) && s.Is(i+2, ascii.Hex) {
+		if decoded := ascii.Unhex(s.Text[i+1])<<4 | ascii.Unhex(s.Text[i+2]); ascii.Classes[decoded]&ascii.Alnum == 0 {
+			return decoded, 3
+		}
+	}
+	if c < utf8.RuneSelf {
+		return c, 1
+	}
+	r, size := s.Rune(i)
+	return Narrow(r), size
+}
+
+// GlyphBefore is glyph for the text that ends at i.
+func (s *Scanner) GlyphBefore(i int) (c byte, size int) {
+	if s.At(i-3) == '%' {
+		if c, size = s.Glyph(i - 3); size == 3 {
+			return c, size
+		}
+	}
+	r, size := s.RuneBefore(i)
+	return Narrow(r), size
+}
+
+func Narrow(r rune) byte {
+	switch {
+	case r < utf8.RuneSelf:
+		return byte(r)
+	case '！' <= r && r <= '～':
+		return byte(r - '！' + '!')
+	case r == 0xa0 || r == 0x3000 || r == 0x202f || 0x2002 <= r && r <= 0x200a:
+		return ' '
+	case 0x2010 <= r && r <= 0x2013 || r == 0x2212:
+		return '-'
+	}
+	return utf8.RuneSelf
+}
+
+// AfterEscape reports whether the letter or digit before i only ends an escape:
+// \n, \u00a0, %20 or a terminal's colour code.
+func (s *Scanner) AfterEscape(i int) bool {
+	last := s.At(i - 1)
+	switch {
+	case s.At(i-2) == '\\':
+		return ascii.OneOf(last, "nrt")
+	case s.At(i-3) == '%' || s.At(i-3) == 'x' && s.At(i-4) == '\\':
+		return s.Is(i-1, ascii.Hex) && s.Is(i-2, ascii.Hex)
+	case s.At(i-5) == 'u' && s.At(i-6) == '\\':
+		return s.RunBack(i, ascii.Hex, 4) == i-4
+	case last == 'm':
+		j := s.RunBack(i-1, ascii.Digit, 3)
+		return j < i-1 && ascii.OneOf(s.At(j-1), "[;")
+	}
+	return false
+}
+
+// StartsWord reports whether no letter or digit runs into i.
+func (s *Scanner) StartsWord(i int) bool {
+	if s.Is(i-1, ascii.High) {
+		r, _ := s.RuneBefore(i)
+		return !SpacedLetter(r)
+	}
+	return !s.Is(i-1, ascii.Alnum) || s.AfterEscape(i)
+}
+
+// EndsWord reports whether no letter or digit goes on from i.
+func (s *Scanner) EndsWord(i int) bool {
+	if s.Is(i, ascii.High) {
+		r, _ := s.Rune(i)
+		return !SpacedLetter(r)
+	}
+	return !s.Is(i, ascii.Alnum)
+}

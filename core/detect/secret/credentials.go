@@ -1,0 +1,125 @@
+package secret
+
+import (
+	"strings"
+
+	"tunic/core/detect/internal/ascii"
+	"tunic/core/detect/internal/scan"
+)
+
+// maxUserInfo bounds the user name and password in a URL.
+const maxUserInfo = 512
+
+// urlCredentials finds the password, or a lone token, between "://" and "@".
+func urlCredentials(s *scan.Scanner, _, start int) {
+	colon, at := -1, -1
+	for i := start; i < start+maxUserInfo; i++ {
+		c := s.At(i)
+		if c <= ' ' || ascii.Classes[c]&(ascii.Quote|ascii.High) != 0 || c == '\\' {
+			break
+		}
+		// People leave these signs unescaped in passwords, but after a host or port they end it.
+		if ascii.OneOf(c, "/?#,") && (colon < 0 || at >= 0 || ascii.Only(s.Text[colon+1:i], ascii.Digit) || s.At(start) == '[' && s.LabelEnd(start) == start) {
+			break
+		}
+		if c == ':' && colon < 0 && at < 0 {
+			colon = i
+		} else if c == '@' {
+			at = i
+		}
+	}
+	if at < 0 {
+		return
+	}
+	user := s.Text[start:at]
+	if colon >= 0 {
+		user = s.Text[start:colon]
+		s.Done.UserInfo = at + 1
+		if !isPlaceholder(s.Text[colon+1:at]) || s.Follows(at, ":secret") {
+			s.Report(colon+1, at, scan.Secret, "url-password")
+			s.Done.Value = at
+		}
+	}
+	if len(user) >= 20 && isRandom(user) && !isPlaceholder(user) {
+		s.Report(start, start+len(user), scan.Secret, "url-token")
+		s.Done.UserInfo = at + 1
+	}
+}
+
+// DataSourcePassword finds the password before the @ at i in user:password@tcp(host)/db.
+func DataSourcePassword(s *scan.Scanner, at int) {
+	if s.SkipAny(at, "@tcp(", "@unix(") == at {
+		return
+	}
+	if start := DataSourceStart(s, at); s.At(start-1) == ':' && !isPlaceholder(s.Text[start:at]) {
+		s.Report(start, at, scan.Secret, "url-password")
+	}
+}
+
+// DataSourceStart moves back from i over the printable ASCII that follows a colon.
+func DataSourceStart(s *scan.Scanner, i int) int {
+	start := i
+	for start > i-scan.MaxLocalPart && s.Is(start-1, ascii.Alnum|ascii.Punctuation) && s.At(start-1) != ':' {
+		start--
+	}
+	if s.At(start-1) != ':' {
+		return i
+	}
+	return start
+}
+
+// schemeCredentials finds what follows "Bearer" or "Basic", even with no header name before it.
+func schemeCredentials(s *scan.Scanner, start, i int) {
+	if start < s.Done.Value || !s.StartsWord(start) {
+		return
+	}
+	end := s.Run(i, ascii.URLSafe|ascii.Base64Sign|ascii.Dot, scan.MaxValue)
+	end = s.RunBack(end, ascii.Dot, end-i)
+	if text := s.Text[i:end]; len(text) >= 12 && isRandom(text) && longestRun(text) >= 8 && !isPlaceholder(text) {
+		s.Report(i, end, scan.Secret, "authorization")
+		s.Done.Value = end
+	}
+}
+
+// oraclePassword finds the password in jdbc:oracle:thin:scott/tiger@host, given the user's start.
+func oraclePassword(s *scan.Scanner, _, user int) {
+	slash := s.Run(user, ascii.WordByte, scan.MaxName)
+	if s.At(slash) != '/' {
+		return
+	}
+	password := s.Text[slash+1 : s.Run(slash+1, ascii.Alnum|ascii.Punctuation, scan.MaxName)]
+	if at := strings.LastIndexByte(password, '@'); at > 0 && !isPlaceholder(password[:at]) {
+		s.Report(slash+1, slash+1+at, scan.Secret, "url-password")
+		s.Done.UserInfo = slash + at + 2
+	}
+}
+
+// loginWords come before a user's name and a password. The last is the end of getConnection.
+var loginWords = []string{"login", "creds", "credential", "auth(", "auth=(", "authenticate(", "tconnection("}
+
+// loginPair finds the password in login("ann", "hunter2") and in "the login is ann / hunter2".
+func loginPair(s *scan.Scanner, _, end int) {
+	end = s.SkipAny(end, "s")
+	if i := s.SkipAny(end, " is ", " are ", ": "); i > end {
+		if slash := s.Run(i, ascii.Alnum|ascii.Punctuation, scan.MaxPhrase/2); s.Has(slash, " / ") {
+			secretValue(s, passwordName, looseLink, "password", slash+len(" / "))
+		}
+		return
+	}
+	i := s.SkipAny(end, "(")
+	for argument := 0; argument < 3 && s.Follows(i, "(", ",", ", "); argument++ {
+		if !s.Is(i, ascii.Quote) {
+			i = s.SkipAny(s.Run(i, ascii.WordByte|ascii.Dot, scan.MaxName), ", ", ",")
+			continue
+		}
+		start := i + 1
+		for i = start; i < start+scan.MaxToken && s.At(i) >= ' ' && s.At(i) != s.At(start-1); {
+			i++
+		}
+		if text := s.Text[start:i]; argument > 0 && s.At(i+1) == ')' && !isPlaceholder(text) && !isPath(text) &&
+			(isMixed(text) && ascii.ClassesOf(text)&ascii.Space == 0 || s.Follows(end, "login")) {
+			s.Report(start, i, scan.Secret, "argument")
+		}
+		i = s.SkipAny(i+1, ", ", ",")
+	}
+}

@@ -1,0 +1,124 @@
+package secret
+
+import (
+	"strings"
+
+	"tunic/core/detect/internal/ascii"
+	"tunic/core/detect/internal/scan"
+	"tunic/core/detect/internal/words"
+)
+
+// descriptions are what people say of a password, less those with a telling ending.
+var descriptions = words.Set(`wrong right correct incorrect valid invalid weak strong short blank secure insecure unsafe
+	known shown given written hidden stolen forgotten broken chosen taken reset found unique simple complex random different
+	public private plain plaintext cleartext clear present absent below above there here enough ready fine good great easy hard
+	what which something anything nothing other another gone lost empty false needed inline case-sensitive`)
+
+func isDescription(word string) bool {
+	word = ascii.ToLowerString(word)
+	if descriptions[word] {
+		return true
+	}
+	for _, ending := range []string{"ed", "ing", "ble", "ly", "ary", "ory", "al", "ive", "ant", "ent", "ful", "less", "ous", "ic", "er"} {
+		if strings.HasSuffix(word, ending) {
+			return words.IsKnown(word) || strings.Contains(word, "-")
+		}
+	}
+	return false
+}
+
+// proseReach is how far after "password" a sentence may name the value. It keeps a stream's lag short.
+const proseReach = 40
+
+var (
+	copulas = words.Set("is was to are be as ist est es lautet")
+	// asides may stand between "password" and its value: "the password for the staging box is …".
+	asideOpeners = words.Set("for of on at to i we you he she they has have had will should would that")
+	adverbs      = words.Set("now still just currently set simply actually probably changed reset been")
+)
+
+// secretInProse finds the value in a sentence that goes on at i after a name such as "password".
+func secretInProse(s *scan.Scanner, kind secrecy, name string, i int) {
+	how, aside := looseLink, false
+	for stop := i + proseReach; i < stop; {
+		i = s.SkipAny(i, ",")
+		if s.At(i) == ':' {
+			i, how = i+1, proseLink
+		}
+		start := s.Run(i, ascii.Blank, 4)
+		if start == i {
+			return
+		}
+		end := s.Run(start, ascii.Letter, words.MaxLength)
+		word := s.Text[start:end]
+		plain := end > start && (s.Is(end, ascii.Blank) || ascii.OneOf(s.At(end), ":,"))
+		switch {
+		case plain && words.LookUp(copulas, word):
+			how, aside = proseLink, aside || words.LookUp(asideOpeners, word)
+		case plain && words.LookUp(adverbs, word):
+		case (how == proseLink || !aside) && (secretValue(s, kind, how, name, start) || how == proseLink && wordPassword(s, kind, name, start)):
+			return
+		case kind != maybeSecret && (aside || plain && words.LookUp(asideOpeners, word)):
+			how, aside = looseLink, true
+			end = s.Run(start, ascii.URLSafe|ascii.Dot, words.MaxLength)
+			if s.At(end) == '@' {
+				end = s.Run(end+1, ascii.URLSafe|ascii.Dot, words.MaxLength)
+			}
+		default:
+			return
+		}
+		i = end
+	}
+}
+
+// wordPassword finds the plain word in "my password is swordfish." It has to end
+// its sentence, and must not be one that describes a password.
+func wordPassword(s *scan.Scanner, kind secrecy, name string, start int) bool {
+	end := s.Run(start, ascii.Letter|ascii.Dash, words.MaxLength)
+	word := s.Text[start:end]
+	if kind != passwordName || len(name) <= len("pass") || len(word) < 5 || !s.Follows(start, " is ", " was ", " is: ") || isPlaceholder(word) ||
+		!s.EndsLine(end) && (!ascii.OneOf(s.At(end), ".,;!") || !s.EndsWord(end+1)) && (words.IsKnown(word) || !s.Has(end, " and ")) || isDescription(word) {
+		return false
+	}
+	s.Report(start, end, scan.Secret, "prose")
+	return true
+}
+
+// foreignPasswordWords mean "password" in other languages, or are set phrases.
+var foreignPasswordWords = []string{
+	"密码", "密碼", "口令", "密钥", "秘钥", "令牌", "パスワード", "비밀번호", "пароль", "Пароль",
+	"mot de passe", "contraseña", "senha", "kennwort", "passwort", "wachtwoord", "hasło", "lösenord", "identified by",
+}
+
+// foreignSecret finds the value after one of foreignPasswordWords.
+func foreignSecret(s *scan.Scanner, start, end int) {
+	if start < s.Done.Value || s.Is(start, ascii.Letter) && !s.StartsWord(start) {
+		return
+	}
+	if aside := s.SkipAny(end, " de ", " del ", " du ", " do ", " da ", " para ", " pour ", " für ", " voor ", " van "); aside > end {
+		for stop := end + proseReach; end < stop && s.Is(end, ascii.Letter|ascii.Blank|ascii.High) && s.SkipAny(end, " est ", " es ", " ist ", " is ", " é ", " lautet ") == end; {
+			end++
+		}
+	}
+	i := s.SkipAny(s.Run(end, ascii.Blank, 4), "改成了", "改成", "改为", "修改为", "设置为", "设为", "重置为", "就是", "是", "为", "為", "は", "는", "est ", "es ", "ist ", "is ", "é ", "lautet ")
+	i = s.Run(s.SkipAny(s.Run(i, ascii.Blank, 4), ":", "：", "="), ascii.Blank, 4)
+	v := readValue(s, i)
+	text := s.Text[v.Start:v.End]
+	if v.End-v.Start > scan.MaxName {
+		s.Done.Value = v.End
+	}
+	if len(text) < 4 || isPlaceholder(text) || s.LabelEnd(v.Start) >= v.End || ascii.ClassesOf(text)&ascii.Space != 0 || isCode(text) && !v.quoted {
+		return
+	}
+	told := s.Is(start, ascii.High) && s.Follows(i, "是", "为", "：", ":", ": ") || v.quoted && i > end
+	if strings.HasPrefix(ascii.ToLowerString(s.Text[start:end]), "identified") {
+		told = v.quoted && s.Is(start, ascii.Upper)
+		if !v.quoted || !told && !isMixed(text) {
+			return
+		}
+	}
+	if isMixed(text) && len(text) >= 6 || ascii.Only(text, ascii.Digit) || told && ascii.ClassesOf(text)&ascii.High == 0 {
+		s.Report(v.Start, v.End, scan.Secret, "prose")
+		s.Done.Value, s.Done.Number, s.Done.UserInfo = v.End, v.End, v.End
+	}
+}
