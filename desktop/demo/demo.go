@@ -14,6 +14,7 @@ import (
 	"tunic/core/base/httpx"
 	"tunic/core/oblivious/invite"
 	"tunic/core/oblivious/keyset"
+	"tunic/core/oblivious/wire"
 	"tunic/core/provider"
 	"tunic/desktop/profile"
 	"tunic/desktop/sidecar"
@@ -133,14 +134,14 @@ func (s *Servers) startExit(options Options, identity keyset.Identity) (link inv
 }
 
 func (s *Servers) startRelay(options Options, toExit invite.Link) (link invite.Link, err error) {
-	transport, err := toExit.Transport()
+	transport, err := wire.NewTransport(toExit)
 	if err != nil {
 		return link, err
 	}
 	s.closers = append(s.closers, transport.CloseIdleConnections)
 	link = invite.Link{Kind: invite.ToRelay, Token: invite.NewToken()}
 	config := relay.Config{
-		Door: admit.NewGate(fault.Relay, only(link.Token)), ExitURL: toExit.URL, Credential: toExit.Token.Reveal(), Transport: transport,
+		Gate: admit.NewGate(fault.Relay, only(link.Token)), ExitURL: toExit.URL, Credential: toExit.Token.Reveal(), Transport: transport,
 	}
 	if options.TuneRelay != nil {
 		options.TuneRelay(&config)

@@ -9,6 +9,7 @@ import (
 	"tunic/core/base/fault"
 	"tunic/core/dialect"
 	"tunic/core/oblivious/keyset"
+	"tunic/core/oblivious/wire"
 	"tunic/core/provider"
 	"tunic/desktop/profile"
 	"tunic/desktop/trace"
@@ -52,7 +53,7 @@ func NewRoute(c profile.Connection) (*Route, error) {
 	if err != nil {
 		return nil, err
 	}
-	transport, err := link.Transport()
+	transport, err := wire.NewTransport(link)
 	if err != nil {
 		return nil, err
 	}

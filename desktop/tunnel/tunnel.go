@@ -86,7 +86,8 @@ func (t *Tunnel) RoundTrip(r *http.Request) (*http.Response, error) {
 		if !errors.Is(err, errStaleKey) {
 			return response, err
 		}
-		if key.set.Doubt(); time.Since(began) > retryWindow {
+		key.set.MarkStale()
+		if time.Since(began) > retryWindow {
 			break
 		}
 		refused = key

@@ -16,6 +16,7 @@ import (
 
 	"tunic/core/base/conf"
 	"tunic/core/oblivious/invite"
+	"tunic/core/oblivious/wire"
 	"tunic/server/config"
 	"tunic/server/mock"
 	"tunic/test/testenv"
@@ -140,7 +141,7 @@ func TestRenewedCertificateIsServedWithNoRestart(t *testing.T) {
 	}
 	renew()
 	g := startGateway(t, nil, fmt.Sprintf("tls: {cert: %[1]s, key: %[1]s}", filepath.Join(folder, "both.pem")))
-	dialer := tls.Dialer{Config: renew().TLS()}
+	dialer := tls.Dialer{Config: wire.TLSConfig(renew())}
 	testenv.Eventually(t, "the new certificate is served", func() bool {
 		ctx, cancel := context.WithTimeout(t.Context(), 10*time.Second)
 		defer cancel()

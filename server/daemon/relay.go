@@ -8,6 +8,7 @@ import (
 
 	"tunic/core/base/fault"
 	"tunic/core/oblivious/invite"
+	"tunic/core/oblivious/wire"
 	"tunic/server/admit"
 	"tunic/server/config"
 	"tunic/server/link"
@@ -35,12 +36,12 @@ func (r *relayService) apply(file config.File) error {
 		return err
 	}
 	d, next := r.daemon, &route{exit: exit}
-	settings := relay.Config{Door: r.gate, ExitURL: exit.URL, Credential: exit.Token.Reveal(), Audit: d.recorder(d.log.Relay)}
+	settings := relay.Config{Gate: r.gate, ExitURL: exit.URL, Credential: exit.Token.Reveal(), Audit: d.recorder(d.log.Relay)}
 	if exit.URL == "" {
 		next.hub = link.NewHub(exit.Token, d.logger)
 		settings.ExitURL, settings.Transport, next.close = link.URL, next.hub, next.hub.Close
 	} else {
-		transport, err := exit.Transport()
+		transport, err := wire.NewTransport(exit)
 		if err != nil {
 			return err
 		}

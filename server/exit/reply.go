@@ -12,6 +12,7 @@ import (
 
 	"tunic/core/base/fault"
 	"tunic/core/base/httpx"
+	"tunic/core/base/pool"
 	"tunic/core/base/sse"
 	"tunic/core/oblivious/bhttp"
 	"tunic/core/oblivious/ohttp"
@@ -76,7 +77,7 @@ func (r *reply) send(sealed []byte, size int64, last bool) error {
 // sendChunks seals plain in chunks of one size, and writes many at a time.
 func (r *reply) sendChunks(plain []byte, size int, last bool) error {
 	const overhead = 64 // nonce, length and tag
-	buffer := wire.GetBuffer(int64(len(plain) + overhead))
+	buffer := pool.Get(int64(len(plain) + overhead))
 	defer buffer.Release()
 	sealed := buffer.Bytes[:0]
 	for chunk := range slices.Chunk(plain, size) {
@@ -104,7 +105,7 @@ func (r *reply) whole(status int, header http.Header, content []byte) error {
 	// The first two zeros of the padding end the content and the trailer.
 	message := r.sealer.Finish(shape.Padded(len(head)+len(content)+2), head, content)
 	size := int64(message.Len())
-	buffer := wire.GetBuffer(size)
+	buffer := pool.Get(size)
 	defer buffer.Release()
 	for message.Len() > 0 {
 		n, _ := message.Read(buffer.Bytes) // cannot fail

@@ -15,6 +15,7 @@ import (
 	"github.com/gorilla/websocket"
 
 	"tunic/core/oblivious/invite"
+	"tunic/core/oblivious/wire"
 )
 
 const (
@@ -79,7 +80,7 @@ func (d *Dialer) Accept() (net.Conn, error) {
 
 func (d *Dialer) dial() (*conn, error) {
 	dialer := websocket.Dialer{
-		TLSClientConfig: d.relay.TLS(), Proxy: http.ProxyFromEnvironment, HandshakeTimeout: handshakeTimeout,
+		TLSClientConfig: wire.TLSConfig(d.relay), Proxy: http.ProxyFromEnvironment, HandshakeTimeout: handshakeTimeout,
 		Subprotocols: []string{subprotocol}, ReadBufferSize: bufferSize, WriteBufferSize: bufferSize,
 	}
 	header := http.Header{"Authorization": {"Bearer " + d.relay.Token.Reveal()}, instanceField: {d.instance}}

@@ -14,6 +14,7 @@ import (
 	"tunic/core/base/fault"
 	"tunic/core/base/httpx"
 	"tunic/core/oblivious/invite"
+	"tunic/core/oblivious/wire"
 	"tunic/server/admit"
 )
 
@@ -81,7 +82,7 @@ func newClientConn(c net.Conn) (*http.ClientConn, error) {
 	var protocols http.Protocols
 	protocols.SetUnencryptedHTTP2(true)
 	transport := http.Transport{
-		Protocols: &protocols, HTTP2: invite.HTTP2(), DisableCompression: true,
+		Protocols: &protocols, HTTP2: wire.HTTP2Config(), DisableCompression: true,
 		DialContext: func(context.Context, string, string) (net.Conn, error) { return c, nil },
 	}
 	return transport.NewClientConn(context.Background(), "http", "localhost:80")

@@ -21,6 +21,7 @@ import (
 
 	"tunic/core/base/httpx"
 	"tunic/core/oblivious/invite"
+	"tunic/core/oblivious/wire"
 	"tunic/server/admit"
 )
 
@@ -62,7 +63,7 @@ func overTLS(t *testing.T, exit http.Handler) (*http.Client, string) {
 	listener := must(tls.Listen("tcp", "127.0.0.1:0", &tls.Config{Certificates: []tls.Certificate{pair}, NextProtos: []string{"h2"}}))
 	serve(t, listener, exit)
 	link := invite.Link{URL: "https://" + listener.Addr().String(), Pin: invite.PinOf(lender.Certificate())}
-	return &http.Client{Transport: must(link.Transport())}, link.URL
+	return &http.Client{Transport: must(wire.NewTransport(link))}, link.URL
 }
 
 func TestThousandsOfStreamsPassWhileSomeReadersStall(t *testing.T) {

@@ -29,7 +29,7 @@ const (
 
 // Config is what a Relay needs.
 type Config struct {
-	Door       *admit.Gate
+	Gate       *admit.Gate
 	ExitURL    string
 	Credential string            // the relay's token at the exit
 	Transport  http.RoundTripper // to the exit
@@ -47,8 +47,8 @@ type Relay struct {
 
 // New returns a Relay. It makes no connection.
 func New(config Config) (*Relay, error) {
-	if config.Door == nil {
-		return nil, errors.New("a relay needs a door")
+	if config.Gate == nil {
+		return nil, errors.New("a relay needs a gate")
 	}
 	config.Timeouts = config.Timeouts.Or(defaultTimeout)
 	exit, err := wire.NewClient(config.ExitURL, config.Credential, config.Transport, config.Timeouts, fault.Exit)
@@ -73,24 +73,24 @@ func (rl *Relay) Ready(ctx context.Context) error {
 }
 
 func (rl *Relay) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	x := exchange{Relay: rl, w: w, r: r, record: audit.Record{Time: time.Now()}}
-	failure := x.serve()
+	c := call{Relay: rl, w: w, r: r, record: audit.Record{Time: time.Now()}}
+	failure := c.serve()
 	if failure != nil {
-		x.record.Status, x.record.Reason = failure.Status, failure.Code
-		if !x.begun {
+		c.record.Status, c.record.Reason = failure.Status, failure.Code
+		if !c.begun {
 			wire.Refuse(w, failure)
 		} else if failure.Status != fault.StatusClientGone {
 			wire.BreakOff(w, failure)
 		}
 	}
-	if rl.config.Audit != nil && x.record.Status != 0 {
-		x.record.Latency = time.Since(x.record.Time)
-		rl.config.Audit(x.record)
+	if rl.config.Audit != nil && c.record.Status != 0 {
+		c.record.Latency = time.Since(c.record.Time)
+		rl.config.Audit(c.record)
 	}
 }
 
-// exchange is one request at the relay.
-type exchange struct {
+// call is one request at the relay.
+type call struct {
 	*Relay
 	w      http.ResponseWriter
 	r      *http.Request
@@ -102,96 +102,96 @@ type exchange struct {
 
 var requestID = regexp.MustCompile(`^[A-Za-z0-9_-]{1,64}$`)
 
-func (x *exchange) serve() (refusal *fault.Error) {
-	if x.record.Path, refusal = wire.Route(fault.Relay, x.r); refusal != nil {
+func (c *call) serve() (refusal *fault.Error) {
+	if c.record.Path, refusal = wire.Route(fault.Relay, c.r); refusal != nil {
 		return refusal
 	}
-	who, refusal := x.config.Door.Authenticate(httpx.Bearer(x.r))
+	who, refusal := c.config.Gate.Authenticate(httpx.Bearer(c.r))
 	if refusal != nil {
 		return refusal
 	}
-	x.record.Key = who.Name
-	if x.record.Path == wire.KeysPath {
-		keys, err := x.keys.Get(x.r.Context())
+	c.record.Key = who.Name
+	if c.record.Path == wire.KeysPath {
+		keys, err := c.keys.Get(c.r.Context())
 		if err != nil {
-			return x.exitFault(err)
+			return c.exitFault(err)
 		}
-		wire.ServeKeys(x.w, x.r, keys.Set, keys.Signed)
+		wire.ServeKeys(c.w, c.r, keys.Set, keys.Signed)
 		return nil
 	}
-	if x.caller, refusal = wire.Accept(fault.Relay, x.w, x.r); refusal != nil {
+	if c.caller, refusal = wire.Accept(fault.Relay, c.w, c.r); refusal != nil {
 		return refusal
 	}
-	id := x.r.Header.Get(wire.RequestID)
+	id := c.r.Header.Get(wire.RequestID)
 	if id != "" && !requestID.MatchString(id) {
 		return fault.New(fault.Relay, http.StatusBadRequest, "bad_request_id", "a request id is up to 64 letters, digits, - and _")
 	}
-	if x.record.RequestID = id; id == "" {
-		x.record.RequestID = rand.Text()
+	if c.record.RequestID = id; id == "" {
+		c.record.RequestID = rand.Text()
 	}
-	if x.ticket, refusal = x.config.Door.Admit(x.r.Context(), who, id, messageTokens(x.r.ContentLength)); refusal != nil {
+	if c.ticket, refusal = c.config.Gate.Admit(c.r.Context(), who, id, messageTokens(c.r.ContentLength)); refusal != nil {
 		return refusal
 	}
-	defer x.ticket.Done()
-	return x.forward()
+	defer c.ticket.Done()
+	return c.forward()
 }
 
-func (x *exchange) forward() *fault.Error {
-	request, keys, refusal := x.receive()
+func (c *call) forward() *fault.Error {
+	request, keys, refusal := c.receive()
 	if refusal != nil {
-		x.ticket.Cancel()
+		c.ticket.Cancel()
 		return refusal
 	}
-	x.record.PromptTokens = x.ticket.Spent()
+	c.record.PromptTokens = c.ticket.Spent()
 	// No other field of the tenant's goes on.
-	header := http.Header{"Content-Type": {x.r.Header.Get("Content-Type")}}
+	header := http.Header{"Content-Type": {c.r.Header.Get("Content-Type")}}
 	if header.Get("Content-Type") == wire.ChunkedRequest {
 		header["Incremental"] = wire.Incremental
 	}
-	response, err := x.exit.Post(x.r.Context(), header, request.reader(), request.size)
+	response, err := c.exit.Post(c.r.Context(), header, request.reader(), request.size)
 	if err != nil {
-		failure := x.exitFault(err)
+		failure := c.exitFault(err)
 		if failure.Code == wire.CodeStaleKey {
-			keys.Doubt()
+			keys.MarkStale()
 			// The request itself stays charged: garbage costs the exit a KEM run.
-			x.ticket.Settle(0)
-			x.record.PromptTokens = 0
+			c.ticket.Settle(0)
+			c.record.PromptTokens = 0
 		}
 		return failure
 	}
 	defer response.Body.Close()
-	return x.copyResponse(response)
+	return c.copyResponse(response)
 }
 
 // receive reads the whole request, and checks that it is sealed to a key that
 // every tenant is given.
-func (x *exchange) receive() (*spool, *wire.Keys, *fault.Error) {
-	request, err := readSpool(x.caller, x.r.ContentLength)
+func (c *call) receive() (*spool, *wire.Keys, *fault.Error) {
+	request, err := readSpool(c.caller, c.r.ContentLength)
 	if err != nil {
 		return nil, nil, fault.From(err, fault.Relay)
 	}
 	if request.size == 0 {
 		return nil, nil, fault.New(fault.Relay, http.StatusBadRequest, "not_sealed", "the request is empty")
 	}
-	if x.r.ContentLength < 0 {
-		if refusal := x.ticket.Take(x.r.Context(), messageTokens(int64(request.size))); refusal != nil {
+	if c.r.ContentLength < 0 {
+		if refusal := c.ticket.Take(c.r.Context(), messageTokens(int64(request.size))); refusal != nil {
 			return nil, nil, refusal
 		}
 	}
-	digest := x.r.Header.Get(wire.KeyDigest)
+	digest := c.r.Header.Get(wire.KeyDigest)
 	isUsed := func(key keyset.Config) bool {
 		return key.ID() == request.firstByte() && (digest == "" || digest == key.Digest())
 	}
-	// One tenant's doubt must not make the others wait for a fetch.
-	if keys := x.keys.Held(); keys != nil {
+	// One tenant's stale key must not make the others wait for a fetch.
+	if keys := c.keys.Held(); keys != nil {
 		if slices.ContainsFunc(keys.Keys, isUsed) {
 			return request, keys, nil
 		}
-		keys.Doubt() // another relay may have handed out a newer set
+		keys.MarkStale() // another relay may have handed out a newer set
 	}
-	keys, err := x.keys.Get(x.r.Context())
+	keys, err := c.keys.Get(c.r.Context())
 	if err != nil {
-		return nil, nil, x.exitFault(err)
+		return nil, nil, c.exitFault(err)
 	}
 	if !slices.ContainsFunc(keys.Keys, isUsed) {
 		return nil, nil, wire.StaleKey(fault.Relay)
@@ -201,8 +201,8 @@ func (x *exchange) receive() (*spool, *wire.Keys, *fault.Error) {
 
 // exitFault keeps a refusal of the relay from looking like one of the tenant.
 // If the relay itself gave up, the exit is not to blame.
-func (x *exchange) exitFault(err error) *fault.Error {
-	if ctx := x.r.Context(); ctx.Err() != nil {
+func (c *call) exitFault(err error) *fault.Error {
+	if ctx := c.r.Context(); ctx.Err() != nil {
 		return fault.From(context.Cause(ctx), fault.Relay)
 	}
 	f := *fault.From(err, fault.Exit)

@@ -8,42 +8,42 @@ import (
 	"time"
 
 	"tunic/core/base/fault"
-	"tunic/core/oblivious/wire"
+	"tunic/core/base/pool"
 )
 
 // copyResponse passes the sealed response on, and charges for it as it goes.
 // It reads only as fast as the tenant does.
-func (x *exchange) copyResponse(response *http.Response) *fault.Error {
-	buffer := wire.GetBuffer(response.ContentLength)
+func (c *call) copyResponse(response *http.Response) *fault.Error {
+	buffer := pool.Get(response.ContentLength)
 	defer buffer.Release()
-	x.record.Stream = response.ContentLength < 0
+	c.record.Stream = response.ContentLength < 0
 	least := len(buffer.Bytes) // a response of known length goes in few writes
-	if x.record.Stream {
+	if c.record.Stream {
 		least = 1
 	}
 	for began, size := time.Now(), int64(0); ; {
 		n, err := readAtLeast(response.Body, buffer.Bytes, least)
 		last := errors.Is(err, io.EOF)
 		if err != nil && !last {
-			return x.exitFault(err)
+			return c.exitFault(err)
 		}
-		if !x.begun {
-			x.begun, x.record.Status = true, http.StatusOK
-			x.caller.Begin(response.ContentLength)
+		if !c.begun {
+			c.begun, c.record.Status = true, http.StatusOK
+			c.caller.Begin(response.ContentLength)
 		}
 		size += int64(n)
 		cost := messageTokens(size)
-		if x.record.Stream {
+		if c.record.Stream {
 			cost = streamTokens(size, time.Since(began))
 		}
-		if owed := cost - x.record.CompletionTokens; owed > 0 {
-			x.ticket.Charge(owed)
-			x.record.CompletionTokens = cost
+		if owed := cost - c.record.CompletionTokens; owed > 0 {
+			c.ticket.Charge(owed)
+			c.record.CompletionTokens = cost
 		}
 		if last {
-			x.ticket.Done() // before the tenant can see the end and ask again
+			c.ticket.Done() // before the tenant can see the end and ask again
 		}
-		if x.caller.Send(buffer.Bytes[:n], last) != nil {
+		if c.caller.Send(buffer.Bytes[:n], last) != nil {
 			return fault.From(context.Canceled, fault.Sidecar)
 		}
 		if last {

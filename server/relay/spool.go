@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"sync"
 
+	"tunic/core/base/pool"
 	"tunic/core/oblivious/wire"
 )
 
@@ -21,7 +22,7 @@ type spool struct {
 	small []byte
 
 	mu     sync.Mutex // net/http may call Close beside a Read
-	blocks []*wire.Buffer
+	blocks []*pool.Buffer
 	offset int // into blocks[0]
 	unread int
 }
@@ -36,7 +37,7 @@ func readSpool(source io.Reader, declared int64) (*spool, error) {
 		s.small = s.small[:s.size]
 	} else {
 		for err == nil {
-			block := wire.GetBuffer(wire.MaxSealedRequest)
+			block := pool.Get(wire.MaxSealedRequest)
 			n, err = readAtLeast(source, block.Bytes, len(block.Bytes))
 			s.blocks, s.size = append(s.blocks, block), s.size+n
 		}

@@ -24,7 +24,7 @@ func TestDoctorPinsEachFaultOnItsHop(t *testing.T) {
 		{"", demo.Options{}},
 		{doctor.Relay, demo.Options{WrapRelay: broken}},
 		{doctor.Relay, demo.Options{WrapRelay: func(http.Handler) http.Handler { return http.NotFoundHandler() }}},
-		{doctor.Token, demo.Options{TuneRelay: func(c *relay.Config) { c.Door.Tenants.Replace(nil) }}},
+		{doctor.Token, demo.Options{TuneRelay: func(c *relay.Config) { c.Gate.Tenants.Replace(nil) }}},
 		{doctor.Exit, demo.Options{WrapExit: broken}},
 		{doctor.Exit, demo.Options{TuneExit: func(c *exit.Config) { c.Relays = admit.NewTenants() }}},
 		{doctor.Provider, demo.Options{WrapProvider: broken}},

@@ -35,5 +35,11 @@ func (c bulkConn) ReadFrom(r io.Reader) (int64, error) {
 	}
 	buffer := bulkBuffers.Get().(*[256 << 10]byte)
 	defer bulkBuffers.Put(buffer)
-	return io.CopyBuffer(struct{ io.Writer }{c.Conn}, r, buffer[:])
+	n, err := io.CopyBuffer(struct{ io.Writer }{c.Conn}, r, buffer[:])
+	used := buffer[:]
+	if err == nil {
+		used = used[:min(n, int64(len(used)))]
+	}
+	clear(used) // it may have held a prompt
+	return n, err
 }

@@ -30,7 +30,7 @@ type watched struct{ next http.Handler }
 
 func (h watched) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	// The handler gets a copy, because net/http looks at the original's Body.
-	x := &exchange{ResponseWriter: w, control: *http.NewResponseController(w), request: *r}
+	x := &watchedWriter{ResponseWriter: w, control: *http.NewResponseController(w), request: *r}
 	x.body.ReadCloser, x.body.http1 = r.Body, r.ProtoMajor == 1
 	if r.ContentLength != 0 {
 		x.request.Body = &x.body
@@ -40,9 +40,6 @@ func (h watched) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	x.mu.Unlock()
 	defer x.stop()
 	h.next.ServeHTTP(x, &x.request)
-	if x.uncork != nil {
-		x.Flush()
-	}
 	if !x.stop() {
 		return
 	}
@@ -56,15 +53,14 @@ func (h watched) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// exchange counts reads and writes, and a timer looks at the counts. Moving a
+// watchedWriter counts reads and writes, and a timer looks at the counts. Moving a
 // deadline for each would cost a message to the connection's goroutine in HTTP/2.
-type exchange struct {
+type watchedWriter struct {
 	http.ResponseWriter
 	control http.ResponseController
 	request http.Request
 	body    countedBody
 	writes  atomic.Int64 // odd during a write
-	uncork  func()       // set while writes are being gathered
 
 	mu                    sync.Mutex
 	timer                 *time.Timer // nil once stopped
@@ -72,7 +68,7 @@ type exchange struct {
 	readStuck, writeStuck time.Duration
 }
 
-func (x *exchange) check() {
+func (x *watchedWriter) check() {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	if x.timer == nil {
@@ -99,7 +95,7 @@ func (x *exchange) check() {
 }
 
 // stop ends the watch, and reports whether it was running.
-func (x *exchange) stop() bool {
+func (x *watchedWriter) stop() bool {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	if x.timer == nil {
@@ -110,12 +106,7 @@ func (x *exchange) stop() bool {
 	return true
 }
 
-func (x *exchange) Write(p []byte) (written int, err error) {
-	// net/http's 4 KiB buffer would send this as two packets, and the smallest
-	// sealed answer is just that size.
-	if len(p) > 3<<10 && len(p) <= 64<<10 && x.body.http1 && x.uncork == nil {
-		x.uncork = cork(x.request.Context())
-	}
+func (x *watchedWriter) Write(p []byte) (written int, err error) {
 	for {
 		x.writes.Add(1)
 		n, err := x.ResponseWriter.Write(p[written:min(written+writePiece, len(p))])
@@ -126,25 +117,20 @@ func (x *exchange) Write(p []byte) (written int, err error) {
 	}
 }
 
-func (x *exchange) FlushError() error {
+func (x *watchedWriter) FlushError() error {
 	x.writes.Add(1)
 	defer x.writes.Add(1)
-	err := x.control.Flush()
-	if x.uncork != nil {
-		x.uncork()
-		x.uncork = nil
-	}
-	return err
+	return x.control.Flush()
 }
 
-func (x *exchange) Flush() { _ = x.FlushError() }
+func (x *watchedWriter) Flush() { _ = x.FlushError() }
 
-func (x *exchange) Hijack() (net.Conn, *bufio.ReadWriter, error) {
+func (x *watchedWriter) Hijack() (net.Conn, *bufio.ReadWriter, error) {
 	x.stop()
 	return x.control.Hijack()
 }
 
-func (x *exchange) Unwrap() http.ResponseWriter { return x.ResponseWriter }
+func (x *watchedWriter) Unwrap() http.ResponseWriter { return x.ResponseWriter }
 
 type countedBody struct {
 	io.ReadCloser

@@ -3,19 +3,12 @@ package invite
 import (
 	"encoding/binary"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"hash/crc32"
-	"io"
-	"log"
 	"log/slog"
-	"net/http"
-	"net/http/httptest"
 	"os"
 	"strings"
 	"testing"
-
-	"tunic/core/base/fault"
 )
 
 var sample = Link{Kind: ToRelay, URL: "https://203.0.113.7:8787", Token: TokenFrom("tunic-token-example"), Pin: Pin(strings.Repeat("A", 43))}
@@ -88,31 +81,6 @@ func TestTokenNeverPrints(t *testing.T) {
 	}
 }
 
-func TestTransportAcceptsOnlyThePinnedCertificate(t *testing.T) {
-	server := httptest.NewUnstartedServer(http.NotFoundHandler())
-	server.EnableHTTP2, server.Config.ErrorLog = true, log.New(io.Discard, "", 0)
-	server.StartTLS()
-	defer server.Close()
-	get := func(pin Pin) (*http.Response, error) {
-		transport, err := Link{Kind: ToExit, URL: server.URL, Pin: pin}.Transport()
-		if err != nil {
-			t.Fatal(err)
-		}
-		t.Cleanup(transport.CloseIdleConnections)
-		return (&http.Client{Transport: transport}).Head(server.URL)
-	}
-	if response, err := get(PinOf(server.Certificate())); err != nil || response.ProtoMajor != 2 {
-		t.Errorf("right pin: %v, %v", response, err)
-	}
-	_, err := get(sample.Pin)
-	if f, ok := errors.AsType[*fault.Error](err); !ok || f.Code != "wrong_certificate" || f.Hop != fault.Exit {
-		t.Errorf("wrong pin: %v", err)
-	}
-	if _, err := get(""); err == nil {
-		t.Error("an unknown authority passed with no pin")
-	}
-}
-
 // FuzzParse tries each input as a link, and as a payload with a right checksum.
 func FuzzParse(f *testing.F) {
 	f.Add(sample.Encode())
@@ -129,7 +97,7 @@ func FuzzParse(f *testing.F) {
 			if again, err := Parse(ToRelay, link.Encode()); err != nil || again != link {
 				t.Fatalf("%v came back as %v, %v", link, again, err)
 			}
-			if _, err := link.Transport(); err != nil || !FitsHeader(link.URL+link.Token.Reveal()+string(link.Pin)) {
+			if err := link.CheckAddress(); err != nil || !FitsHeader(link.URL+link.Token.Reveal()+string(link.Pin)) {
 				t.Fatalf("%q is not usable: %v", text, err)
 			}
 		}

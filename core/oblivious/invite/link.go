@@ -1,6 +1,5 @@
-// Package invite is the links that join Tunic's parts, and the HTTP client that
-// follows one. A link holds an address, a token and, for a self-signed server,
-// the pin of its certificate.
+// Package invite is the links that join Tunic's parts. A link holds an address,
+// a token and, for a self-signed server, the pin of its certificate.
 //
 // In version 1 a link is its kind's prefix, "1-", and then unpadded base64url of
 // URL LF token LF pin, followed by the big-endian CRC-32 of those bytes.
@@ -96,7 +95,7 @@ func Parse(want Kind, text string) (Link, error) {
 	}
 	link := Link{Kind: want, URL: fields[0], Token: TokenFrom(fields[1]), Pin: Pin(fields[2])}
 	if want != ToExit || link.URL != "" {
-		if err := link.checkAddress(); err != nil {
+		if err := link.CheckAddress(); err != nil {
 			return Link{}, err
 		}
 	}
@@ -115,7 +114,8 @@ func wrongKind(want Kind, text string) error {
 	return fmt.Errorf("this is not %s, which starts with %s%s", descriptions[want], want, version)
 }
 
-func (l Link) checkAddress() error {
+// CheckAddress reports whether the link's URL and pin can be followed.
+func (l Link) CheckAddress() error {
 	if err := CheckURL(l.URL); err != nil {
 		return err
 	}

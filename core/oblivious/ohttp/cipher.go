@@ -33,36 +33,36 @@ func (c *sequence) next() []byte {
 	return c.nonce[:]
 }
 
-// exchange is what both ends hold for the response once the KEM has run.
-type exchange struct {
+// responseSecret is what both ends hold for the response once the KEM has run.
+type responseSecret struct {
 	form   Form
 	aead   hpke.AEAD
 	enc    []byte
 	secret []byte // as long as the response nonce
 }
 
-// newExchange also returns the request's cipher. circl allocates for every chunk
-// that it seals or opens, which triples the cost of a large request. So the key
-// and base nonce that it derived are taken from the context's documented
-// serialization, and the context itself is dropped unused.
-func newExchange(form Form, aead hpke.AEAD, enc []byte, context hpke.Context) (exchange, sequence, error) {
+// splitContext returns the response's secret and the request's cipher.
+// circl allocates for every chunk that it seals or opens. So the key and base
+// nonce that it derived are taken from the context's documented serialization,
+// and the context itself is dropped unused.
+func splitContext(form Form, aead hpke.AEAD, enc []byte, context hpke.Context) (responseSecret, sequence, error) {
 	state, err := context.MarshalBinary()
 	if err != nil {
-		return exchange{}, sequence{}, err
+		return responseSecret{}, sequence{}, err
 	}
 	// It ends in key, base nonce and sequence number, each after a length byte.
 	keyLen := int(aead.KeySize())
 	tail := state[len(state)-(1+keyLen+2*(1+nonceLen)):]
 	if int(tail[0]) != keyLen || tail[1+keyLen] != nonceLen {
-		return exchange{}, sequence{}, errors.New("circl serializes HPKE contexts in an unknown way")
+		return responseSecret{}, sequence{}, errors.New("circl serializes HPKE contexts in an unknown way")
 	}
 	request, err := newSequence(aead, tail[1:][:keyLen], tail[2+keyLen:][:nonceLen])
 	secret := context.Export([]byte(form.label("response")), uint(max(keyLen, nonceLen)))
-	return exchange{form, aead, enc, secret}, request, err
+	return responseSecret{form, aead, enc, secret}, request, err
 }
 
 // response derives the response's cipher (RFC 9458, section 4.4).
-func (e exchange) response(nonce []byte) (sequence, error) {
+func (e responseSecret) response(nonce []byte) (sequence, error) {
 	prk, err := hkdf.Extract(sha256.New, e.secret, slices.Concat(e.enc, nonce))
 	if err != nil {
 		return sequence{}, err

@@ -39,7 +39,7 @@ var ErrKey = errors.New("the request is not sealed to this key")
 type Sender struct {
 	// Request seals the request.
 	Request *Sealer
-	exchange
+	responseSecret
 }
 
 // NewSender runs the KEM, which is most of the cost of a small request.
@@ -52,11 +52,11 @@ func (k *PublicKey) NewSender() (*Sender, error) {
 	if err != nil {
 		return nil, err
 	}
-	exchange, request, err := newExchange(Chunked, k.aead, enc, context)
+	secret, request, err := splitContext(Chunked, k.aead, enc, context)
 	if err != nil {
 		return nil, err
 	}
-	return &Sender{&Sealer{sequence: request, prefix: append(k.header(), enc...)}, exchange}, nil
+	return &Sender{&Sealer{sequence: request, prefix: append(k.header(), enc...)}, secret}, nil
 }
 
 // OpenResponse reads the start of the response from source, which is expected
@@ -78,7 +78,7 @@ func (s *Sender) OpenResponse(source io.Reader, size int64) (*Reader, error) {
 type Receiver struct {
 	// Request is the plaintext of the request.
 	Request *Reader
-	exchange
+	responseSecret
 }
 
 // Receive opens the first chunk of a request, so that the Receiver stands for
@@ -118,7 +118,7 @@ func (r *Receiver) start(form Form, find func(id byte) (*PrivateKey, error)) err
 	if err != nil {
 		return ErrKey
 	}
-	if r.exchange, r.Request.sequence, err = newExchange(form, key.aead, bytes.Clone(enc), context); err != nil {
+	if r.responseSecret, r.Request.sequence, err = splitContext(form, key.aead, bytes.Clone(enc), context); err != nil {
 		return err
 	}
 	if _, err = r.Request.open(nil); errors.Is(err, ErrForged) {

@@ -76,7 +76,7 @@ func TestWorkedExampleOfTheDraft(t *testing.T) {
 	if !bytes.Equal(sealed, e.SealedResponse) {
 		t.Fatalf("the response was sealed as %x", sealed)
 	}
-	sender := Sender{exchange: receiver.exchange}
+	sender := Sender{responseSecret: receiver.responseSecret}
 	if response := must(io.ReadAll(must(sender.OpenResponse(bytes.NewReader(e.SealedResponse), -1)))); !bytes.Equal(response, e.Response) {
 		t.Fatalf("the response opened as %x", response)
 	}
@@ -176,7 +176,7 @@ func TestEachSenderHasItsOwnMark(t *testing.T) {
 func FuzzOpen(f *testing.F) {
 	e, key := draftExample()
 	receiver, _, err := receive(key, bytes.NewReader(e.SealedRequest), Chunked)
-	sender := Sender{exchange: must(receiver, err).exchange}
+	sender := Sender{responseSecret: must(receiver, err).responseSecret}
 	f.Add([]byte(e.SealedRequest))
 	f.Add([]byte(e.SealedResponse))
 	f.Add([]byte(e.Config))

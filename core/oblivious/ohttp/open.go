@@ -3,9 +3,10 @@ package ohttp
 import (
 	"errors"
 	"io"
+	"math"
 
+	"tunic/core/base/pool"
 	"tunic/core/oblivious/bhttp"
-	"tunic/core/oblivious/wire"
 )
 
 var (
@@ -33,7 +34,7 @@ type Reader struct {
 }
 
 func newReader(source io.Reader, size int64, form Form) *Reader {
-	return &Reader{window: window{source: source, buffer: wire.GetBuffer(size)}, form: form}
+	return &Reader{window: window{source: source, buffer: pool.Get(size)}, form: form}
 }
 
 // Release gives up the Reader's buffer. It must not run during a Read.
@@ -117,7 +118,7 @@ func (r *Reader) open(p []byte) (int, error) {
 
 func (r *Reader) chunk() (sealed []byte, last bool, err error) {
 	if r.form == Whole {
-		sealed, err = r.rest(wire.MaxSealedRequest)
+		sealed, err = r.rest(math.MaxInt) // the caller limits the source
 		return sealed, true, err
 	}
 	size, err := bhttp.ReadVarint(&r.window)

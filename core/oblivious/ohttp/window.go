@@ -4,14 +4,14 @@ import (
 	"errors"
 	"io"
 
-	"tunic/core/oblivious/wire"
+	"tunic/core/base/pool"
 )
 
 // window buffers ciphertext and lends it out in runs that may be opened in
 // place. A run is valid until the next call.
 type window struct {
 	source     io.Reader
-	buffer     *wire.Buffer
+	buffer     *pool.Buffer
 	start, end int
 	sourceErr  error
 }
@@ -20,10 +20,10 @@ type window struct {
 func (w *window) fill(size int) {
 	if old := w.buffer; w.start+size > len(old.Bytes) || w.start == w.end {
 		if size > len(old.Bytes) {
-			w.buffer = wire.GetBuffer(int64(size))
+			w.buffer = pool.Get(int64(size))
 			if size > len(w.buffer.Bytes) { // only the unchunked form gets here
 				w.buffer.Release()
-				w.buffer = &wire.Buffer{Bytes: make([]byte, 2*size)}
+				w.buffer = &pool.Buffer{Bytes: make([]byte, 2*size)}
 			}
 			defer old.Release()
 		}

@@ -2,9 +2,10 @@ package wire
 
 import (
 	"context"
-	"sync"
 	"sync/atomic"
 	"time"
+
+	"golang.org/x/sync/singleflight"
 
 	"tunic/core/base/fault"
 	"tunic/core/oblivious/keyset"
@@ -20,11 +21,11 @@ type Keys struct {
 	Signed []byte
 
 	freshUntil time.Time
-	doubted    atomic.Bool
+	stale      atomic.Bool
 }
 
-// Doubt makes the next Get fetch again, because a key was refused.
-func (k *Keys) Doubt() { k.doubted.Store(true) }
+// MarkStale makes the next Get fetch again.
+func (k *Keys) MarkStale() { k.stale.Store(true) }
 
 // KeyCache holds the key set and fetches it for all callers at once.
 type KeyCache struct {
@@ -34,44 +35,25 @@ type KeyCache struct {
 	// MaxAge bounds how long a set is kept, whatever its dates.
 	MaxAge time.Duration
 
-	held atomic.Pointer[Keys]
-
-	mu        sync.Mutex
-	pending   *fetch
-	notBefore time.Time
+	held      atomic.Pointer[Keys]
+	fetching  singleflight.Group
+	notBefore time.Time // only the running fetch uses it
 }
 
-type fetch struct {
-	done chan struct{}
-	keys *Keys
-	err  error
-}
-
-// Get returns the set, and fetches it first if it is due or in doubt.
+// Get returns the set, and fetches it first if it is due or marked stale.
 func (c *KeyCache) Get(ctx context.Context) (*Keys, error) {
-	if keys := c.Held(); keys != nil && !keys.doubted.Load() {
+	if keys := c.usable(); keys != nil {
 		return keys, nil
 	}
-	c.mu.Lock()
-	if keys := c.Held(); keys != nil && !keys.doubted.Load() {
-		c.mu.Unlock()
-		return keys, nil
-	}
-	if c.pending == nil {
-		c.pending = &fetch{done: make(chan struct{})}
-		go c.fetch(c.pending, time.Until(c.notBefore))
-	}
-	pending := c.pending
-	c.mu.Unlock()
 	select {
-	case <-pending.done:
-		return pending.keys, pending.err
+	case result := <-c.fetching.DoChan("", func() (any, error) { return c.fetch() }):
+		return result.Val.(*Keys), result.Err
 	case <-ctx.Done():
 		return nil, fault.From(ctx.Err(), c.Client.hops[0])
 	}
 }
 
-// Held returns the set, doubted or not, or nil if it is due. It never waits.
+// Held returns the set, marked stale or not, or nil if it is due. It never waits.
 func (c *KeyCache) Held() *Keys {
 	if keys := c.held.Load(); keys != nil && time.Now().Before(keys.freshUntil) {
 		return keys
@@ -79,26 +61,36 @@ func (c *KeyCache) Held() *Keys {
 	return nil
 }
 
+func (c *KeyCache) usable() *Keys {
+	if keys := c.Held(); keys != nil && !keys.stale.Load() {
+		return keys
+	}
+	return nil
+}
+
 // fetch belongs to no caller, so that one who leaves does not fail the others.
-func (c *KeyCache) fetch(f *fetch, wait time.Duration) {
-	time.Sleep(wait)
-	began, gap := time.Now(), maxFetchGap/10
+func (c *KeyCache) fetch() (*Keys, error) {
+	if keys := c.usable(); keys != nil {
+		return keys, nil // another fetch ended after the caller looked
+	}
+	time.Sleep(time.Until(c.notBefore))
+	began := time.Now()
+	c.notBefore = began.Add(maxFetchGap / 10)
 	ctx, cancel := context.WithTimeout(context.Background(), c.Client.timeouts.FirstByte)
 	defer cancel()
-	var set keyset.Set
 	signed, err := c.Client.FetchKeys(ctx)
-	if err == nil {
-		set, err = c.Check(signed)
+	if err != nil {
+		return nil, err
 	}
-	if f.err = err; err == nil {
-		gap = min(maxFetchGap, set.Period/10)
-		age := max(gap, min(time.Until(set.Renews()), set.Period, c.MaxAge))
-		// Round drops the monotonic reading, which stands still while a laptop sleeps.
-		f.keys = &Keys{Set: set, Signed: signed, freshUntil: time.Now().Add(age).Round(0)}
-		c.held.Store(f.keys)
+	set, err := c.Check(signed)
+	if err != nil {
+		return nil, err
 	}
-	c.mu.Lock()
-	c.pending, c.notBefore = nil, began.Add(gap)
-	c.mu.Unlock()
-	close(f.done)
+	gap := min(maxFetchGap, set.Period/10)
+	c.notBefore = began.Add(gap)
+	age := max(gap, min(time.Until(set.Renews()), set.Period, c.MaxAge))
+	// Round drops the monotonic reading, which stands still while a laptop sleeps.
+	keys := &Keys{Set: set, Signed: signed, freshUntil: time.Now().Add(age).Round(0)}
+	c.held.Store(keys)
+	return keys, nil
 }

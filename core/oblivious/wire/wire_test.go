@@ -113,11 +113,11 @@ func TestKeyCacheFetchesOnceForAllAndAtMostEverySecond(t *testing.T) {
 			}
 		}
 		get(1, 0)
-		cache.Held().Doubt()
+		cache.Held().MarkStale()
 		down.Store(true)
 		get(2, time.Second)
 		if cache.Held() == nil {
-			t.Fatal("a failed fetch took the set from those who have no doubt")
+			t.Fatal("a failed fetch took the set from those whose key still works")
 		}
 		down.Store(false)
 		get(3, 1100*time.Millisecond)

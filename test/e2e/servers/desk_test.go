@@ -72,7 +72,7 @@ func (d desk) pair(scheme, provider string, flags ...string) (exitAddr, relayAdd
 func (d desk) user(text string, change func(*tunnel.Config)) http.RoundTripper {
 	link, err := invite.Parse(invite.ToRelay, text)
 	testenv.Must(d, err)
-	transport, err := link.Transport()
+	transport, err := wire.NewTransport(link)
 	testenv.Must(d, err)
 	d.Cleanup(transport.CloseIdleConnections)
 	exitKey, err := keyset.ParseExitKey(d.do("exit", "key"))

@@ -95,7 +95,7 @@ func (p *sealedPath) start(t testing.TB) *sealedPath {
 	p.restartExit()
 	p.exitServer = p.serve(p.atExit, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { p.exit.Load().ServeHTTP(w, r) }))
 	relayConfig.ExitURL, relayConfig.Transport = p.exitServer.URL, p.exitServer.transport
-	relayConfig.Door = admit.NewGate(fault.Relay, admit.NewTenants(admit.Tenant{Name: tenantName, Hash: admit.HashOf(tenantToken), Limits: p.limits}))
+	relayConfig.Gate = admit.NewGate(fault.Relay, admit.NewTenants(admit.Tenant{Name: tenantName, Hash: admit.HashOf(tenantToken), Limits: p.limits}))
 	handler, err := relay.New(relayConfig)
 	testenv.Must(t, err)
 	p.relayServer = p.serve(p.atRelay, handler)
@@ -141,7 +141,7 @@ func (p *sealedPath) serve(double standIn, hop http.Handler) *hopServer {
 		s.Start()
 	}
 	link.URL = s.URL
-	s.transport, err = link.Transport()
+	s.transport, err = wire.NewTransport(link)
 	testenv.Must(p.t, err)
 	if p.network == overPipes {
 		s.transport.DialContext = pipes.dial

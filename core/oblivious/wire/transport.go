@@ -1,16 +1,14 @@
-package invite
+package wire
 
 import (
-	"crypto/sha256"
 	"crypto/tls"
-	"crypto/x509"
-	"errors"
 	"net/http"
 	"strings"
 	"time"
 
 	"tunic/core/base/fault"
 	"tunic/core/base/httpx"
+	"tunic/core/oblivious/invite"
 )
 
 const (
@@ -31,31 +29,14 @@ const (
 	maxResponseHeader = 64 << 10
 )
 
-// Pin is the unpadded base64url SHA-256 of a certificate's public key.
-type Pin string
-
-// PinOf returns the pin of cert.
-func PinOf(cert *x509.Certificate) Pin {
-	sum := sha256.Sum256(cert.RawSubjectPublicKeyInfo)
-	return Pin(encoding.EncodeToString(sum[:]))
-}
-
-func (p Pin) check() error {
-	// Encoding it again finds line breaks, which the decoder passes over.
-	if sum, _ := encoding.DecodeString(string(p)); p != "" && (len(sum) != sha256.Size || encoding.EncodeToString(sum) != string(p)) {
-		return errors.New("the certificate pin is damaged")
-	}
-	return nil
-}
-
-// TLS returns the settings that accept only the link's server. A wrong pin
+// TLSConfig returns the settings that accept only the link's server. A wrong pin
 // fails the handshake with a *fault.Error.
-func (l Link) TLS() *tls.Config {
+func TLSConfig(l invite.Link) *tls.Config {
 	if l.Pin == "" {
 		return &tls.Config{MinVersion: tls.VersionTLS12}
 	}
 	hop := fault.Relay
-	if l.Kind == ToExit {
+	if l.Kind == invite.ToExit {
 		hop = fault.Exit
 	}
 	return &tls.Config{
@@ -63,7 +44,7 @@ func (l Link) TLS() *tls.Config {
 		// The pin takes the place of authorities, names and dates.
 		InsecureSkipVerify: true,
 		VerifyConnection: func(state tls.ConnectionState) error {
-			if PinOf(state.PeerCertificates[0]) != l.Pin {
+			if invite.PinOf(state.PeerCertificates[0]) != l.Pin {
 				return fault.New(hop, http.StatusBadGateway, "wrong_certificate",
 					"the "+string(hop)+"'s certificate is not the one that its link names; ask its operator for a new link")
 			}
@@ -72,19 +53,19 @@ func (l Link) TLS() *tls.Config {
 	}
 }
 
-// Transport returns a client for the link's server: HTTP/2 with pings over TLS,
+// NewTransport returns a client for the link's server: HTTP/2 with pings over TLS,
 // or HTTP/1.1 on loopback. It adds no credential, and sets no deadline on the
 // answer. HTTPS_PROXY is obeyed.
-func (l Link) Transport() (*http.Transport, error) {
-	if err := l.checkAddress(); err != nil {
+func NewTransport(l invite.Link) (*http.Transport, error) {
+	if err := l.CheckAddress(); err != nil {
 		return nil, err
 	}
 	transport := &http.Transport{
 		DialContext:            httpx.Dialer(connectTimeout),
-		TLSClientConfig:        l.TLS(),
+		TLSClientConfig:        TLSConfig(l),
 		TLSHandshakeTimeout:    connectTimeout,
 		ForceAttemptHTTP2:      true,
-		HTTP2:                  HTTP2(),
+		HTTP2:                  HTTP2Config(),
 		DisableCompression:     true,
 		IdleConnTimeout:        idleTimeout,
 		MaxIdleConnsPerHost:    maxIdle,
@@ -99,7 +80,7 @@ func (l Link) Transport() (*http.Transport, error) {
 	return transport, nil
 }
 
-// HTTP2 returns the client's side of the HTTP/2 settings of every link.
-func HTTP2() *http.HTTP2Config {
+// HTTP2Config returns the client's side of the HTTP/2 settings of every link.
+func HTTP2Config() *http.HTTP2Config {
 	return &http.HTTP2Config{SendPingTimeout: pingAfter, PingTimeout: pingTimeout, MaxReceiveBufferPerStream: streamWindow}
 }

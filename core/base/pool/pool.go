@@ -1,4 +1,5 @@
-package wire
+// Package pool lends out the buffers that messages pass through.
+package pool
 
 import "sync"
 
@@ -12,15 +13,15 @@ const (
 
 var smallBuffers, largeBuffers sync.Pool
 
-// Buffer is pooled scratch space with arbitrary contents.
+// Buffer is borrowed scratch space.
 type Buffer struct {
 	Bytes []byte
 	pool  *sync.Pool
 }
 
-// GetBuffer returns a buffer suited to moving size bytes (negative if unknown).
+// Get returns a buffer suited to moving size bytes (negative if unknown).
 // It may be shorter than size.
-func GetBuffer(size int64) *Buffer {
+func Get(size int64) *Buffer {
 	pool, length := &smallBuffers, smallBuffer
 	if size > smallBuffer {
 		pool, length = &largeBuffers, largeBuffer
@@ -31,9 +32,10 @@ func GetBuffer(size int64) *Buffer {
 	return &Buffer{make([]byte, length), pool}
 }
 
-// Release returns b, which may be nil, to its pool.
+// Release clears b, which may have held a prompt, and gives it back. b may be nil.
 func (b *Buffer) Release() {
 	if b != nil && b.pool != nil {
+		clear(b.Bytes)
 		b.pool.Put(b)
 	}
 }
