@@ -1,0 +1,220 @@
+package pdf
+
+import (
+	"cmp"
+	"math"
+	"strings"
+	"unicode"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"github.com/klippa-app/go-pdfium/enums"
+	"github.com/klippa-app/go-pdfium/references"
+	"github.com/klippa-app/go-pdfium/requests"
+
+	"tunic/core/attach/layout"
+)
+
+// page is what PDFium alone can tell of a page.
+type page struct {
+	text    string
+	extras  string // form fields, comments and links
+	figures int
+	scanned bool // its words, or most of them, are only drawn
+}
+
+// ligatures are undone because no detector knows them.
+var ligatures = strings.NewReplacer("ﬀ", "ff", "ﬁ", "fi", "ﬂ", "fl", "ﬃ", "ffi", "ﬄ", "ffl", "ﬅ", "st", "ﬆ", "st")
+
+func (r *reader) readPage(index int) (page, error) {
+	size, err := r.GetPageSize(&requests.GetPageSize{Page: r.page(index)})
+	if err != nil {
+		return page{}, err
+	}
+	lines, err := r.lines(index)
+	if err != nil {
+		return page{}, err
+	}
+	var text layout.Text
+	text.Page(lines, size.Width)
+	if err := text.Err(); err != nil {
+		return page{}, err
+	}
+	p := page{text: text.String()}
+	drawn, err := r.drawings(index)
+	if err != nil {
+		return page{}, err
+	}
+	p.figures = drawn.pictures
+	if drawn.curves > 0 && drawn.pictures == 0 {
+		p.figures = 1
+	}
+	// A scan may carry a stamp or a page number as text, and print may be turned into outlines.
+	const stamp = 200
+	mostlyDrawn := drawn.pictureArea > size.Width*size.Height/4 || drawn.curves > stamp
+	p.scanned = len(p.text) == 0 && p.figures > 0 || len(p.text) < stamp && mostlyDrawn || isGarbled(p.text)
+	if p.scanned && isGarbled(p.text) {
+		p.text = ""
+	}
+	p.extras, err = r.annotations(index, p.text)
+	return p, err
+}
+
+// isGarbled reports whether text comes from fonts that do not say what their glyphs mean.
+func isGarbled(text string) bool {
+	unknown := 0
+	for _, c := range text {
+		if c == utf8.RuneError || unicode.Is(unicode.Co, c) || unicode.IsControl(c) && c != '\n' {
+			unknown++
+		}
+	}
+	return 5*unknown > utf8.RuneCountInString(text)
+}
+
+// lines returns the page's words in PDFium's reading order.
+func (r *reader) lines(index int) ([]layout.Line, error) {
+	loaded, err := r.FPDFText_LoadPage(&requests.FPDFText_LoadPage{Page: r.page(index)})
+	if err != nil {
+		return nil, err
+	}
+	textPage := loaded.TextPage
+	defer func() { _, _ = r.FPDFText_ClosePage(&requests.FPDFText_ClosePage{TextPage: textPage}) }()
+	characters, err := r.characters(textPage)
+	if err != nil {
+		return nil, err
+	}
+	var lines []layout.Line
+	var line layout.Line
+	start := 0
+	for end, c := range append(characters, '\n') {
+		if !unicode.IsSpace(c) && c != lineEndHyphen {
+			continue
+		}
+		if start < end {
+			word, err := r.word(textPage, characters, start, end)
+			if err != nil {
+				return nil, err
+			}
+			if c == lineEndHyphen {
+				word.Text += "-"
+			}
+			line = append(line, word)
+		}
+		if start = end + 1; (c == '\n' || c == lineEndHyphen) && len(line) > 0 {
+			lines, line = append(lines, line), nil
+		}
+	}
+	return lines, nil
+}
+
+// lineEndHyphen is what PDFium gives for a hyphen and the line break after it.
+const lineEndHyphen = '\ufffe'
+
+// characters returns one rune for each of PDFium's character indexes.
+func (r *reader) characters(textPage references.FPDF_TEXTPAGE) ([]rune, error) {
+	count, err := r.FPDFText_CountChars(&requests.FPDFText_CountChars{TextPage: textPage})
+	if err != nil || count.Count <= 0 {
+		return nil, err
+	}
+	all, err := r.FPDFText_GetText(&requests.FPDFText_GetText{TextPage: textPage, Count: count.Count})
+	if err != nil {
+		return nil, err
+	}
+	characters := []rune(all.Text)
+	if len(characters) == count.Count {
+		return characters, nil
+	}
+	// That call skips some characters, so the indexes no longer fit. This way is slower.
+	characters = make([]rune, count.Count)
+	for i := range characters {
+		c, err := r.FPDFText_GetUnicode(&requests.FPDFText_GetUnicode{TextPage: textPage, Index: i})
+		if err != nil {
+			return nil, err
+		}
+		if characters[i] = rune(c.Unicode); c.Unicode == 2 {
+			characters[i] = lineEndHyphen
+		}
+	}
+	return characters, nil
+}
+
+func (r *reader) word(textPage references.FPDF_TEXTPAGE, characters []rune, start, end int) (layout.Word, error) {
+	var boxes [2]layout.Box
+	for i, index := range [2]int{start, end - 1} {
+		box, err := r.FPDFText_GetLooseCharBox(&requests.FPDFText_GetLooseCharBox{TextPage: textPage, Index: index})
+		if err != nil {
+			return layout.Word{}, err
+		}
+		boxes[i] = layout.Box{Left: float64(box.Rect.Left), Top: -float64(box.Rect.Top), Right: float64(box.Rect.Right), Bottom: -float64(box.Rect.Bottom)}
+	}
+	return layout.Word{Box: boxes[0].Union(boxes[1]), Text: ligatures.Replace(joinSurrogates(characters[start:end]))}, nil
+}
+
+// drawings counts what a page shows besides text.
+type drawings struct {
+	pictures    int
+	pictureArea float64
+	curves      int // paths with more corners than a rule or a box has
+}
+
+func (r *reader) drawings(index int) (d drawings, err error) {
+	count, err := r.FPDFPage_CountObjects(&requests.FPDFPage_CountObjects{Page: r.page(index)})
+	for i := 0; err == nil && i < count.Count; i++ {
+		object, getErr := r.FPDFPage_GetObject(&requests.FPDFPage_GetObject{Page: r.page(index), Index: i})
+		if getErr != nil {
+			return d, getErr
+		}
+		err = r.count(&d, object.PageObject, object.PageObject)
+	}
+	return d, err
+}
+
+// count adds an object that is, or lies within, the page's object outer.
+func (r *reader) count(d *drawings, object, outer references.FPDF_PAGEOBJECT) error {
+	const boxSegments = 5
+	kind, err := r.FPDFPageObj_GetType(&requests.FPDFPageObj_GetType{PageObject: object})
+	if err != nil {
+		return err
+	}
+	switch kind.Type {
+	case enums.FPDF_PAGEOBJ_IMAGE:
+		// Only the outer object's bounds are in the page's own units.
+		bounds, err := r.FPDFPageObj_GetBounds(&requests.FPDFPageObj_GetBounds{PageObject: outer})
+		if err != nil {
+			return err
+		}
+		d.pictures++
+		d.pictureArea += math.Abs(float64((bounds.Right - bounds.Left) * (bounds.Top - bounds.Bottom)))
+	case enums.FPDF_PAGEOBJ_PATH:
+		if segments, err := r.FPDFPath_CountSegments(&requests.FPDFPath_CountSegments{PageObject: object}); err == nil && segments.Count > boxSegments {
+			d.curves++
+		}
+	case enums.FPDF_PAGEOBJ_FORM:
+		inside, err := r.FPDFFormObj_CountObjects(&requests.FPDFFormObj_CountObjects{PageObject: object})
+		for i := 0; err == nil && i < inside.Count; i++ {
+			inner, getErr := r.FPDFFormObj_GetObject(&requests.FPDFFormObj_GetObject{PageObject: object, Index: uint64(i)})
+			if getErr != nil {
+				return getErr
+			}
+			err = r.count(d, inner.PageObject, outer)
+		}
+		return err
+	}
+	return nil
+}
+
+// joinSurrogates mends the characters past U+FFFF, which PDFium may give in halves.
+func joinSurrogates(characters []rune) string {
+	var text strings.Builder
+	for i := 0; i < len(characters); i++ {
+		c := characters[i]
+		if utf16.IsSurrogate(c) && i+1 < len(characters) {
+			i++
+			c = utf16.DecodeRune(c, characters[i])
+		}
+		if c != 0 {
+			text.WriteRune(c)
+		}
+	}
+	return cmp.Or(text.String(), string(utf8.RuneError))
+}
