@@ -63,6 +63,7 @@ type Policy struct {
 	Output   Rules            `yaml:"output"`
 	Mode     Mode             `yaml:"mode"`
 	Restore  bool             `yaml:"restore"`          // put hidden values back into the answer
+	Strict   bool             `yaml:"strict,omitempty"` // also hide organisations, places, dates and public figures
 	Always   []string         `yaml:"always,omitempty"` // terms that are always hidden
 	Never    []string         `yaml:"never,omitempty"`  // whole values that are never hidden
 	Patterns []detect.Pattern `yaml:"patterns,omitempty"`
@@ -154,6 +155,7 @@ func (p Policy) detector(wanted func(detect.Category) bool, identity detect.Iden
 	}
 	return detect.New(detect.Options{
 		Off:    slices.DeleteFunc(p.Categories(), wanted),
+		Strict: p.Strict,
 		Always: p.Always, Never: p.Never, Patterns: p.Patterns, Identity: identity, MaxHold: p.MaxHold,
 	})
 }

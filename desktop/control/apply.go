@@ -241,6 +241,7 @@ func (c *Controller) applyPolicy() {
 	if c.options.Output != "" {
 		s.policy.Output = guard.Rules{Default: c.options.Output}
 	}
+	s.policy.Strict = s.policy.Strict || c.options.Strict
 	config := s.guardConfig(s.policy)
 	if s.route == nil || s.route == old.route && reflect.DeepEqual(config, old.guardConfig(old.policy)) {
 		return

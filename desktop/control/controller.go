@@ -39,9 +39,10 @@ type Options struct {
 	OpenDemo func() (route *sidecar.Route, stop func(), err error)
 	Demo     bool // begin in the demo, whatever profile is active; needs OpenDemo
 
-	// These three, if set, win over the settings, and are not saved.
+	// These, if set, win over the settings, and are not saved.
 	Listen        string
 	Input, Output guard.Action
+	Strict        bool
 
 	Identity *detect.Identity // if nil, it is learnt from this computer
 	// OneTool makes a sidecar for a single run of a tool. It has a key of its

@@ -21,7 +21,7 @@ import (
 
 func runCommand() *cobra.Command {
 	var address string
-	var standIn bool
+	var standIn, strict bool
 	cmd := &cobra.Command{
 		Use: "run -- TOOL [ARG...]", Short: "Start a tool pointed at the sidecar, with its telemetry off",
 		Long: `Start a tool pointed at the sidecar, with its telemetry off: claude, codex,
@@ -41,7 +41,7 @@ If no sidecar is running, one runs for as long as the tool does.`,
 				}
 				return runTool(cmd, command)
 			}
-			state, stop, err := sidecarFor(cmd, store, address)
+			state, stop, err := sidecarFor(cmd, store, address, strict)
 			if err != nil {
 				return err
 			}
@@ -60,16 +60,18 @@ If no sidecar is running, one runs for as long as the tool does.`,
 	}
 	cmd.Flags().SetInterspersed(false) // flags after the tool's name are the tool's
 	cmd.Flags().StringVar(&address, "listen", "", "the `ADDR` of the sidecar to use, or to start one on (default: any)")
+	cmd.Flags().BoolVar(&strict, "strict", false, strictHelp)
 	cmd.Flags().BoolVar(&standIn, "stand-in", false, "use the sidecar of the tunic run that this is inside")
 	_ = cmd.Flags().MarkHidden("stand-in") // only the stand-ins on a tool's PATH pass it
 	return cmd
 }
 
 // sidecarFor finds or starts a sidecar that knows this folder's git identity.
-func sidecarFor(cmd *cobra.Command, store *profile.Store, address string) (state control.State, stop func(), err error) {
+func sidecarFor(cmd *cobra.Command, store *profile.Store, address string, strict bool) (state control.State, stop func(), err error) {
 	ctx := cmd.Context()
 	project := identity.Project(identity.Learn(ctx, "."))
-	if remote := shared(sidecars(ctx, store, address)); remote != nil && serves(remote) {
+	// A strict run has a sidecar of its own, so that other tools keep their policy.
+	if remote := shared(sidecars(ctx, store, address)); !strict && remote != nil && serves(remote) {
 		if err := remote.Learn(ctx, project); err != nil {
 			return state, nil, err
 		}
@@ -79,7 +81,7 @@ func sidecarFor(cmd *cobra.Command, store *profile.Store, address string) (state
 		return state, func() {}, nil
 	}
 	// Any free port, so that the usual one stays free for the app.
-	c := control.New(control.Options{Store: store, OneTool: true, Listen: cmp.Or(address, "127.0.0.1:0")})
+	c := control.New(control.Options{Store: store, OneTool: true, Strict: strict, Listen: cmp.Or(address, "127.0.0.1:0")})
 	stopSocket := ipc.Serve(c, cmd.CommandPath())
 	stop = func() {
 		stopSocket()

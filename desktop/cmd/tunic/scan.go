@@ -37,7 +37,7 @@ type scanner struct {
 }
 
 func scanCommand() *cobra.Command {
-	var jsonl, text bool
+	var jsonl, text, strict bool
 	cmd := &cobra.Command{
 		Use: "scan [FILE...]", Short: "Show what would be hidden in files, or in standard input",
 		Long: `Show what your settings would hide in files, or in standard input. Nothing is
@@ -46,7 +46,7 @@ sent anywhere.
 With --jsonl, each line of input is {"text": "..."}, and each line of output is
 {"spans": [{"start", "end", "label"}]}, with offsets in bytes of UTF-8.`,
 		RunE: func(cmd *cobra.Command, files []string) error {
-			g, err := scanningGuard(cmd.Context())
+			g, err := scanningGuard(cmd.Context(), strict)
 			if err != nil {
 				return err
 			}
@@ -72,12 +72,13 @@ With --jsonl, each line of input is {"text": "..."}, and each line of output is
 	}
 	cmd.Flags().BoolVar(&jsonl, "jsonl", false, "read and write JSON lines")
 	cmd.Flags().BoolVar(&text, "text", false, "print the text as it would be sent")
+	cmd.Flags().BoolVar(&strict, "strict", false, strictHelp)
 	cmd.MarkFlagsMutuallyExclusive("jsonl", "text")
 	return cmd
 }
 
 // scanningGuard returns the guard that `tunic run` would use in this folder.
-func scanningGuard(ctx context.Context) (*guard.Guard, error) {
+func scanningGuard(ctx context.Context, strict bool) (*guard.Guard, error) {
 	settings, projects := profile.Defaults(), identity.Projects{}
 	if store, err := profile.Default(); err == nil { // with no home folder there are no settings
 		if settings, err = store.Load(); err != nil {
@@ -87,6 +88,7 @@ func scanningGuard(ctx context.Context) (*guard.Guard, error) {
 			return nil, err
 		}
 	}
+	settings.Policy.Strict = settings.Policy.Strict || strict
 	return guard.New(projects.Hide(guard.Config{Hop: fault.Sidecar, Policy: settings.Policy, Identity: identity.Learn(ctx, ".")}), nil)
 }
 
@@ -115,6 +117,9 @@ func (s scanner) preview(r io.Reader) (guard.Passage, error) {
 		return guard.Passage{}, err
 	case bytes.IndexByte(data, 0) >= 0: // finding nothing would pass for a clean bill
 		return guard.Passage{}, fault.WithRemedy(errors.New("it is binary, or UTF-16 with no byte-order mark"), "Save it as UTF-8 text.")
+	case !utf8.Valid(data): // names would be cut at each accent
+		return guard.Passage{}, fault.WithRemedy(errors.New("it is not UTF-8, but probably Windows-1252 or another legacy encoding"),
+			"Save it as UTF-8, or convert it: iconv -f WINDOWS-1252 -t UTF-8 FILE | tunic scan")
 	}
 	return s.guard.Preview(string(data))
 }

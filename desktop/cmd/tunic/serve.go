@@ -24,6 +24,8 @@ import (
 
 const listenHelp = "loopback `ADDR` to listen on (default: the settings' port, 127.0.0.1:8788)"
 
+const strictHelp = "also hide organisations, places, dates and public figures"
+
 // actionFlag is a flag that takes a guard.Action.
 type actionFlag struct{ *guard.Action }
 
@@ -59,6 +61,7 @@ TUNIC_PROVIDER_URL and TUNIC_PROVIDER_KEY), and TUNIC_API_KEY for the local key.
 	cmd.Flags().StringVar(&options.Listen, "listen", "", listenHelp)
 	cmd.Flags().Var(actionFlag{&options.Input}, "input", "redact, block, alert or off, for every value in a request")
 	cmd.Flags().Var(actionFlag{&options.Output}, "output", "the same for every value in an answer")
+	cmd.Flags().BoolVar(&options.Strict, "strict", false, strictHelp)
 	return cmd
 }
 

@@ -24,8 +24,8 @@ func (s *Screen) policyPage() *kit.Box {
 	var categories []detect.Category
 	var binders []func(guard.Policy)
 	s.bind(func(now snapshot) {
-		if !slices.Equal(categories, now.Policy.Categories()) {
-			categories, binders = now.Policy.Categories(), nil
+		if sought := soughtCategories(now.Policy); !slices.Equal(categories, sought) {
+			categories, binders = sought, nil
 			table.Set(s.policyTable(categories, &binders))
 		}
 		for _, bind := range binders {
@@ -40,7 +40,11 @@ func (s *Screen) policyPage() *kit.Box {
 	restore := kit.NewSwitch(func(on bool) {
 		s.edit(func(settings *profile.Settings) { settings.Policy.Restore = on }, nil)
 	})
+	strict := kit.NewSwitch(func(on bool) {
+		s.edit(func(settings *profile.Settings) { settings.Policy.Strict = on }, nil)
+	})
 	s.bind(func(now snapshot) {
+		strict.Turn(now.Policy.Strict)
 		mode.Choose(slices.Index(modes, now.Policy.Mode))
 		restore.Turn(now.Policy.Restore)
 	})
@@ -48,10 +52,19 @@ func (s *Screen) policyPage() *kit.Box {
 		kit.Rows(
 			kit.Setting("Replace values with", "A label such as [EMAIL_1] can be restored. A mask such as 138****5678 cannot.", mode.Box),
 			kit.Setting("Restore values in answers", "Your tool gets the real value wherever the model wrote its label.", restore.Box),
+			kit.Setting("Strict", "For documents about people: also hides organisations, places, dates and public figures.", strict.Box),
 		),
 		kit.Note("Redact replaces a value. Block stops the request or the answer. Alert lets the value pass, and marks it. Off does not look."),
 		table,
 	)
+}
+
+// soughtCategories leaves out the strict categories while nothing can be found in them.
+func soughtCategories(policy guard.Policy) []detect.Category {
+	return slices.DeleteFunc(policy.Categories(), func(c detect.Category) bool {
+		own := slices.ContainsFunc(policy.Patterns, func(p detect.Pattern) bool { return p.Category == c })
+		return detect.Describe(c).Strict && !policy.Strict && !own
+	})
 }
 
 func (s *Screen) policyTable(categories []detect.Category, binders *[]func(guard.Policy)) fyne.CanvasObject {
