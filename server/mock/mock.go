@@ -1,6 +1,7 @@
 // Package mock is a stand-in provider for demos and tests. It serves OpenAI's
-// Chat Completions, Completions, Embeddings, Responses and Models, and
-// Anthropic's Messages and count_tokens; the model's name picks the answer.
+// Chat Completions, Completions, Embeddings, Responses and Models,
+// Anthropic's Messages and count_tokens, and Gemini's API; the model's name
+// picks the answer.
 //
 // It imports nothing of Tunic, so what it reports having received is an
 // independent witness of what the guard let through.
@@ -20,7 +21,7 @@ const maxBody = 64 << 20
 // Options adjust a mock. The zero value works. Hooks are called on each
 // request's own goroutine.
 type Options struct {
-	// Key, if set, is required as a Bearer token or in x-api-key.
+	// Key, if set, is required as a Bearer token, or in x-api-key or x-goog-api-key.
 	Key string
 	// Pace is the pause before each streamed delta, unless the Reply sets one.
 	Pace time.Duration
@@ -66,6 +67,9 @@ func New(options Options) http.Handler {
 	p.route("POST "+string(Completions), p.generate((*responder).completion, (*responder).streamCompletion))
 	p.route("POST "+string(Responses), p.generate((*responder).response, (*responder).streamResponse))
 	p.route("POST "+string(Messages), p.generate((*responder).message, (*responder).streamMessage))
+	p.route("GET "+geminiModels, (*responder).models)
+	p.route("GET "+geminiModels+"/{model}", (*responder).model)
+	p.route("POST "+geminiModels+"/{call}", p.gemini)
 	p.route("/", func(x *responder) { x.fail(http.StatusNotFound, "the mock has no such route") })
 	return p.routes
 }
@@ -75,14 +79,16 @@ func (p *provider) route(pattern string, serve func(*responder)) {
 		body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBody))
 		x := &responder{w: w, r: r, serial: p.serial.Add(1)}
 		x.Request = Request{API: API(r.URL.Path), Method: r.Method, Query: r.URL.RawQuery, Header: r.Header, Body: body}
-		if err == nil && r.Method == http.MethodPost {
+		if call := r.PathValue("call"); err == nil && call != "" {
+			err = x.parseGemini(call)
+		} else if err == nil && r.Method == http.MethodPost {
 			err = x.parse()
 		}
 		if p.Observe != nil {
 			p.Observe(x.Request)
 		}
 		switch {
-		case p.Key != "" && r.Header.Get("Authorization") != "Bearer "+p.Key && r.Header.Get("X-Api-Key") != p.Key:
+		case p.Key != "" && r.Header.Get("Authorization") != "Bearer "+p.Key && r.Header.Get("X-Api-Key") != p.Key && r.Header.Get("X-Goog-Api-Key") != p.Key:
 			x.fail(http.StatusUnauthorized, "the mock does not know this key")
 		case err != nil:
 			x.fail(http.StatusBadRequest, "the mock cannot read the request: "+err.Error())

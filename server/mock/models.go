@@ -6,6 +6,9 @@ import (
 )
 
 func (x *responder) modelObject(name string) string {
+	if x.google() {
+		return geminiModel(name)
+	}
 	if x.anthropic() {
 		return jsonf(`{"type":"model","id":%s,"display_name":%s,"created_at":"2026-01-01T00:00:00Z"}`, name, name)
 	}
@@ -18,7 +21,9 @@ func (x *responder) models() {
 	for _, name := range names {
 		data = append(data, x.modelObject(name))
 	}
-	if x.anthropic() {
+	if x.google() {
+		x.send(`{"models":` + array(data) + "}")
+	} else if x.anthropic() {
 		x.send(`{"data":` + array(data) + jsonf(`,"has_more":false,"first_id":%s,"last_id":%s}`, names[0], names[len(names)-1]))
 	} else {
 		x.send(`{"object":"list","data":` + array(data) + "}")

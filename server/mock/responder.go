@@ -67,6 +67,8 @@ func (x *responder) anthropic() bool {
 	return x.API == Messages || x.API == CountTokens || x.Header.Get("Anthropic-Version") != ""
 }
 
+func (x *responder) google() bool { return strings.HasPrefix(x.r.URL.Path, "/v1beta/") }
+
 func (x *responder) fail(status int, message string) {
 	kind := "invalid_request_error"
 	switch {
@@ -80,7 +82,9 @@ func (x *responder) fail(status int, message string) {
 	}
 	x.w.Header().Set("Content-Type", "application/json")
 	x.w.WriteHeader(status)
-	if x.anthropic() {
+	if x.google() {
+		x.write(geminiError(status, message))
+	} else if x.anthropic() {
 		x.write(jsonf(`{"type":"error","error":{"type":%s,"message":%s}}`, kind, message))
 	} else {
 		x.write(jsonf(`{"error":{"message":%s,"type":%s,"param":null,"code":null}}`, message, kind))
