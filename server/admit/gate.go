@@ -1,7 +1,7 @@
 // Package admit knows who may call a server, by the hashes of their tokens, and
 // how much. Each tenant has a bucket of requests and one of tokens, which hold a
-// minute's allowance and fill steadily, and a cap on requests at once. A refusal
-// takes nothing from any.
+// minute's allowance and fill steadily, a cap on requests at once, and perhaps a
+// budget of tokens for each day and month. A refusal takes nothing from any.
 package admit
 
 import (
@@ -14,8 +14,13 @@ import (
 	"tunic/core/base/fault"
 )
 
-// MaxRequestID bounds a request id.
-const MaxRequestID = 128
+const (
+	// MaxRequestID bounds a request id.
+	MaxRequestID = 128
+	// costlyToRead is the tokens from which a request that is refused after it
+	// was read still counts as a request, so that it is not free to repeat.
+	costlyToRead = 16 << 10
+)
 
 // Store keeps the buckets, slots and request ids: a Memory or a Redis.
 type Store interface {
@@ -25,6 +30,8 @@ type Store interface {
 	charge(t *Ticket, tokens int)
 	// release frees the slot and takes requests and tokens, which may be negative.
 	release(t *Ticket, requests, tokens int)
+	// ledger is where the budgets outlive a restart.
+	ledger() *Ledger
 }
 
 type claim struct {
@@ -43,6 +50,9 @@ const (
 	tooManyAtOnce
 	outOfRequests
 	outOfTokens
+	dayIsSpent
+	monthIsSpent
+	recovering // Redis has lost the slots; ask again after the wait
 )
 
 type verdict struct {
@@ -64,13 +74,17 @@ type Gate struct {
 
 // NewGate returns a gate that needs no other service.
 func NewGate(hop fault.Hop, tenants *Tenants) *Gate {
-	return &Gate{Hop: hop, Tenants: tenants, Store: NewMemory()}
+	return &Gate{Hop: hop, Tenants: tenants, Store: NewMemory(new(Ledger))}
 }
 
 // Authenticate returns the owner of token, or a 401. Call it before reading a body.
 func (g *Gate) Authenticate(token string) (*Tenant, *fault.Error) {
 	if who, ok := g.Tenants.Lookup(token); ok {
 		return who, nil
+	}
+	if who := g.Tenants.find(token); who != nil {
+		return nil, fault.New(g.Hop, http.StatusUnauthorized, "key_expired",
+			"this key expired at "+who.Expires.UTC().Format(time.RFC3339)+"; ask the operator for a new one")
 	}
 	message := cmp.Or(g.UnknownToken, "this key is unknown or has been revoked; ask the operator for a new one")
 	if token == "" {
@@ -90,6 +104,12 @@ func (g *Gate) Admit(ctx context.Context, who *Tenant, requestID string, tokens 
 		return nil, g.unavailable("audit_unavailable", "the audit log cannot be written, perhaps because the disk is full")
 	}
 	ticket := &Ticket{gate: g, who: who}
+	if who.Limits.hasBudget() {
+		if g.Store.ledger().Err() != nil {
+			return nil, g.unavailable("store_unavailable", "the budgets cannot be saved, perhaps because the disk is full")
+		}
+		ticket.day, ticket.month = periodsAt(time.Now())
+	}
 	if refusal := g.take(ctx, claim{ticket: ticket, enter: true, id: requestID, tokens: tokens}); refusal != nil {
 		return nil, refusal
 	}
@@ -98,12 +118,18 @@ func (g *Gate) Admit(ctx context.Context, who *Tenant, requestID string, tokens 
 
 func (g *Gate) take(ctx context.Context, c claim) *fault.Error {
 	limits := c.ticket.who.Limits
-	if limits.TPM > 0 && c.tokens > limits.TPM {
-		return fault.New(g.Hop, http.StatusRequestEntityTooLarge, "never_fits", fmt.Sprintf(
-			"this request of about %d tokens can never fit the limit of %d tokens a minute; shorten it or ask the operator for more", c.tokens, limits.TPM))
+	for _, limit := range [...]struct {
+		tokens int
+		per    string
+	}{{limits.TPM, "minute"}, {limits.TokensPerDay, "day"}, {limits.TokensPerMonth, "month"}} {
+		if limit.tokens > 0 && c.tokens > limit.tokens {
+			return fault.New(g.Hop, http.StatusRequestEntityTooLarge, "never_fits", fmt.Sprintf(
+				"this request of about %d tokens can never fit the limit of %d tokens a %s; shorten it or ask the operator for more",
+				c.tokens, limit.tokens, limit.per))
+		}
 	}
 	v, err := g.Store.take(ctx, c)
-	switch {
+	switch year, month, day := time.Now().UTC().Date(); {
 	case err != nil && ctx.Err() != nil:
 		return fault.From(context.Cause(ctx), g.Hop)
 	case err != nil:
@@ -116,6 +142,10 @@ func (g *Gate) take(ctx context.Context, c claim) *fault.Error {
 		return g.tooMany(v, "request_limit", limits.RPM, "requests a minute")
 	case v.reason == outOfTokens:
 		return g.tooMany(v, "token_limit", limits.TPM, "tokens a minute")
+	case v.reason == dayIsSpent:
+		return g.overBudget("daily_budget", limits.TokensPerDay, "day", time.Date(year, month, day+1, 0, 0, 0, 0, time.UTC))
+	case v.reason == monthIsSpent:
+		return g.overBudget("monthly_budget", limits.TokensPerMonth, "month", time.Date(year, month+1, 1, 0, 0, 0, 0, time.UTC))
 	}
 	c.ticket.spent += c.tokens
 	return nil
@@ -127,6 +157,13 @@ func (g *Gate) tooMany(v verdict, code string, limit int, unit string) *fault.Er
 	return refusal
 }
 
+func (g *Gate) overBudget(code string, budget int, period string, renewed time.Time) *fault.Error {
+	refusal := fault.New(g.Hop, http.StatusTooManyRequests, code, fmt.Sprintf(
+		"the budget of %d tokens a %s has no room for this request; it is renewed at %s", budget, period, renewed.Format(time.RFC3339)))
+	refusal.RetryAfter = time.Until(renewed)
+	return refusal
+}
+
 func (g *Gate) unavailable(code, message string) *fault.Error {
 	refusal := fault.New(g.Hop, http.StatusServiceUnavailable, code, message)
 	refusal.RetryAfter = time.Second
@@ -135,16 +172,21 @@ func (g *Gate) unavailable(code, message string) *fault.Error {
 
 // Ticket is one admitted request. It is for one goroutine at a time.
 type Ticket struct {
-	gate  *Gate
-	who   *Tenant
-	spent int
-	ended bool
+	gate       *Gate
+	who        *Tenant
+	spent      int
+	ended      bool
+	day, month period // the budgets that it counts in, if who has any
 }
 
-// Take takes tokens once the request's size is known. A refusal cancels the ticket.
+// Take takes tokens once the request's size is known. A refusal ends the ticket.
 func (t *Ticket) Take(ctx context.Context, tokens int) *fault.Error {
 	refusal := t.gate.take(ctx, claim{ticket: t, tokens: tokens})
-	if refusal != nil {
+	switch {
+	case refusal == nil:
+	case tokens >= costlyToRead:
+		t.Settle(0)
+	default:
 		t.Cancel()
 	}
 	return refusal

@@ -18,7 +18,7 @@ import (
 
 func redisStore(t testing.TB, addr string, slotLife time.Duration) *Redis {
 	client := redis.NewClient(&redis.Options{Addr: addr, MaxRetries: -1})
-	store := newRedis(client, "gateway", slotLife)
+	store := newRedis(client, "gateway", new(Ledger), slotLife)
 	t.Cleanup(func() {
 		store.Close()
 		client.Close()
@@ -29,17 +29,17 @@ func redisStore(t testing.TB, addr string, slotLife time.Duration) *Redis {
 // caller is one tenant at two servers that share their state.
 type caller struct {
 	*testing.T
-	doors [2]*Gate
+	gates [2]*Gate
 	who   *Tenant
 	turn  atomic.Int64
 }
 
 func newCaller(t *testing.T, a, b Store, limits Limits) *caller {
-	return &caller{T: t, doors: [2]*Gate{{Store: a}, {Store: b}}, who: &Tenant{Name: t.Name(), Limits: limits}}
+	return &caller{T: t, gates: [2]*Gate{{Store: a}, {Store: b}}, who: &Tenant{Name: t.Name(), Limits: limits}}
 }
 
 func (c *caller) try(id string, tokens int) (*Ticket, *fault.Error) {
-	return c.doors[c.turn.Add(1)%2].Admit(c.Context(), c.who, id, tokens)
+	return c.gates[c.turn.Add(1)%2].Admit(c.Context(), c.who, id, tokens)
 }
 
 func (c *caller) admit(id string, tokens int) *Ticket {
@@ -146,6 +146,26 @@ var storeCases = []struct {
 			}
 		}
 	}},
+	{"a large request that was read is not free to repeat", Limits{RPM: 1, TPM: 10}, func(c *caller) {
+		if refusal := c.admit("", 0).Take(c.Context(), costlyToRead); refusal == nil {
+			c.Fatal("admitted")
+		}
+		c.refuse("", 0, 429, "request_limit")
+	}},
+	{"a day's budget runs out", Limits{TokensPerDay: 100, TokensPerMonth: 1000}, func(c *caller) {
+		c.refuse("", 101, 413, "never_fits")
+		c.admit("", 90).Settle(60)
+		c.refuse("", 41, 429, "daily_budget")
+		c.admit("", 40).Done()
+		if wait := c.refuse("", 0, 429, "daily_budget"); wait <= 0 || wait > 24*time.Hour {
+			c.Error(wait)
+		}
+	}},
+	{"a stream is charged to the month as it runs", Limits{TokensPerMonth: 100}, func(c *caller) {
+		c.admit("", 1).Charge(100)
+		c.eventually(false, 1)
+		c.refuse("", 0, 429, "monthly_budget")
+	}},
 	{"an id has a bound", Limits{}, func(c *caller) {
 		c.refuse(strings.Repeat("a", MaxRequestID+1), 0, 400, "bad_request_id")
 	}},
@@ -158,7 +178,7 @@ func TestStores(t *testing.T) {
 		}
 	}
 	t.Run("memory", func(t *testing.T) {
-		store := NewMemory()
+		store := NewMemory(new(Ledger))
 		run(t, store, store)
 	})
 	t.Run("redis", func(t *testing.T) {
@@ -169,7 +189,7 @@ func TestStores(t *testing.T) {
 
 func TestRetryAfterIsEnoughAndNoMore(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		store := NewMemory()
+		store := NewMemory(new(Ledger))
 		c := newCaller(t, store, store, Limits{RPM: 7, TPM: 1000})
 		c.admit("", 1000).Done()
 		for tokens := 200; tokens < 1000; tokens += 37 {
@@ -183,7 +203,7 @@ func TestRetryAfterIsEnoughAndNoMore(t *testing.T) {
 }
 
 func TestRequestIDsInMemoryAreBounded(t *testing.T) {
-	store := NewMemory()
+	store := NewMemory(new(Ledger))
 	c := newCaller(t, store, store, Limits{})
 	const total = 3*idGeneration + 5
 	for i := range total {
@@ -203,6 +223,22 @@ func TestSlotsLastAsLongAsTheirServer(t *testing.T) {
 	c.refuse("", 0, 429, "concurrency_limit")
 	crashing.Close()
 	c.eventually(true, 0)
+}
+
+func TestSlotsAndBudgetsOutliveARestartOfRedis(t *testing.T) {
+	server := testenv.Redis(t)
+	busy, other := redisStore(t, server.Addr, SlotLife), redisStore(t, server.Addr, SlotLife)
+	c := newCaller(t, other, other, Limits{Concurrency: 2, TokensPerDay: 100})
+	c.admit("", 30).Done()
+	atBusy := newCaller(t, busy, busy, c.who.Limits)
+	running := []*Ticket{atBusy.admit("", 25), atBusy.admit("", 25)}
+	server.Stop()
+	server.Start()
+	c.refuse("", 0, 429, "concurrency_limit")
+	atBusy.refuse("", 0, 429, "concurrency_limit")
+	running[0].Done()
+	c.refuse("", 21, 429, "daily_budget")
+	c.admit("", 20)
 }
 
 func TestNothingIsAdmittedUnrecorded(t *testing.T) {
@@ -226,6 +262,6 @@ func BenchmarkAdmit(b *testing.B) {
 			ticket.Done()
 		}
 	}
-	b.Run("memory", func(b *testing.B) { run(b, NewMemory()) })
+	b.Run("memory", func(b *testing.B) { run(b, NewMemory(new(Ledger))) })
 	b.Run("redis", func(b *testing.B) { run(b, redisStore(b, testenv.Redis(b).Addr, SlotLife)) })
 }

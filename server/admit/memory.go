@@ -20,10 +20,13 @@ const (
 type Memory struct {
 	accounts sync.Map // name → *account
 	seed     maphash.Seed
+	budgets  *Ledger
 }
 
-// NewMemory returns an empty store.
-func NewMemory() *Memory { return &Memory{seed: maphash.MakeSeed()} }
+// NewMemory returns a store with full buckets.
+func NewMemory(budgets *Ledger) *Memory { return &Memory{seed: maphash.MakeSeed(), budgets: budgets} }
+
+func (m *Memory) ledger() *Ledger { return m.budgets }
 
 type account struct {
 	sync.Mutex
@@ -76,6 +79,15 @@ func (m *Memory) take(_ context.Context, c claim) (verdict, error) {
 	if c.id != "" && a.knows(id) {
 		return verdict{reason: repeatedID}, nil
 	}
+	if limits.hasBudget() {
+		spent := func(used, budget int) bool { return budget > 0 && used+max(c.tokens, 1) > budget }
+		switch day, month := m.budgets.used(c.ticket); {
+		case spent(month, limits.TokensPerMonth):
+			return verdict{reason: monthIsSpent}, nil
+		case spent(day, limits.TokensPerDay):
+			return verdict{reason: dayIsSpent}, nil
+		}
+	}
 	requests := 0
 	if c.enter {
 		requests = 1
@@ -91,6 +103,7 @@ func (m *Memory) take(_ context.Context, c claim) (verdict, error) {
 	a.running += requests
 	a.requests.add(float64(requests), limits.RPM)
 	a.tokens.add(float64(c.tokens), limits.TPM)
+	m.budgets.add(c.ticket, c.tokens)
 	if c.id != "" {
 		a.ids[id] = struct{}{}
 	}
@@ -110,6 +123,7 @@ func (m *Memory) charge(t *Ticket, tokens int) {
 	a := m.lock(t)
 	defer a.Unlock()
 	a.tokens.add(float64(tokens), t.who.Limits.TPM)
+	m.budgets.add(t, tokens)
 }
 
 func (m *Memory) release(t *Ticket, requests, tokens int) {
@@ -118,4 +132,5 @@ func (m *Memory) release(t *Ticket, requests, tokens int) {
 	a.running--
 	a.requests.add(float64(requests), t.who.Limits.RPM)
 	a.tokens.add(float64(tokens), t.who.Limits.TPM)
+	m.budgets.add(t, tokens)
 }

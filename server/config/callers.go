@@ -4,7 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -25,13 +27,18 @@ const (
 // Limits are a caller's allowances. One that is left out has its default, and 0
 // means no limit.
 type Limits struct {
-	RPM         *int `yaml:"rpm,omitempty"`
-	TPM         *int `yaml:"tpm,omitempty"`
-	Concurrency *int `yaml:"concurrency,omitempty"`
+	RPM            *int `yaml:"rpm,omitempty"`
+	TPM            *int `yaml:"tpm,omitempty"`
+	Concurrency    *int `yaml:"concurrency,omitempty"`
+	TokensPerDay   *int `yaml:"tokens_per_day,omitempty"`
+	TokensPerMonth *int `yaml:"tokens_per_month,omitempty"`
 }
 
 func (l Limits) withDefaults(base admit.Limits) admit.Limits {
-	return admit.Limits{RPM: valueOr(l.RPM, base.RPM), TPM: valueOr(l.TPM, base.TPM), Concurrency: valueOr(l.Concurrency, base.Concurrency)}
+	return admit.Limits{
+		RPM: valueOr(l.RPM, base.RPM), TPM: valueOr(l.TPM, base.TPM), Concurrency: valueOr(l.Concurrency, base.Concurrency),
+		TokensPerDay: valueOr(l.TokensPerDay, base.TokensPerDay), TokensPerMonth: valueOr(l.TokensPerMonth, base.TokensPerMonth),
+	}
 }
 
 func (l Limits) check() error {
@@ -41,13 +48,29 @@ func (l Limits) check() error {
 		}
 		return nil
 	}
-	return firstError(check("rpm", l.RPM), check("tpm", l.TPM), check("concurrency", l.Concurrency))
+	return firstError(check("rpm", l.RPM), check("tpm", l.TPM), check("concurrency", l.Concurrency),
+		check("tokens_per_day", l.TokensPerDay), check("tokens_per_month", l.TokensPerMonth))
 }
 
 // Caller is the owner of a token.
 type Caller struct {
-	Name string     `yaml:"name"`
-	Hash admit.Hash `yaml:"hash"`
+	Name   string `yaml:"name"`
+	Secret `yaml:",inline"`
+}
+
+// Secret is what a file keeps of a caller's token, and of the one that it had
+// before `rotate`.
+type Secret struct {
+	Hash            admit.Hash `yaml:"hash"`
+	Expires         Moment     `yaml:"expires,omitempty"`
+	PreviousHash    admit.Hash `yaml:"previous_hash,omitempty"`
+	PreviousExpires Moment     `yaml:"previous_expires,omitempty"`
+}
+
+func (c Caller) resolve() admit.Tenant {
+	return admit.Tenant{
+		Name: c.Name, Hash: c.Hash, Expires: time.Time(c.Expires), Previous: c.PreviousHash, PreviousExpires: time.Time(c.PreviousExpires),
+	}
 }
 
 // Tenant is a user of a relay.
@@ -59,18 +82,28 @@ type Tenant struct {
 // Key is a virtual key of a gateway: hashed, or as the operator chose it.
 type Key struct {
 	Tenant `yaml:",inline"`
-	Key    string `yaml:"key"`
+	Key    string   `yaml:"key,omitempty"`
+	Models []string `yaml:"models,omitempty"`
 }
 
 func (t Tenant) resolve(byDefault Limits) admit.Tenant {
-	return admit.Tenant{Name: t.Name, Hash: t.Hash, Limits: t.withDefaults(byDefault.withDefaults(admit.DefaultLimits()))}
+	tenant := t.Caller.resolve()
+	tenant.Limits = t.withDefaults(byDefault.withDefaults(admit.DefaultLimits()))
+	return tenant
 }
 
 func (k Key) check() error {
-	if hashed := k.Hash != (admit.Hash{}); hashed == (k.Key != "") {
+	if hashed := !k.Hash.IsZero(); hashed == (k.Key != "") {
 		return errors.New("needs either a key or a hash")
 	}
-	return firstError(conf.At("key", checkSecret(k.Key)), k.Limits.check())
+	return firstError(conf.At("key", checkSecret(k.Key)), k.Limits.check(), checkModels(k.Models))
+}
+
+func checkModels(models []string) error {
+	if models != nil && len(models) == 0 || slices.Contains(models, "") {
+		return conf.Atf("models", "name each model that is allowed; leave the list out to allow all")
+	}
+	return nil
 }
 
 // bareVariable would else become a key that anybody can guess.
@@ -110,10 +143,16 @@ func checkCallers(list string, callers []admit.Tenant) error {
 			return conf.At(key+".name", err)
 		case names[foldName(caller.Name)]:
 			return conf.Atf(key+".name", "%q is used twice", caller.Name)
-		case caller.Hash == admit.Hash{}:
+		case caller.Hash.IsZero():
 			return conf.Atf(key, "needs a hash; `invite` writes one")
 		case hashes[caller.Hash] != "":
 			return conf.Atf(key, "has the same key as %q", hashes[caller.Hash])
+		case caller.Previous.IsZero() != caller.PreviousExpires.IsZero():
+			return conf.Atf(key, "previous_hash and previous_expires go together")
+		case hashes[caller.Previous] != "", caller.Previous == caller.Hash:
+			return conf.Atf(key+".previous_hash", "is used twice")
+		case !caller.Previous.IsZero():
+			hashes[caller.Previous] = caller.Name
 		}
 		names[foldName(caller.Name)], hashes[caller.Hash] = true, caller.Name
 	}

@@ -34,8 +34,9 @@ func Load(role Role, path string) (File, error) {
 	return parse(role, path, text, os.LookupEnv)
 }
 
-// Inspect is Load for a command whose shell need not hold the provider's key. If
-// a variable is unset, its value stays empty and only the file's form is checked.
+// Inspect is Load for a command whose shell need not hold the provider's key or
+// the certificate. If a variable is unset,
+// its value stays empty and only the file's form is checked.
 func Inspect(role Role, path string) (File, error) {
 	text, err := conf.Read(path)
 	if err != nil {
@@ -52,7 +53,9 @@ func missing(role Role, path string, err error) error {
 }
 
 func inspect(role Role, path string, text []byte) (File, error) {
-	file, err := parse(role, path, text, os.LookupEnv)
+	file := newFile(role, path)
+	file.Common().inspecting = true
+	err := conf.Parse(path, text, file, os.LookupEnv)
 	if errors.Is(err, conf.ErrUnset) {
 		file = newFile(role, path)
 		err = conf.ParsePartly(path, text, file)
@@ -95,24 +98,26 @@ func valueOr[T any](setting *T, byDefault T) T {
 	return *setting
 }
 
-// AuditFile returns the place of the audit log of a server of any kind.
-func AuditFile(path string) (string, error) {
+// AuditOf returns the audit settings of a server of any role, with the file's place resolved.
+func AuditOf(path string) (Audit, error) {
 	text, err := conf.Read(path)
 	if err != nil {
-		return "", err
+		return Audit{}, err
 	}
 	var closest *conf.Error // the kind that understood most of the file
 	for _, role := range []Role{RoleGateway, RoleRelay, RoleExit} {
 		file, err := inspect(role, path, text)
 		if err == nil && !file.Common().Audit.Enabled {
-			return "", fmt.Errorf("%s keeps no audit log", path)
+			return Audit{}, fmt.Errorf("%s keeps no audit log", path)
 		}
 		if err == nil {
-			return file.Common().Resolve(file.Common().Audit.File), nil
+			settings := file.Common().Audit
+			settings.File = file.Common().Resolve(settings.File)
+			return settings, nil
 		}
 		if located, _ := errors.AsType[*conf.Error](err); closest == nil || located.Line > closest.Line {
 			closest = located
 		}
 	}
-	return "", closest
+	return Audit{}, closest
 }

@@ -46,7 +46,7 @@ func (c Cells) Shape() shape.Cells {
 // Callers implements File.
 func (e *Exit) Callers() (callers []admit.Tenant) {
 	for _, relay := range e.Relays {
-		callers = append(callers, admit.Tenant{Name: relay.Name, Hash: relay.Hash})
+		callers = append(callers, relay.resolve())
 	}
 	return callers
 }
@@ -75,7 +75,10 @@ func (e *Exit) Dials() (links []invite.Link) {
 
 // indexOfDial returns the index of the relay that made a dial link, or -1.
 func (e *Exit) indexOfDial(dial invite.Link) int {
-	return slices.IndexFunc(e.Relays, func(relay Caller) bool { return link.DialToken(relay.Hash) == dial.Token })
+	return slices.IndexFunc(e.Relays, func(relay Caller) bool {
+		inGrace := time.Now().Before(time.Time(relay.PreviousExpires))
+		return link.DialToken(relay.Hash) == dial.Token || inGrace && link.DialToken(relay.PreviousHash) == dial.Token
+	})
 }
 
 // Check implements File.
@@ -100,10 +103,14 @@ func (e *Exit) Check() error {
 			return conf.At(itemKey("dial", i), err)
 		}
 	}
-	_, linkErr := e.link(invite.ToExit, e.URL, invite.Token{})
+	var urlErr error
+	if e.Listen != NoListener {
+		urlErr = e.checkURL(e.URL)
+	}
+	store, _ := e.RedisOptions() // e.check reports its error
 	_, routerErr := e.Router()
 	_, suiteErr := ohttp.ParseSuite(e.Suite)
 	_, cellsErr := e.Cells.Shape().Check()
-	return firstError(e.check(), linkErr, e.checkTimeouts(), conf.At("providers", routerErr), conf.At("suite", suiteErr),
+	return firstError(e.check(), conf.At("url", urlErr), conf.At("redis", store.checkForExit()), e.checkTimeouts(), conf.At("providers", routerErr), conf.At("suite", suiteErr),
 		conf.At("cells", cellsErr), e.checkPolicy(), checkCallers("relays", e.Callers()))
 }

@@ -24,7 +24,9 @@ func (g *Gateway) Callers() (callers []admit.Tenant) {
 		if key.Key != "" {
 			key.Hash = admit.HashOf(key.Key)
 		}
-		callers = append(callers, key.resolve(g.Limits))
+		caller := key.resolve(g.Limits)
+		caller.Models = key.Models
+		callers = append(callers, caller)
 	}
 	return callers
 }

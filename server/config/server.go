@@ -11,8 +11,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/redis/go-redis/v9"
-
 	"tunic/core/base/audit"
 	"tunic/core/base/conf"
 	"tunic/core/oblivious/invite"
@@ -34,6 +32,8 @@ type Server struct {
 
 	role Role
 	path string
+	// inspecting leaves the certificate unread, so that a caller can be revoked without it.
+	inspecting bool
 }
 
 // TLS says how the listener is secured.
@@ -75,6 +75,13 @@ func (s *Server) Resolve(name string) string {
 	return filepath.Join(filepath.Dir(s.path), name)
 }
 
+// BudgetFile returns the place of the tokens that callers have spent: beside
+// the audit log, where the server may write.
+func (s *Server) BudgetFile() string {
+	log := s.Resolve(s.Audit.File)
+	return strings.TrimSuffix(strings.TrimSuffix(log, filepath.Ext(log)), ".audit") + ".budgets.json"
+}
+
 // Certificate reads the listener's certificate. It is nil if there is none.
 func (s *Server) Certificate() (*tls.Certificate, error) {
 	if s.TLS.Cert == "" && s.TLS.Key == "" {
@@ -113,7 +120,10 @@ func (s *Server) link(kind invite.Kind, address string, token invite.Token) (inv
 }
 
 func (s *Server) check() error {
-	_, certErr := s.Certificate()
+	var certErr error
+	if !s.inspecting {
+		_, certErr = s.Certificate()
+	}
 	switch {
 	case s.Version != Version:
 		return conf.Atf("version", "this tunicd reads version %d", Version)
@@ -186,17 +196,4 @@ func (s *Server) checkURL(address string) error {
 		return errors.New("the URL must have no path unless a proxy is in front")
 	}
 	return nil
-}
-
-// RedisOptions is nil if the server keeps its state in memory.
-func (s *Server) RedisOptions() (*redis.Options, error) {
-	if s.Redis == "" {
-		return nil, nil
-	}
-	options, err := redis.ParseURL(s.Redis)
-	if err != nil {
-		// The library's error quotes the URL, password and all.
-		return nil, errors.New("expected redis://[user:password@]host:port[/db], rediss://… or unix://…")
-	}
-	return options, nil
 }

@@ -51,6 +51,8 @@ type Daemon struct {
 	redis       *redis.Client // nil with no Redis
 	limits      *admit.Redis  // nil with no Redis, and at an exit
 	log         *audit.Log    // nil if auditing is off
+	totals      *audit.Totals
+	budgets     *admit.Ledger // nil at an exit
 	metrics     *metrics
 	service     service
 
@@ -97,6 +99,12 @@ func (d *Daemon) start() (err error) {
 			return fmt.Errorf("audit log: %w", err)
 		}
 	}
+	d.totals = audit.NewTotals(d.log)
+	if d.role != config.RoleExit {
+		if d.budgets, err = admit.OpenLedger(common.BudgetFile(), d.logger); err != nil {
+			return fmt.Errorf("budgets: %w", err)
+		}
+	}
 	if d.redis, err = connectRedis(common, d.logger); err != nil {
 		return err
 	}
@@ -138,8 +146,9 @@ func (d *Daemon) start() (err error) {
 
 func (d *Daemon) newGate() *admit.Gate {
 	gate := admit.NewGate(d.role.Hop(), d.callers)
+	gate.Store = admit.NewMemory(d.budgets)
 	if d.redis != nil {
-		d.limits = admit.NewRedis(d.redis, string(d.role))
+		d.limits = admit.NewRedis(d.redis, string(d.role), d.budgets)
 		gate.Store = d.limits
 	}
 	if d.log != nil {
@@ -237,10 +246,15 @@ func (d *Daemon) Stop(ctx context.Context) error {
 	if d.redis != nil {
 		d.redis.Close()
 	}
-	if d.log != nil {
-		return d.log.Close()
+	var err error
+	if d.budgets != nil {
+		err = d.budgets.Close()
 	}
-	return nil
+	if d.log != nil {
+		d.totals.Flush()
+		err = errors.Join(err, d.log.Close())
+	}
+	return err
 }
 
 func shutDown(ctx context.Context, server *http.Server) {

@@ -14,6 +14,7 @@ import (
 
 	"go.uber.org/goleak"
 
+	"tunic/core/base/audit"
 	"tunic/core/base/conf"
 	"tunic/core/oblivious/invite"
 	"tunic/core/oblivious/wire"
@@ -112,8 +113,9 @@ func TestFullDiskRefusesRequestsUntilThereIsRoom(t *testing.T) {
 	}
 	must(0, os.Remove(g.auditFile()))
 	testenv.Eventually(t, "requests pass again", func() bool { sent++; return g.status("k") == http.StatusOK })
-	if lines := g.auditLines(t); len(lines) != sent {
-		t.Errorf("%d lines for %d requests", len(lines), sent)
+	must(0, g.stop())
+	if usage := must(audit.Sum([]string{g.auditFile()}, time.Time{})).Usage; usage[0].Requests != sent {
+		t.Errorf("%+v for %d requests", usage, sent)
 	}
 }
 

@@ -8,7 +8,6 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"tunic/core/base/audit"
 	"tunic/core/base/fault"
 	"tunic/core/base/httpx"
 	"tunic/core/guard"
@@ -25,7 +24,6 @@ import (
 type exitService struct {
 	*exit.Exit
 	daemon   *Daemon
-	totals   *audit.Totals
 	upstream atomic.Pointer[upstream]
 
 	mu    sync.Mutex
@@ -48,10 +46,10 @@ func newExit(d *Daemon, file *config.Exit) (service, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &exitService{daemon: d, totals: audit.NewTotals(d.log), links: map[invite.Link]relayLink{}}
+	e := &exitService{daemon: d, links: map[invite.Link]relayLink{}}
 	settings := exit.Config{
 		Identity: file.Identity, Relays: d.callers, Provider: e, Rotation: file.Rotation, Suite: suite,
-		Cells: file.Cells.Shape(), Audit: d.recorder(e.totals.Add), Logger: d.logger,
+		Cells: file.Cells.Shape(), Audit: d.recorder(d.totals.Add), Logger: d.logger,
 	}
 	if d.redis != nil {
 		settings.Store = replay.NewRedis(d.redis, file.Identity.ExitKey())
@@ -60,7 +58,7 @@ func newExit(d *Daemon, file *config.Exit) (service, error) {
 		return nil, err
 	}
 	// A Redis that is only away is no reason not to start.
-	if err := e.Ready(); errors.Is(err, replay.ErrPersistent) {
+	if err := e.Ready(); errors.Is(err, replay.ErrUnfit) {
 		return nil, err
 	}
 	return e, nil
@@ -138,7 +136,6 @@ func (e *exitService) drain(ctx context.Context) {
 }
 
 func (e *exitService) close() {
-	e.totals.Flush()
 	if last := e.upstream.Load(); last != nil {
 		last.router.Close()
 	}

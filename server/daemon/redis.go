@@ -18,10 +18,32 @@ const redisTimeout = 2 * time.Second
 
 // connectRedis returns nil if no Redis is configured. It does not wait for one.
 func connectRedis(server *config.Server, logger *slog.Logger) (*redis.Client, error) {
-	options, err := server.RedisOptions()
-	if options == nil {
+	switch way, err := server.RedisOptions(); {
+	case way.Direct != nil:
+		return connectDirectly(way.Direct, logger), nil
+	case way.Sentinel != nil:
+		return connectBySentinel(way.Sentinel, logger), nil
+	default:
 		return nil, err
 	}
+}
+
+func connectBySentinel(options *redis.FailoverOptions, logger *slog.Logger) *redis.Client {
+	options.MaxRetries = -1 // as below
+	options.DialTimeout, options.ReadTimeout, options.WriteTimeout, options.PoolTimeout = redisTimeout, redisTimeout, redisTimeout, redisTimeout
+	options.DisableIdentity, options.DialerRetries = true, 1
+	options.ReplicaOnly, options.RouteByLatency, options.RouteRandomly = false, false, false // every call writes
+	if options.TLSConfig != nil {
+		options.TLSConfig.ServerName = "" // each server shows its own name, not that of the first Sentinel
+	}
+	client := redis.NewFailoverClient(options)
+	if err := client.Ping(context.Background()).Err(); err != nil {
+		logger.Error("cannot reach Redis through Sentinel; requests get 503 until it is back", "cause", err)
+	}
+	return client
+}
+
+func connectDirectly(options *redis.Options, logger *slog.Logger) *redis.Client {
 	// A command that timed out may have run, and must not take its share twice.
 	options.MaxRetries = -1
 	options.DialTimeout, options.ReadTimeout, options.WriteTimeout, options.PoolTimeout = redisTimeout, redisTimeout, redisTimeout, redisTimeout
@@ -50,5 +72,5 @@ func connectRedis(server *config.Server, logger *slog.Logger) (*redis.Client, er
 	if err := client.Ping(context.Background()).Err(); err != nil && !down.Load() {
 		logger.Error("Redis refuses this server; requests get 503", "cause", err)
 	}
-	return client, nil
+	return client
 }

@@ -36,7 +36,7 @@ func (r *relayService) apply(file config.File) error {
 		return err
 	}
 	d, next := r.daemon, &route{exit: exit}
-	settings := relay.Config{Gate: r.gate, ExitURL: exit.URL, Credential: exit.Token.Reveal(), Audit: d.recorder(d.log.Relay)}
+	settings := relay.Config{Gate: r.gate, ExitURL: exit.URL, Credential: exit.Token.Reveal(), Audit: d.recorder(d.totals.Add)}
 	if exit.URL == "" {
 		next.hub = link.NewHub(exit.Token, d.logger)
 		settings.ExitURL, settings.Transport, next.close = link.URL, next.hub, next.hub.Close

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"time"
 
-	"tunic/core/base/conf"
 	"tunic/server/admit"
 	"tunic/server/config"
 )
@@ -101,9 +100,7 @@ func (d *Daemon) reload() {
 	}
 	if d.refused = err; err != nil {
 		d.logger.Error("the new configuration is refused; the old one stays", "cause", err)
-		if errors.Is(err, conf.ErrUnset) {
-			d.revokeAnyway()
-		}
+		d.revokeAnyway()
 		return
 	}
 	d.logger.Info("reloaded the configuration", "invited", len(file.Callers()))
@@ -136,21 +133,29 @@ func (d *Daemon) apply(file config.File) error {
 	return nil
 }
 
-// revokeAnyway serves a file that names a variable which this process lacks.
-// `revoke` cannot know of that, and has told the operator that the key is gone.
+// revokeAnyway serves a file that is good but for a variable or a certificate that
+// this process lacks. `revoke` takes such a file, and has told the operator that the key is gone.
 func (d *Daemon) revokeAnyway() {
 	file, err := config.Inspect(d.role, d.path)
 	if err != nil {
 		return
 	}
-	listed := map[string]admit.Hash{}
+	listed := map[string]admit.Tenant{}
 	for _, caller := range file.Callers() {
-		listed[caller.Name] = caller.Hash
+		listed[caller.Name] = caller
 	}
-	d.callers.Replace(slices.DeleteFunc(d.callers.All(), func(caller admit.Tenant) bool {
-		hash, ok := listed[caller.Name]
-		return !ok || hash != caller.Hash && hash != admit.Hash{}
-	}))
+	var kept []admit.Tenant
+	for _, caller := range d.callers.All() {
+		switch now, ok := listed[caller.Name]; {
+		case !ok:
+		case now.Hash == caller.Hash, now.Hash.IsZero(): // zero if the key is in the missing variable
+			kept = append(kept, caller)
+		case now.Previous == caller.Hash:
+			caller.Hash, caller.Expires, caller.Previous, caller.PreviousExpires = now.Hash, now.Expires, now.Previous, now.PreviousExpires
+			kept = append(kept, caller)
+		}
+	}
+	d.callers.Replace(kept)
 }
 
 func needRestart(started, next config.File) (keys []string) {

@@ -28,7 +28,7 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header()[wire.RequestID] = []string{record.RequestID}
 	if refusal := g.serve(w, r, &record); refusal != nil {
 		dialect.WriteError(w, r, refusal)
-		record.Status, record.Reason = refusal.Status, refusal.Code
+		record.Status, record.Reason, record.Refused = refusal.Status, refusal.Code, true
 	}
 	record.Latency = time.Since(record.Time)
 	g.Audit(record)
@@ -51,7 +51,11 @@ func (g *Gateway) serve(w http.ResponseWriter, r *http.Request, record *audit.Re
 	defer ticket.Done()
 	outcome := g.Guard.Serve(w, r, guard.Call{
 		Scope: who.Name,
-		Admit: func(request *guard.Request) *fault.Error { return ticket.Take(r.Context(), request.PromptTokens) },
+		Admit: func(request *guard.Request) *fault.Error {
+			refusal := ticket.Take(r.Context(), request.PromptTokens)
+			record.Refused = refusal != nil
+			return refusal
+		},
 	})
 	record.Model, record.Stream, record.Status = outcome.Model, outcome.Stream, outcome.Status
 	record.Input, record.Output, record.Blocked = outcome.Input, outcome.Output, outcome.Blocked

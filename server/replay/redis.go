@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -14,8 +15,16 @@ import (
 	"tunic/core/oblivious/keyset"
 )
 
-// ErrPersistent reports a Redis that would write the exit's keys to disk.
-var ErrPersistent = errors.New(`the exit's Redis saves to disk, where keys would outlive their time: start it with --save "" --appendonly no`)
+var (
+	// ErrUnfit is in each error about a Redis that an exit must not use.
+	ErrUnfit = errors.New("the exit's Redis is unfit")
+	// ErrPersistent reports a Redis that would write the exit's keys to disk.
+	ErrPersistent = fmt.Errorf(`%w: it saves to disk, where keys would outlive their time; start it with --save "" --appendonly no`, ErrUnfit)
+	// ErrReplicated reports a Redis that would copy them to another.
+	ErrReplicated = fmt.Errorf("%w: it has a replica or is one, where keys could outlive their time; use one that stands alone", ErrUnfit)
+	// ErrNoInfo reports a Redis that cannot be asked whether it has restarted or has replicas.
+	ErrNoInfo = fmt.Errorf("%w: it refuses the INFO command; allow it, as with the ACL rule +info", ErrUnfit)
+)
 
 // Redis is the Store that several exits with one identity share. Each key is
 // one hash, which also holds its marks.
@@ -76,6 +85,9 @@ return 'retired'`)
 
 // Keys implements Store.
 func (r *Redis) Keys(ctx context.Context) ([]Key, error) {
+	if err := r.checkAlone(ctx); err != nil {
+		return nil, err
+	}
 	found, err := keysScript.Run(ctx, r.client, r.slots).StringSlice()
 	if err != nil {
 		return nil, err
@@ -92,8 +104,23 @@ func (r *Redis) Keys(ctx context.Context) ([]Key, error) {
 	return keys, nil
 }
 
-// Add implements Store. It refuses a server that says it saves to disk.
+func (r *Redis) checkAlone(ctx context.Context) error {
+	switch info, err := r.client.Info(ctx, "replication").Result(); {
+	case redis.HasErrorPrefix(err, "NOPERM"), redis.HasErrorPrefix(err, "unknown command"):
+		return ErrNoInfo
+	case err != nil:
+		return err
+	case !strings.Contains(info, "role:master\r") || !strings.Contains(info, "connected_slaves:0\r"):
+		return ErrReplicated
+	}
+	return nil
+}
+
+// Add implements Store. It refuses a server that says it saves to disk or has replicas.
 func (r *Redis) Add(ctx context.Context, name string, sealed []byte, period time.Duration) error {
+	if err := r.checkAlone(ctx); err != nil {
+		return err
+	}
 	for setting, off := range map[string]string{"save": "", "appendonly": "no"} {
 		// Hosted services turn CONFIG off, and then there is no telling.
 		if value, known := r.client.ConfigGet(ctx, setting).Val()[setting]; known && value != off {

@@ -48,6 +48,7 @@ type Log struct {
 	encoder *json.Encoder
 	timer   *time.Timer
 	closed  bool
+	noted   int64 // the dropped lines that the log itself has told of
 
 	flushing sync.Mutex
 	batch    []byte
@@ -72,7 +73,7 @@ func Open(options Options) (*Log, error) {
 	return l, errors.Join(err, file.Close())
 }
 
-func writeLine[T relayLine | gatewayLine | totalsLine](l *Log, line T) {
+func writeLine[T requestLine | totalsLine](l *Log, line T) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.closed || l.pending.Len() >= maxPending || l.encoder.Encode(&line) != nil {
@@ -107,6 +108,7 @@ func (l *Log) Close() error {
 	}
 	l.mu.Unlock()
 	l.flush()
+	l.flush() // the first may have added a line on what was lost
 	return l.Err()
 }
 
@@ -123,6 +125,10 @@ func (l *Log) flush() {
 	defer l.mu.Unlock()
 	l.pending.Next(written)
 	l.report(err)
+	if lost := l.Dropped() - l.noted; lost > 0 && err == nil {
+		_ = l.encoder.Encode(lossLine{Version, time.Now().UTC().Format(timeLayout), lost}) // it has no field that could fail
+		l.noted += lost
+	}
 	switch {
 	case l.closed || l.pending.Len() == 0:
 		l.timer = nil

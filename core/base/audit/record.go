@@ -1,5 +1,5 @@
 // Package audit writes what a server did as lines of JSON, never what was said:
-// a line per request at a gateway or relay, and totals per minute at an exit.
+// a line per request at a gateway, and totals per minute at a relay or an exit.
 package audit
 
 import (
@@ -28,13 +28,14 @@ type Record struct {
 	CompletionTokens int
 	Input, Output    Counts
 	Blocked          bool
+	Refused          bool   // turned away at no cost to the caller, who can repeat that without end
 	Reason           string // a fault's code; empty if all went well
 }
 
 // timeLayout is RFC 3339 in UTC, at a fixed width so that lines sort as text.
 const timeLayout = "2006-01-02T15:04:05.000Z"
 
-type relayLine struct {
+type requestLine struct {
 	Version          int    `json:"v"`
 	Time             string `json:"ts"`
 	RequestID        string `json:"request_id"`
@@ -45,30 +46,26 @@ type relayLine struct {
 	PromptTokens     int    `json:"prompt_tokens_est"`
 	CompletionTokens int    `json:"completion_tokens_est"`
 	Reason           string `json:"reason"`
+	Model            string `json:"model"`
+	Stream           bool   `json:"stream"`
+	Input            Counts `json:"pii_input"`
+	Output           Counts `json:"pii_output"`
+	Blocked          bool   `json:"blocked"`
 }
 
-type gatewayLine struct {
-	relayLine
-	Model   string `json:"model"`
-	Stream  bool   `json:"stream"`
-	Input   Counts `json:"pii_input"`
-	Output  Counts `json:"pii_output"`
-	Blocked bool   `json:"blocked"`
+// lossLine stands for lines that were dropped before its time.
+type lossLine struct {
+	Version int    `json:"v"`
+	Time    string `json:"ts"`
+	Lost    int64  `json:"lost"`
 }
 
-func (r *Record) relayLine() relayLine {
-	return relayLine{
-		Version, r.Time.UTC().Format(timeLayout), r.RequestID, r.Key, r.Path,
-		r.Status, r.Latency.Milliseconds(), r.PromptTokens, r.CompletionTokens, r.Reason,
-	}
-}
-
-// Relay writes the fields of r that a relay can know.
-func (l *Log) Relay(r Record) { writeLine(l, r.relayLine()) }
-
-// Gateway writes all of r.
-func (l *Log) Gateway(r Record) {
-	writeLine(l, gatewayLine{r.relayLine(), r.Model, r.Stream, orEmpty(r.Input), orEmpty(r.Output), r.Blocked})
+// Write gives r a line of its own.
+func (l *Log) Write(r Record) {
+	writeLine(l, requestLine{
+		Version, r.Time.UTC().Format(timeLayout), r.RequestID, r.Key, r.Path, r.Status, r.Latency.Milliseconds(),
+		r.PromptTokens, r.CompletionTokens, r.Reason, r.Model, r.Stream, orEmpty(r.Input), orEmpty(r.Output), r.Blocked,
+	})
 }
 
 var noCounts = Counts{}

@@ -2,24 +2,34 @@ package audit
 
 import (
 	"maps"
+	"net/http"
 	"slices"
 	"sync"
 	"time"
 )
 
+// refusalLines is how many of a key's refusals in a minute get a line of their
+// own. A client in a retry loop would else rotate all history away.
+const refusalLines = 10
+
 // totalsLine has no time of a request, and no model: nothing that would pick
 // one request out of its minute.
 type totalsLine struct {
-	Version  int            `json:"v"`
-	Time     string         `json:"ts"`
-	Key      string         `json:"key"`
-	Requests int            `json:"requests"`
-	Statuses map[int]int    `json:"statuses"`
-	Reasons  map[string]int `json:"reasons"`
+	Version          int            `json:"v"`
+	Time             string         `json:"ts"`
+	Key              string         `json:"key"`
+	Requests         int            `json:"requests"`
+	Statuses         map[int]int    `json:"statuses"`
+	Reasons          map[string]int `json:"reasons"`
+	Broken           int            `json:"broken,omitempty"` // failed after a good status
+	PromptTokens     int            `json:"prompt_tokens_est,omitempty"`
+	CompletionTokens int            `json:"completion_tokens_est,omitempty"`
+
+	listed int // refusals that had lines of their own, and are not counted here
 }
 
-// Totals sums an exit's requests, and writes one line for each relay that was
-// active in a minute. It is safe for concurrent use.
+// Totals sums requests, and writes one line for each key that was active in a
+// minute. It is safe for concurrent use.
 type Totals struct {
 	log *Log
 
@@ -35,11 +45,39 @@ func NewTotals(log *Log) *Totals { return &Totals{log: log, byKey: map[string]*t
 func (t *Totals) Add(r Record) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	t.line(r.Key).add(r)
+}
+
+// Itemize gives r a line of its own, unless it is one of many refusals, which
+// are only counted.
+func (t *Totals) Itemize(r Record) {
+	if !r.Refused || !t.countRefusal(r) {
+		t.log.Write(r)
+	}
+}
+
+func (t *Totals) countRefusal(r Record) (counted bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
 	line := t.line(r.Key)
+	if line.listed < refusalLines {
+		line.listed++
+		return false
+	}
+	line.add(r)
+	return true
+}
+
+func (line *totalsLine) add(r Record) {
 	line.Requests++
 	line.Statuses[r.Status]++
+	line.PromptTokens += r.PromptTokens
+	line.CompletionTokens += r.CompletionTokens
 	if r.Reason != "" {
 		line.Reasons[r.Reason]++
+		if r.Status < http.StatusBadRequest {
+			line.Broken++
+		}
 	}
 }
 
@@ -65,7 +103,9 @@ func (t *Totals) Flush() {
 		t.timer.Stop()
 	}
 	for _, key := range slices.Sorted(maps.Keys(t.byKey)) {
-		writeLine(t.log, *t.byKey[key])
+		if line := t.byKey[key]; line.Requests > 0 {
+			writeLine(t.log, *line)
+		}
 	}
 	clear(t.byKey)
 }

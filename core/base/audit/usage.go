@@ -38,32 +38,66 @@ func Files(path string) (files []string) {
 	return files
 }
 
-// anyLine is a line of a gateway, a relay or an exit.
+// anyLine is a line of any kind.
 type anyLine struct {
-	gatewayLine
+	requestLine
 	Statuses map[int]int `json:"statuses"`
+	Broken   int         `json:"broken"`
+	Lost     int         `json:"lost"`
 }
 
-// Sum adds up the lines from since on, in the order of the keys' names. It counts
-// the lines that it cannot read, such as one cut short by a power failure.
-func Sum(files []string, since time.Time) (usage []Usage, skipped int, err error) {
-	sum := summary{from: since.UTC().Format(timeLayout), byKey: map[string]*Usage{}}
+// Report is the sum of some files.
+type Report struct {
+	Usage   []Usage   // in the order of the keys' names
+	Skipped int       // lines that cannot be read, such as one cut short by a power failure
+	Lost    int       // lines of the period that the server could not write
+	Begins  time.Time // the time of the oldest line, in the period or not
+}
+
+// Sum adds up the lines from since on. Totals count if their minute ends after it.
+func Sum(files []string, since time.Time) (Report, error) {
+	sum := summary{
+		from: since.UTC().Format(timeLayout), fromMinute: since.UTC().Truncate(time.Minute).Format(timeLayout),
+		byKey: map[string]*Usage{},
+	}
 	for _, name := range files {
 		if err := sum.read(name); err != nil {
-			return nil, 0, err
+			return Report{}, err
 		}
 	}
-	usage = []Usage{}
+	report := Report{Usage: []Usage{}, Skipped: sum.skipped, Lost: sum.lost}
 	for _, key := range slices.Sorted(maps.Keys(sum.byKey)) {
-		usage = append(usage, *sum.byKey[key])
+		report.Usage = append(report.Usage, *sum.byKey[key])
 	}
-	return usage, sum.skipped, nil
+	report.Begins, _ = time.Parse(timeLayout, sum.oldest) // zero if there is no line
+	return report, nil
+}
+
+// Missing returns the files of the log at path that are gone from between others.
+func Missing(path string) (missing []string) {
+	files := Files(path)
+	for age := 0; len(files) > 0; age++ {
+		if name := aged(path, age); name == files[0] {
+			files = files[1:]
+		} else if age > 0 {
+			missing = append(missing, name)
+		}
+	}
+	return missing
+}
+
+// IsFull reports whether the log at path has all its older files, so that a
+// rotation may have dropped one.
+func IsFull(path string, keep int) bool {
+	_, err := os.Stat(aged(path, keep))
+	return err == nil
 }
 
 type summary struct {
-	from    string
-	byKey   map[string]*Usage
-	skipped int
+	from, fromMinute string
+	oldest           string
+	byKey            map[string]*Usage
+	skipped, lost    int
 }
 
 func (s *summary) read(name string) error {
@@ -82,7 +116,7 @@ func (s *summary) read(name string) error {
 			s.skipped++
 		case line.Version != Version:
 			return fmt.Errorf("%s:%d: the line has version %d; this tunicd reads %d", name, number, line.Version, Version)
-		case line.Time >= s.from:
+		default:
 			s.add(&line)
 		}
 	}
@@ -93,6 +127,15 @@ func (s *summary) read(name string) error {
 }
 
 func (s *summary) add(line *anyLine) {
+	if s.oldest == "" || line.Time < s.oldest {
+		s.oldest = line.Time
+	}
+	if line.Time < s.fromMinute || line.Time < s.from && line.Statuses == nil {
+		return
+	}
+	if s.lost += line.Lost; line.Lost > 0 {
+		return
+	}
 	u := s.byKey[line.Key]
 	if u == nil {
 		u = &Usage{Key: line.Key}
@@ -112,6 +155,7 @@ func (s *summary) add(line *anyLine) {
 			u.Failed += n
 		}
 	}
+	u.Failed += line.Broken
 	u.PromptTokens += line.PromptTokens
 	u.CompletionTokens += line.CompletionTokens
 	for _, n := range line.Input {

@@ -36,43 +36,123 @@ func Edit(path string, change func(text []byte) ([]byte, error)) error {
 	return Write(target, text)
 }
 
-// Append adds item, on one line, to the top-level list called key. Comments
+// Append adds items, each on one line, to the top-level list called key. Comments
 // stay, and unless the list is written as [a, b] so does every other byte.
-func Append[T any](text []byte, key string, item T) ([]byte, error) {
-	var node yaml.Node
-	if err := node.Encode(item); err != nil {
-		return nil, err
-	}
-	escape(&node)
-	node.Style |= yaml.FlowStyle
-	encoded, err := encode(&node)
-	if err != nil {
-		return nil, err
-	}
+func Append[T any](text []byte, key string, more ...T) ([]byte, error) {
 	l, err := findList(text, key)
 	if err != nil {
 		return nil, err
 	}
-	items := append(slices.Clone(l.value.Content), &node)
+	items := slices.Clone(l.value.Content)
+	for _, item := range more {
+		node, err := flowNode(item)
+		if err != nil {
+			return nil, err
+		}
+		items = append(items, node)
+	}
 	if l.inBrackets() {
 		return l.rewritten(items)
 	}
 	margin := strings.Repeat(" ", max(l.root.Column-1, 0))
-	added := margin + "  - " + string(encoded)
-	switch {
-	case l.value.Line == 0:
+	indent := margin + "  "
+	if len(l.value.Content) > 0 {
+		indent = indentation.FindString(l.lines[l.start(0)])
+	}
+	added, err := itemLines(indent, items[len(l.value.Content):]...)
+	if err != nil {
+		return nil, err
+	}
+	if l.value.Line == 0 {
 		added = margin + key + ":\n" + added
-	case len(l.value.Content) > 0:
-		added = indentation.FindString(l.lines[l.start(0)]) + "- " + string(encoded)
 	}
 	end := l.trim(l.end)
 	if end > 0 && !strings.HasSuffix(l.lines[end-1], "\n") {
 		added = "\n" + added
 	}
-	if strings.Contains(string(text), "\r\n") {
-		added = strings.ReplaceAll(added, "\n", "\r\n")
+	return l.checked([]byte(strings.Join(slices.Insert(l.lines, end, l.withLineEnds(added)), "")), items)
+}
+
+func flowNode[T any](item T) (*yaml.Node, error) {
+	var node yaml.Node
+	err := node.Encode(item)
+	escape(&node)
+	node.Style |= yaml.FlowStyle
+	return &node, err
+}
+
+func itemLines(indent string, items ...*yaml.Node) (string, error) {
+	var lines strings.Builder
+	for _, item := range items {
+		encoded, err := encode(item)
+		if err != nil {
+			return "", err
+		}
+		lines.WriteString(indent + "- " + string(encoded))
 	}
-	return l.checked([]byte(strings.Join(slices.Insert(l.lines, end, added), "")), items)
+	return lines.String(), nil
+}
+
+// withLineEnds gives added the line ends of the file.
+func (l *placedList) withLineEnds(added string) string {
+	if slices.ContainsFunc(l.lines, func(line string) bool { return strings.HasSuffix(line, "\r\n") }) {
+		return strings.ReplaceAll(added, "\n", "\r\n")
+	}
+	return added
+}
+
+// Update takes the keys in unset out of an item of the top-level list called
+// key, and sets those of fields. The item is then on one line, with the comments
+// that stood beside its values at the end.
+func Update[T any](text []byte, key string, index int, fields T, unset ...string) ([]byte, error) {
+	l, err := findList(text, key)
+	if err != nil {
+		return nil, err
+	}
+	given, err := flowNode(fields)
+	if err != nil {
+		return nil, err
+	}
+	if index >= len(l.value.Content) || l.value.Content[index].Kind != yaml.MappingNode {
+		return nil, fmt.Errorf("item %d of %s must be edited by hand", index, key)
+	}
+	for pair := range slices.Chunk(given.Content, 2) {
+		unset = append(unset, pair[0].Value)
+	}
+	items := slices.Clone(l.value.Content)
+	item := *items[index]
+	comments := takeComments(&item)
+	item.Style, item.Content, item.LineComment = yaml.FlowStyle, nil, strings.Join(comments, " ")
+	for pair := range slices.Chunk(items[index].Content, 2) {
+		if !slices.Contains(unset, pair[0].Value) {
+			item.Content = append(item.Content, pair...)
+		}
+	}
+	item.Content = append(item.Content, given.Content...)
+	items[index] = &item
+	if l.inBrackets() {
+		return l.rewritten(items)
+	}
+	start := l.start(index)
+	line, err := itemLines(indentation.FindString(l.lines[start]), &item)
+	if err != nil {
+		return nil, err
+	}
+	l.erase(index)
+	l.lines[start] = l.withLineEnds(line)
+	return l.checked([]byte(strings.Join(l.lines, "")), items)
+}
+
+// takeComments clears a node's comments, and returns those that share a line with a value.
+func takeComments(node *yaml.Node) (comments []string) {
+	if node.LineComment != "" {
+		comments = append(comments, node.LineComment)
+	}
+	node.HeadComment, node.LineComment, node.FootComment = "", "", ""
+	for _, child := range node.Content {
+		comments = append(comments, takeComments(child)...)
+	}
+	return comments
 }
 
 // Remove deletes an item of the top-level list called key, as Append adds one.
@@ -89,6 +169,12 @@ func Remove(text []byte, key string, index int) ([]byte, error) {
 	if l.inBrackets() {
 		return l.rewritten(items)
 	}
+	l.erase(index)
+	return l.checked([]byte(strings.Join(l.lines, "")), items)
+}
+
+// erase empties the lines of an item.
+func (l *placedList) erase(index int) {
 	end := l.end
 	if index+1 < len(l.value.Content) {
 		end = l.start(index + 1)
@@ -98,7 +184,6 @@ func Remove(text []byte, key string, index int) ([]byte, error) {
 			l.lines[i] = ""
 		}
 	}
-	return l.checked([]byte(strings.Join(l.lines, "")), items)
 }
 
 var (

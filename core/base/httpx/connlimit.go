@@ -17,7 +17,9 @@ type connLimit struct {
 	idleByTime list.List
 }
 
-func newConnLimit(limit int) *connLimit { return &connLimit{limit: limit, open: map[net.Conn]*list.Element{}} }
+func newConnLimit(limit int) *connLimit {
+	return &connLimit{limit: limit, open: map[net.Conn]*list.Element{}}
+}
 
 func (c *connLimit) observe(conn net.Conn, state http.ConnState) {
 	c.mu.Lock()

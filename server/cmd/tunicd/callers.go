@@ -1,55 +1,16 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"strconv"
+	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"tunic/server/admit"
 	"tunic/server/config"
 )
-
-var afterInvite = map[config.Role]string{
-	config.RoleExit:    "Send this link privately to the relay's operator, for `tunicd relay init --exit LINK`. Give users `tunicd exit key` yourself, not through the relay.",
-	config.RoleRelay:   "Send this invite privately to the user, for `tunic join INVITE --exit-key KEY`. They get KEY from the exit's operator.",
-	config.RoleGateway: "Applications use this as their API key.",
-}
-
-func (s *server) inviteCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "invite NAME", Short: "Let in one more " + s.caller + ", and print its secret", Args: oneArgument("NAME")}
-	var given admit.Limits
-	if defaults := admit.DefaultLimits(); s.role != config.RoleExit {
-		cmd.Flags().IntVar(&given.RPM, "rpm", defaults.RPM, "requests a minute; 0 means no limit")
-		cmd.Flags().IntVar(&given.TPM, "tpm", defaults.TPM, "tokens a minute; 0 means no limit")
-		cmd.Flags().IntVar(&given.Concurrency, "concurrency", defaults.Concurrency, "requests at once; 0 means no limit")
-	}
-	ifGiven := func(flag string, value *int) *int {
-		if cmd.Flags().Changed(flag) {
-			return value
-		}
-		return nil
-	}
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		limits := config.Limits{RPM: ifGiven("rpm", &given.RPM), TPM: ifGiven("tpm", &given.TPM), Concurrency: ifGiven("concurrency", &given.Concurrency)}
-		secret, err := config.Invite(s.role, s.path, args[0], limits)
-		if err != nil {
-			return err
-		}
-		ignoreSIGPIPE()
-		if _, err := fmt.Fprintln(cmd.OutOrStdout(), secret); err != nil {
-			// Nobody has the secret, and the name would stand in the way of another try.
-			if revokeErr := config.Revoke(s.role, s.path, args[0]); revokeErr != nil {
-				return errors.Join(err, revokeErr)
-			}
-			return fmt.Errorf("the invite is withdrawn: %w", err)
-		}
-		advise(cmd, "%s\nIt is shown only once.", afterInvite[s.role])
-		return nil
-	}
-	return cmd
-}
 
 func (s *server) revokeCommand() *cobra.Command {
 	return &cobra.Command{
@@ -72,18 +33,36 @@ func (s *server) listCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			rows := [][]string{{"NAME", "RPM", "TPM", "CONCURRENCY"}}
-			for _, caller := range file.Callers() {
-				rows = append(rows, []string{caller.Name, limit(caller.Limits.RPM), limit(caller.Limits.TPM), limit(caller.Limits.Concurrency)})
+			budgets, err := admit.OpenLedger(file.Common().BudgetFile(), nil)
+			if err != nil {
+				return err
 			}
-			if s.role == config.RoleExit { // relays have no limits
-				for i := range rows {
-					rows[i] = rows[i][:1]
-				}
-			}
-			return writeTable(cmd.OutOrStdout(), rows)
+			return writeTable(cmd.OutOrStdout(), s.callerRows(file.Callers(), budgets))
 		},
 	}
+}
+
+func (s *server) callerRows(callers []admit.Tenant, budgets *admit.Ledger) [][]string {
+	rows := [][]string{{"NAME", "RPM", "TPM", "CONCURRENCY", "TODAY", "THIS MONTH", "MODELS", "EXPIRES", "OLD SECRET UNTIL"}}
+	for _, caller := range callers {
+		limits := caller.Limits
+		today, thisMonth := budgets.Used(caller.Name)
+		row := []string{
+			caller.Name, limit(limits.RPM), limit(limits.TPM), limit(limits.Concurrency),
+			budget(today, limits.TokensPerDay), budget(thisMonth, limits.TokensPerMonth), strings.Join(caller.Models, ","), "", "",
+		}
+		if s.role == config.RoleExit { // relays have no limits
+			clear(row[1:4])
+		}
+		if !caller.Expires.IsZero() {
+			row[7] = config.Moment(caller.Expires).String()
+		}
+		if time.Now().Before(caller.PreviousExpires) {
+			row[8] = config.Moment(caller.PreviousExpires).String()
+		}
+		rows = append(rows, row)
+	}
+	return withoutEmptyColumns(rows)
 }
 
 func limit(n int) string {
@@ -91,4 +70,11 @@ func limit(n int) string {
 		return "unlimited"
 	}
 	return strconv.Itoa(n)
+}
+
+func budget(used, allowed int) string {
+	if allowed == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%d/%d", used, allowed)
 }

@@ -30,7 +30,7 @@ func (s server) command(short string) *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	cmd.PersistentFlags().StringVarP(&s.path, "config", "c", string(s.role)+".yaml", "the configuration `file`")
-	cmd.AddCommand(s.initCommand(), s.runCommand(), s.checkCommand(), s.inviteCommand(), s.listCommand(), s.revokeCommand())
+	cmd.AddCommand(s.initCommand(), s.runCommand(), s.checkCommand(), s.inviteCommand(), s.listCommand(), s.rotateCommand(), s.revokeCommand())
 	switch s.role {
 	case config.RoleExit:
 		cmd.AddCommand(s.keyCommand(), s.addDialCommand())

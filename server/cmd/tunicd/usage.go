@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -24,31 +26,31 @@ func usageCommand() *cobra.Command {
 		Long:    "Sum up audit logs by key: that of --config with its rotated files, or the files named.",
 		Example: "  tunicd usage --config gateway.yaml --since 24h",
 		RunE: func(cmd *cobra.Command, files []string) error {
-			from, err := parseSince(since)
+			from, err := parseTime("since", since, ago)
 			if err != nil {
 				return err
 			}
 			if (path == "") == (len(files) == 0) {
 				return errors.New("name either --config or audit files")
 			}
+			var log config.Audit
 			if path != "" {
-				log, err := config.AuditFile(path)
-				if err != nil {
+				if log, err = config.AuditOf(path); err != nil {
 					return err
 				}
-				files = audit.Files(log)
+				files = audit.Files(log.File)
 			}
-			usage, skipped, err := audit.Sum(files, from)
+			report, err := audit.Sum(files, from)
 			if err != nil {
 				return err
 			}
-			if skipped > 0 {
-				advise(cmd, "Skipped %d lines that are not audit lines.", skipped)
+			for _, cause := range gaps(report, from, log, files) {
+				advise(cmd, "%s", cause)
 			}
 			if asJSON {
-				return json.NewEncoder(cmd.OutOrStdout()).Encode(usage)
+				return json.NewEncoder(cmd.OutOrStdout()).Encode(report.Usage)
 			}
-			return writeTable(cmd.OutOrStdout(), usageRows(usage))
+			return writeTable(cmd.OutOrStdout(), usageRows(report.Usage))
 		},
 	}
 	cmd.Flags().StringVarP(&path, "config", "c", "", "the configuration `file` of a relay, exit or gateway")
@@ -57,24 +59,36 @@ func usageCommand() *cobra.Command {
 	return cmd
 }
 
-func parseSince(text string) (time.Time, error) {
-	if text == "" {
-		return time.Time{}, nil
+// rotatedName is a file that took its number in a rotation.
+var rotatedName = regexp.MustCompile(`\.\d+$`)
+
+// gaps says why a report may not cover its whole period. The log is the zero
+// value if the files were named one by one.
+func gaps(report audit.Report, from time.Time, log config.Audit, files []string) (causes []string) {
+	olderGone := log.File != "" && audit.IsFull(log.File, log.Keep)
+	if log.File == "" {
+		// Whether any is gone cannot be told, but none is if the log never rotated.
+		olderGone = slices.ContainsFunc(files, func(name string) bool { return rotatedName.MatchString(name) || len(audit.Files(name)) > 1 })
 	}
-	if ago, err := time.ParseDuration(text); err == nil && ago >= 0 {
-		return time.Now().Add(-ago), nil
+	switch begins := config.Moment(report.Begins); {
+	case !report.Begins.After(from):
+	case olderGone:
+		causes = append(causes, fmt.Sprintf("The period is incomplete: these files begin at %s, and older lines may have been rotated away.", begins))
+	case !from.IsZero():
+		causes = append(causes, fmt.Sprintf("The log begins at %s; if the server ran before that, the period is incomplete.", begins))
 	}
-	if days, ok := strings.CutSuffix(text, "d"); ok {
-		if n, err := strconv.ParseUint(days, 10, 16); err == nil {
-			return time.Now().UTC().AddDate(0, 0, -int(n)), nil
+	if log.File != "" {
+		for _, name := range audit.Missing(log.File) {
+			causes = append(causes, fmt.Sprintf("The period may be incomplete: %s is missing.", name))
 		}
 	}
-	for _, layout := range []string{time.DateOnly, time.RFC3339} {
-		if from, err := time.Parse(layout, text); err == nil {
-			return from, nil
-		}
+	if report.Lost > 0 {
+		causes = append(causes, fmt.Sprintf("The period is incomplete: the server could not write %d lines.", report.Lost))
 	}
-	return time.Time{}, fmt.Errorf("--since %q is not a duration such as 24h or 7d, a day such as 2027-01-31, or an RFC 3339 time", text)
+	if report.Skipped > 0 {
+		causes = append(causes, fmt.Sprintf("Skipped %d lines that are not audit lines.", report.Skipped))
+	}
+	return causes
 }
 
 func usageRows(usage []audit.Usage) [][]string {
