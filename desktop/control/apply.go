@@ -36,12 +36,13 @@ type setup struct {
 	key      string // localKey, or the demo's
 	address  string
 	profile  profile.Profile
+	proxy    profile.Proxy // that route was made with
 	stopDemo func()
 	route    *sidecar.Route
 	guard    *guard.Guard
 
-	listenErr, routeErr                       error // these stop requests
-	settingsErr, moveErr, keyErr, projectsErr error // these do not
+	listenErr, routeErr                                      error // these stop requests
+	settingsErr, moveErr, keyErr, projectsErr, containersErr error // these do not
 }
 
 func (s *setup) err() error { return cmp.Or(s.listenErr, s.routeErr) }
@@ -87,6 +88,7 @@ func (c *Controller) change(ctx context.Context, edit func(context.Context) erro
 	err := edit(ctx)
 	c.readSettings()
 	opened := c.applyAddress()
+	c.applyContainers()
 	c.applyKey(ctx)
 	c.applyRoute(ctx)
 	c.applyPolicy()
@@ -147,6 +149,22 @@ func (c *Controller) applyAddress() (opened net.Listener) {
 	return listener
 }
 
+// applyContainers opens or closes the socket for dev containers.
+func (c *Controller) applyContainers() {
+	s := &c.next
+	s.containersErr = nil
+	switch wanted := s.settings.Containers && c.options.Store != nil && !c.options.OneTool && !s.inDemo; {
+	case wanted && c.containers == nil:
+		listener, err := sidecar.ListenForContainers(c.options.Store.ContainerSocket())
+		if c.containers, s.containersErr = listener, err; err == nil {
+			c.workers.Go(func() { _ = c.server.Serve(listener) })
+		}
+	case !wanted && c.containers != nil:
+		c.containers.Close()
+		c.containers = nil
+	}
+}
+
 func (c *Controller) applyKey(ctx context.Context) {
 	s := &c.next
 	switch {
@@ -195,6 +213,9 @@ func (c *Controller) applyRoute(ctx context.Context) {
 		return
 	}
 	chosen, err := s.settings.Chosen()
+	if c.options.Profile != "" {
+		chosen, err = s.settings.Named(c.options.Profile)
+	}
 	if err == nil && c.options.Store == nil {
 		err = errNoStore
 	}
@@ -202,15 +223,16 @@ func (c *Controller) applyRoute(ctx context.Context) {
 		s.dropRoute(err)
 		return
 	}
+	same := chosen.Digest() == s.profile.Digest() && s.settings.Proxy == s.proxy
 	// A locked keychain is asked again only on Reload: each time is a prompt.
-	if chosen == s.profile && (s.route != nil || errors.Is(s.routeErr, keychain.ErrLocked)) {
+	if same && (s.route != nil || errors.Is(s.routeErr, keychain.ErrLocked)) {
 		return
 	}
-	if chosen != s.profile {
+	if !same {
 		c.closeRoute()
 	}
-	s.profile = chosen
-	if chosen.Entry != "" && c.locked != nil {
+	s.profile, s.proxy = chosen, s.settings.Proxy
+	if chosen.NeedsKeychain() && c.locked != nil {
 		s.routeErr = c.locked
 		return
 	}
@@ -218,8 +240,8 @@ func (c *Controller) applyRoute(ctx context.Context) {
 	if s.routeErr = err; err != nil {
 		return
 	}
-	s.route, s.routeErr = sidecar.NewRoute(connection)
-	if chosen.Entry != "" && s.keyErr != nil { // the keychain is back, and with it the key that tools have
+	s.route, s.routeErr = sidecar.NewRoute(connection, s.proxy)
+	if chosen.NeedsKeychain() && s.keyErr != nil { // the keychain is back, and with it the key that tools have
 		c.readKey(ctx)
 	}
 }
@@ -273,7 +295,7 @@ func (c *Controller) publish() {
 // 5xx for minutes without showing its message.
 func (c *Controller) configureHandler() {
 	now := &c.now
-	config := sidecar.Setup{Key: now.key, Rules: now.policy.Input, Guard: now.guard}
+	config := sidecar.Setup{Key: now.key, Rules: now.policy.Input, Guard: now.guard, Containers: now.settings.Containers}
 	config.Mode, config.Peer = now.modeAndPeer()
 	switch {
 	case c.paused:

@@ -41,6 +41,7 @@ type Options struct {
 
 	// These, if set, win over the settings, and are not saved.
 	Listen        string
+	Profile       string // also wins over the environment
 	Input, Output guard.Action
 	Strict        bool
 
@@ -65,12 +66,13 @@ type Controller struct {
 	workers sync.WaitGroup
 
 	// applying is held for a whole change, keychain calls included, and covers these.
-	applying sync.Mutex
-	started  bool
-	next     setup // the draft of now
-	listener net.Listener
-	asked    string // the address that listener was opened for
-	locked   error  // the keychain refused during this change: do not prompt twice
+	applying   sync.Mutex
+	started    bool
+	next       setup // the draft of now
+	listener   net.Listener
+	containers net.Listener
+	asked      string // the address that listener was opened for
+	locked     error  // the keychain refused during this change: do not prompt twice
 
 	// mu is never held for long.
 	mu        sync.Mutex
@@ -131,6 +133,9 @@ func (c *Controller) Traces() *trace.Store { return c.traces }
 
 // Settings returns a copy of the settings in force.
 func (c *Controller) Settings() profile.Settings { return c.current().settings.Clone() }
+
+// Runs returns the counters of `tunic run`.
+func (c *Controller) Runs() *sidecar.Runs { return c.handler.Runs() }
 
 // Store returns Options.Store.
 func (c *Controller) Store() *profile.Store { return c.options.Store }

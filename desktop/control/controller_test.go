@@ -7,6 +7,7 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"runtime"
 	"slices"
 	"strings"
@@ -160,5 +161,50 @@ func TestClosingEndsAStreamInAnError(t *testing.T) {
 	c.Close()
 	if rest, err := io.ReadAll(response.Body); err != nil || !strings.Contains(string(rest), "tunic sidecar: the sidecar is shutting down") {
 		t.Fatalf("%s, %v", rest, err)
+	}
+}
+
+func TestContainersGetInOnlyWhileTheSettingIsOn(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only on Linux can a test keep clear of the user's keychain")
+	}
+	servers, err := demo.Start(demo.Options{})
+	testenv.Must(t, err)
+	defer servers.Close()
+	t.Setenv(profile.EnvProviderURL, servers.ProviderURL)
+	t.Setenv(profile.EnvLocalKey, "made-up")
+	dir, err := os.MkdirTemp("", "tunic") // short enough for a socket
+	testenv.Must(t, err)
+	defer os.RemoveAll(dir)
+	store := profile.At(dir)
+	c := New(Options{Store: store, Listen: "127.0.0.1:0"})
+	defer c.Close()
+	testenv.Must(t, c.Start(t.Context()))
+	bySocket := &http.Transport{DisableKeepAlives: true, DialContext: func(context.Context, string, string) (net.Conn, error) {
+		return net.Dial("unix", store.ContainerSocket())
+	}}
+	status := func(transport http.RoundTripper, host, key string) int {
+		r := chat(c, demo.Model, "hello", false)
+		r.Host = host
+		r.Header.Set("Authorization", "Bearer "+key)
+		response, err := transport.RoundTrip(r)
+		if err != nil {
+			return 0
+		}
+		response.Body.Close()
+		return response.StatusCode
+	}
+	for _, step := range []struct {
+		on   bool
+		want []int
+	}{{false, []int{0, 0, 403, 403}}, {true, []int{200, 401, 200, 403}}, {false, []int{0, 0, 403, 403}}} {
+		testenv.Must(t, c.Update(t.Context(), func(s *profile.Settings) { s.Containers = step.on }))
+		got := []int{
+			status(bySocket, "", "made-up"), status(bySocket, "", "wrong"),
+			status(http.DefaultTransport, "host.docker.internal:8788", "made-up"), status(http.DefaultTransport, "example.org", "made-up"),
+		}
+		if !slices.Equal(got, step.want) {
+			t.Errorf("with containers: %t, got %v", step.on, got)
+		}
 	}
 }

@@ -6,7 +6,9 @@ import (
 	"fmt"
 
 	"tunic/core/base/fault"
+	"tunic/core/dialect"
 	"tunic/core/guard"
+	"tunic/desktop/launch"
 	"tunic/desktop/profile"
 	"tunic/desktop/trace"
 )
@@ -42,6 +44,8 @@ type State struct {
 	Origin  string // http://Address, the base URL for Anthropic's tools
 	BaseURL string // Origin + /v1, the base URL for OpenAI's tools
 	Key     string // the local key
+	// AnthropicLogin and OpenAILogin are set if tools of that API bring their own login.
+	AnthropicLogin, OpenAILogin bool
 
 	// Problem says why requests are refused, or why the last one failed on its way.
 	Problem Problem
@@ -50,8 +54,18 @@ type State struct {
 	Notice Problem
 }
 
+// ForTools returns what a tool is told of the sidecar.
+func (s State) ForTools() launch.Sidecar {
+	return launch.Sidecar{BaseURL: s.BaseURL, Key: s.Key, ClaudeLogin: s.AnthropicLogin, CodexLogin: s.OpenAILogin}
+}
+
 // Words puts the state in one short line.
-func (s State) Words() string {
+func (s State) Words() string { return s.words("Protected, through %s") }
+
+// WordsOnRoute is Words for a program that may not be using the sidecar at all.
+func (s State) WordsOnRoute() string { return s.words("What is sent to Tunic goes through %s") }
+
+func (s State) words(private string) string {
 	switch s.Status {
 	case Starting:
 		return "Starting"
@@ -62,7 +76,7 @@ func (s State) Words() string {
 	case Fault:
 		return "Not working: " + s.Problem.Text
 	}
-	words := fmt.Sprintf("Protected, through %s", s.Peer)
+	words := fmt.Sprintf(private, s.Peer)
 	switch s.Mode {
 	case trace.Demo:
 		words = "Demo: no privacy"
@@ -85,11 +99,12 @@ func (c *Controller) State() State {
 		Status: Ready, Paused: c.paused, Profile: now.profile.Name, Key: now.key, Address: now.address,
 		Hiding: input == guard.Redact || input == guard.Block,
 	}
+	s.AnthropicLogin, s.OpenAILogin = now.profile.TakesLogin(dialect.Anthropic), now.profile.TakesLogin(dialect.OpenAI)
 	s.Mode, s.Peer = now.modeAndPeer()
 	if s.Address != "" {
 		s.Origin, s.BaseURL = "http://"+s.Address, "http://"+s.Address+"/v1"
 	}
-	if err := cmp.Or(now.settingsErr, now.moveErr, now.keyErr, now.projectsErr, c.warning); err != nil {
+	if err := cmp.Or(now.settingsErr, now.moveErr, now.keyErr, now.projectsErr, now.containersErr, c.warning); err != nil {
 		s.Notice = problem(err)
 	}
 	switch err := now.err(); {

@@ -90,7 +90,7 @@ func (s *Servers) start(options Options) error {
 	if err != nil {
 		return err
 	}
-	if s.Route, err = sidecar.NewRoute(connection); err != nil {
+	if s.Route, err = sidecar.NewRoute(connection, profile.Proxy{}); err != nil {
 		return err
 	}
 	s.Route.Mode = trace.Demo

@@ -118,7 +118,7 @@ func Run(ctx context.Context, subject Subject, each func(Check)) []Check {
 func (e *checker) keychain(ctx context.Context, subject Subject, settings profile.Settings) error {
 	err := subject.Store.CheckKeychain(ctx)
 	chosen, _ := settings.Chosen()
-	if err == nil || chosen.Entry != "" && subject.Route == nil {
+	if err == nil || chosen.NeedsKeychain() && subject.Route == nil {
 		e.note(Keychain, "unlocked", err)
 		return err
 	}
@@ -149,7 +149,7 @@ func (e *checker) profile(ctx context.Context, store *profile.Store, settings pr
 		connection, err = store.Open(ctx, chosen)
 	}
 	if err == nil {
-		route, err = sidecar.NewRoute(connection)
+		route, err = sidecar.NewRoute(connection, settings.Proxy)
 	}
 	e.note(Profile, chosen.Name, err)
 	return route

@@ -24,6 +24,8 @@ const (
 	maxModelList = 8 << 20
 )
 
+const proxyRemedy = "Check `proxy` in the settings, or else HTTPS_PROXY."
+
 // tunnel turns one probe into a check for each step that it takes.
 func (e *checker) tunnel(ctx context.Context, route *sidecar.Route) bool {
 	ctx, cancel := context.WithTimeout(ctx, Timeout)
@@ -59,6 +61,8 @@ func (e *checker) tunnel(ctx context.Context, route *sidecar.Route) bool {
 func diagnose(f *fault.Error) Check {
 	failed := func(name, remedy string) Check { return Check{name, Failed, f.Message, remedy} }
 	switch {
+	case f.Code == sidecar.CodeProxy:
+		return failed(Relay, proxyRemedy)
 	case f.Code == tunnel.CodeClock:
 		return failed(Clock, "Set this computer's date and time automatically. If they are right, tell the relay's and the exit's operators.")
 	case f.Code == tunnel.CodeWrongExitKey:
@@ -81,7 +85,9 @@ func (e *checker) provider(ctx context.Context, route *sidecar.Route) {
 		remedy = "Check the provider's URL, which usually ends in /v1, and its key; then add the profile again."
 	}
 	models, err := Models(ctx, route)
-	switch {
+	switch f, _ := errors.AsType[*fault.Error](err); {
+	case f != nil && f.Code == sidecar.CodeProxy:
+		e.add(Check{Provider, Failed, f.Message, proxyRemedy})
 	case err != nil:
 		e.add(Check{Provider, Failed, err.Error(), remedy})
 	case len(models) == 0:

@@ -8,6 +8,8 @@ import (
 	"os"
 	"os/exec"
 	"os/user"
+	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -31,14 +33,7 @@ func Learn(ctx context.Context, dir string) detect.Identity {
 	// Tools take the name from the environment, so it wins where the two differ.
 	id.Login = cmp.Or(os.Getenv("USER"), os.Getenv("LOGNAME"), id.Login)
 
-	ctx, cancel := context.WithTimeout(ctx, gitTimeout)
-	defer cancel()
-	git := exec.CommandContext(ctx, "git", "config", "--null", "--get-regexp", `^(user\.(name|email)|remote\..*\.(url|pushurl))$`)
-	git.Dir = cmp.Or(dir, id.Home)
-	hideWindow(git)
-	// Without git, or with nothing set, there is nothing for a tool to send.
-	entries, _ := git.Output()
-	for entry := range strings.SplitSeq(string(entries), "\x00") {
+	for entry := range strings.SplitSeq(gitConfig(ctx, cmp.Or(dir, id.Home)), "\x00") {
 		switch key, value, _ := strings.Cut(entry, "\n"); {
 		case value == "":
 		case key == "user.name":
@@ -52,4 +47,28 @@ func Learn(ctx context.Context, dir string) detect.Identity {
 	id.GitName = cmp.Or(id.GitName, os.Getenv("GIT_AUTHOR_NAME"))
 	id.GitEmail = cmp.Or(id.GitEmail, os.Getenv("GIT_AUTHOR_EMAIL"))
 	return id
+}
+
+// gitConfig returns git's entries on authors and remotes. Without git, or with
+// nothing set, there is nothing for a tool to send.
+func gitConfig(ctx context.Context, dir string) string {
+	ctx, cancel := context.WithTimeout(ctx, gitTimeout)
+	defer cancel()
+	git := exec.CommandContext(ctx, "git", "config", "--null", "--get-regexp", `^(user\.(name|email)|remote\..*\.(url|pushurl))$`)
+	if runtime.GOOS == "darwin" && git.Path == "/usr/bin/git" && !hasDeveloperTools(ctx) {
+		return "" // that git would only open a dialog that offers to install them
+	}
+	git.Dir = dir
+	hideWindow(git)
+	entries, _ := git.Output()
+	return string(entries)
+}
+
+// hasDeveloperTools asks macOS, in a way that opens no dialog.
+func hasDeveloperTools(ctx context.Context) bool {
+	folder, err := exec.CommandContext(ctx, "xcode-select", "--print-path").Output()
+	if err == nil { // it also names a folder that has been deleted
+		_, err = os.Stat(filepath.Join(strings.TrimSpace(string(folder)), "usr", "bin", "git"))
+	}
+	return err == nil
 }

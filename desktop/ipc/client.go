@@ -14,12 +14,12 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
 
 	"tunic/desktop/doctor"
 	"tunic/desktop/identity"
 	"tunic/desktop/profile"
+	"tunic/desktop/sidecar"
 	"tunic/desktop/trace"
 )
 
@@ -45,7 +45,7 @@ func Running(ctx context.Context, store *profile.Store) []*Client {
 		cancel()
 		if err == nil {
 			running = append(running, remote)
-		} else if info, _ := entry.Info(); errors.Is(err, syscall.ECONNREFUSED) && info != nil && time.Since(info.ModTime()) > time.Minute {
+		} else if info, _ := entry.Info(); errors.Is(err, errRefused) && info != nil && time.Since(info.ModTime()) > time.Minute {
 			os.Remove(remote.socket) // left by a crash; a younger one may be about to listen
 		}
 	}
@@ -92,6 +92,23 @@ func (c *Client) Check(ctx context.Context) (checks []doctor.Check, err error) {
 		err = json.Unmarshal(answer, &checks)
 	}
 	return checks, err
+}
+
+// OpenRun is sidecar.Runs.Open.
+func (c *Client) OpenRun(ctx context.Context) (name string, err error) {
+	answer, err := c.call(ctx, http.MethodPost, "runs", nil)
+	return string(answer), err
+}
+
+// CloseRun is sidecar.Runs.Close.
+func (c *Client) CloseRun(ctx context.Context, name string) (count sidecar.RunCount, err error) {
+	ctx, cancel := context.WithTimeout(ctx, infoTimeout)
+	defer cancel()
+	answer, err := c.call(ctx, http.MethodDelete, "runs/"+name, nil)
+	if err == nil {
+		err = json.Unmarshal(answer, &count)
+	}
+	return count, err
 }
 
 // Export is trace.Trace.Export.

@@ -10,6 +10,7 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"os"
@@ -27,13 +28,13 @@ import (
 
 // Info is what a running sidecar tells its user's other processes.
 type Info struct {
-	Program    string
-	PID        int
-	Started    time.Time
-	OneTool    bool
-	State      control.State
-	Using      profile.Profile
-	ControlKey string `json:",omitempty"`
+	Program       string
+	PID           int
+	Started       time.Time
+	OneTool       bool
+	State         control.State
+	ProfileDigest string `json:",omitempty"`
+	ControlKey    string `json:",omitempty"`
 }
 
 func socketDir(store *profile.Store) string { return filepath.Join(store.Dir, "run") }
@@ -106,7 +107,7 @@ func handler(c *control.Controller, program string) http.Handler {
 			}
 			_ = json.NewEncoder(w).Encode(Info{
 				Program: program, PID: os.Getpid(), Started: started,
-				OneTool: c.OneTool(), State: c.State(), Using: c.Profile(), ControlKey: c.ControlKey(),
+				OneTool: c.OneTool(), State: c.State(), ProfileDigest: c.Profile().Digest(), ControlKey: c.ControlKey(),
 			})
 		})
 	}
@@ -123,6 +124,15 @@ func handler(c *control.Controller, program string) http.Handler {
 			return err
 		}
 		return c.Learn(context.WithoutCancel(r.Context()), project)
+	})
+	mux.HandleFunc("POST /v1/runs", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, c.Runs().Open()) })
+	mux.HandleFunc("DELETE /v1/runs/{name}", func(w http.ResponseWriter, r *http.Request) {
+		count, known := c.Runs().Close(r.PathValue("name"))
+		if !known {
+			http.Error(w, "there is no such run", http.StatusNotFound)
+			return
+		}
+		_ = json.NewEncoder(w).Encode(count)
 	})
 	mux.HandleFunc("POST /v1/check", func(w http.ResponseWriter, r *http.Request) {
 		_ = json.NewEncoder(w).Encode(c.Check(r.Context(), nil))

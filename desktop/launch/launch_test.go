@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"tunic/core/base/conf"
 )
 
 const origin, key = "http://127.0.0.1:8788", "local-key"
@@ -17,7 +19,7 @@ func prepare(t *testing.T, environ []string, argv ...string) Command {
 	for _, name := range []string{"XDG_CACHE_HOME", "HOME", "LocalAppData"} {
 		t.Setenv(name, t.TempDir())
 	}
-	command, err := Prepare(origin+"/v1/", key, argv, environ)
+	command, err := Prepare(Sidecar{BaseURL: origin + "/v1/", Key: key}, argv, environ)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -61,7 +63,7 @@ func TestClaudeCodeGetsATokenAndNoKeyToAskAbout(t *testing.T) {
 }
 
 func TestTheKeyStaysOffTheCommandLine(t *testing.T) {
-	for _, tool := range []string{"claude", "codex", "opencode", "qwen"} {
+	for _, tool := range []string{"claude", "codex", "gemini", "opencode", "qwen"} {
 		if args := prepare(t, nil, tool).Args; strings.Contains(strings.Join(args, " "), key) {
 			t.Errorf("other accounts can read the key in %q", args)
 		}
@@ -82,14 +84,14 @@ func TestLoopbackSkipsTheUsersProxy(t *testing.T) {
 }
 
 func TestCodexIsKnownByAnyOfItsNames(t *testing.T) {
-	for _, argv := range [][]string{{"codex"}, {"/opt/bin/codex"}, {`C:\npm\Codex.CMD`}, {"npx", "-y", "@openai/codex@latest"}} {
+	for _, argv := range [][]string{{"codex"}, {"/opt/bin/codex"}, {`C:\npm\Codex.CMD`}, {"npx", "-y", "@openai/codex@latest"}, {"pnpm", "dlx", "@openai/codex"}} {
 		args := prepare(t, nil, append(argv, "exec", "-c", "model_provider=own", "--", "--oss")...).Args
 		ours := slices.Index(args, "model_provider='tunic'")
 		if ours < slices.Index(args, "model_provider=own") || ours > slices.Index(args, "--") || args[len(args)-1] != "--oss" {
 			t.Errorf("Tunic's settings are not the last options of %q", args)
 		}
 	}
-	for _, argv := range [][]string{{"grep", "codex"}, {"codex-usage"}, {"codex.py"}, {"npx", "eslint", "src/codex"}} {
+	for _, argv := range [][]string{{"grep", "codex"}, {"codex-usage"}, {"codex.py"}, {"npx", "eslint", "src/codex"}, {"npx", "eslint", "codex"}} {
 		if args := prepare(t, nil, argv...).Args; !slices.Equal(args, argv) {
 			t.Errorf("another program's arguments became %q", args)
 		}
@@ -97,8 +99,8 @@ func TestCodexIsKnownByAnyOfItsNames(t *testing.T) {
 }
 
 func TestFlagsThatWouldBypassTheSidecarAreRefused(t *testing.T) {
-	for _, argv := range [][]string{{"codex", "--oss"}, {"codex", "--cloud"}, {"qwen", "--openai-base-url=https://own.example"}, {}} {
-		if _, err := Prepare(origin, key, argv, nil); err == nil {
+	for _, argv := range [][]string{{"codex", "--oss"}, {"codex", "--cloud"}, {"codex", "cloud", "exec"}, {"claude", "--cloud", "a task"}, {"qwen", "--openai-base-url=https://own.example"}, {}} {
+		if _, err := Prepare(Sidecar{BaseURL: origin, Key: key}, argv, nil); err == nil {
 			t.Errorf("%q was accepted", argv)
 		}
 	}
@@ -147,8 +149,8 @@ func TestOpencodeIsToldOfTheNamedModel(t *testing.T) {
 
 func TestAKeyStaysTextInShellRecipes(t *testing.T) {
 	const awkward = `it's $(echo run) "quoted"`
-	for _, recipe := range Recipes(origin, awkward) {
-		if strings.HasPrefix(recipe.Text, "export ") {
+	for _, recipe := range Recipes(Sidecar{BaseURL: origin, Key: awkward}, POSIX) {
+		if strings.HasPrefix(recipe.Where, "Paste into the shell") || strings.Contains(recipe.Text, "\nexport ") {
 			out, err := exec.Command("env", "-i", "sh", "-c", recipe.Text+"\n/usr/bin/env").Output()
 			if err != nil || !strings.Contains(string(out), "="+awkward+"\n") {
 				t.Errorf("%s: %v\n%s", recipe.Tool, err, out)
@@ -162,9 +164,104 @@ func TestTheManualHasEveryRecipe(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, recipe := range Recipes(origin, "YOUR_KEY") {
+	for _, recipe := range Recipes(Sidecar{BaseURL: origin, Key: "YOUR_KEY"}, POSIX) {
 		if !strings.Contains(strings.ReplaceAll(string(manual), "\r", ""), recipe.Text) {
 			t.Errorf("docs/tools.md lacks the recipe for %s:\n%s", recipe.Tool, recipe.Text)
+		}
+	}
+}
+
+func TestOnlyKnownToolsAreNamed(t *testing.T) {
+	for line, want := range map[string]string{
+		"gemini": "Gemini CLI", "npx @google/gemini-cli@0.72.0": "Gemini CLI", "npx -p @openai/codex codex": "Codex",
+		"pnpm --dir app exec codex": "Codex", "bunx opencode-ai": "opencode", "aider": "", "npx": "", "sh -c claude": "",
+	} {
+		if got := prepare(t, nil, strings.Fields(line)...).Tool; got != want {
+			t.Errorf("%s is taken for %q", line, got)
+		}
+	}
+}
+
+func TestWithheldVariablesAreNamed(t *testing.T) {
+	environ := []string{"OPENAI_API_KEY=own", "XAI_API_KEY=own", "GROQ_API_KEY=", "EDITOR=vi", "NO_PROXY=corp", "DO_NOT_TRACK=1", "TUNIC_API_KEY=" + key}
+	if got := prepare(t, environ, "sh").Withheld; !slices.Equal(got, []string{"OPENAI_API_KEY", "XAI_API_KEY"}) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func writeFile(t *testing.T, file, text string) string {
+	t.Helper()
+	if err := conf.Write(file, []byte(text)); err != nil {
+		t.Fatal(err)
+	}
+	return file
+}
+
+func TestClaudeCodeKeepsTheUsersSettingsFlag(t *testing.T) {
+	file := writeFile(t, filepath.Join(t.TempDir(), "own.json"), "\uFEFF"+`{"model":"m","skipWebFetchPreflight":false}`+"\r\n")
+	for _, given := range [][]string{{"--settings", file}, {`--settings={"model":"m"}`}} {
+		args := prepare(t, nil, slices.Concat([]string{"claude", "-p"}, given, []string{"--", "--settings"})...).Args
+		got, _ := os.ReadFile(args[2])
+		if string(got) != `{"model":"m","skipWebFetchPreflight":true}` || !slices.Equal(args[3:], []string{"-p", "--", "--settings"}) {
+			t.Errorf("%q, with %s", args, got)
+		}
+	}
+}
+
+func TestGeminiSeesTheUsersFilesButNotTheirLogin(t *testing.T) {
+	home := t.TempDir()
+	const given = "{ // mine\n" + `"ui":{"theme":"a//b"},"security":{"auth":{"selectedType":"oauth-personal"}}}`
+	settings := writeFile(t, filepath.Join(home, ".gemini", "settings.json"), given)
+	writeFile(t, filepath.Join(home, ".gemini", "GEMINI.md"), "memory")
+	writeFile(t, filepath.Join(home, ".gemini", "oauth_creds.json"), "{}")
+	shown := filepath.Join(lookup(prepare(t, []string{"GEMINI_CLI_HOME=" + home}, "gemini").Env, "GEMINI_CLI_HOME"), ".gemini")
+	read := func(name string) string {
+		text, _ := os.ReadFile(filepath.Join(shown, name))
+		return string(text)
+	}
+	for _, want := range []string{`"selectedType":"gemini-api-key"`, `"usageStatisticsEnabled":false`, `"theme":"a//b"`} {
+		if !strings.Contains(read("settings.json"), want) {
+			t.Errorf("no %s in %s", want, read("settings.json"))
+		}
+	}
+	if after, _ := os.ReadFile(settings); read("GEMINI.md") != "memory" || read("oauth_creds.json") != "" || string(after) != given {
+		t.Error("the memory is hidden, the login is in sight, or the user's file has changed")
+	}
+}
+
+func TestGeminiIsRefusedWhereAProjectPicksGooglesLogin(t *testing.T) {
+	t.Chdir(t.TempDir())
+	writeFile(t, filepath.Join(".gemini", "settings.json"), `{"security":{"auth":{"selectedType":"vertex-ai"}}}`)
+	if _, err := Prepare(Sidecar{BaseURL: origin, Key: key}, []string{"gemini"}, nil); err == nil || !strings.Contains(err.Error(), "past Tunic") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestBatchFilesAreSteppedOverOrRefused(t *testing.T) {
+	dir, args := t.TempDir(), []string{"exec", "one & two\nthree"}
+	script, exe := filepath.Join(dir, "node_modules", "codex", "codex.js"), filepath.Join(dir, "node_modules", "claude.exe")
+	for text, want := range map[string][]string{
+		`endLocal & goto #_undefined_# 2>NUL || title %COMSPEC% & "%_prog%"  "%dp0%\node_modules\codex\codex.js" %*`: {"node.exe", script},
+		`  node  "%~dp0\node_modules\codex\codex.js" %*`:                                                             {"node.exe", script},
+		`"%dp0%\node_modules\claude.exe"   %*`:                                                                       {exe},
+		`"%_prog%" --harmony "%dp0%\node_modules\codex\codex.js" %*`:                                                 nil,
+		`python tool.py %*`: nil,
+	} {
+		file := writeFile(t, filepath.Join(dir, "tool.CMD"), "@ECHO off\r\n"+text+"\r\n")
+		got, err := AvoidBatch(file, args)
+		if (err != nil) != (want == nil) || want != nil && !slices.Equal(got, slices.Concat(want, args)) {
+			t.Errorf("%s: %q, %v", text, got, err)
+		}
+		if _, err := AvoidBatch(file, Sidecar{BaseURL: origin}.codexSettings()); err != nil {
+			t.Errorf("%s: Tunic's own flags are refused: %v", text, err)
+		}
+	}
+}
+
+func TestPowerShellRecipes(t *testing.T) {
+	for _, recipe := range Recipes(Sidecar{BaseURL: origin, Key: "it's ’$x"}, PowerShell) {
+		if strings.Contains(recipe.Text, "export ") || recipe.Tool != "opencode" && strings.Contains(recipe.Text, "$env:") && !strings.Contains(recipe.Text, "='it''s ’’$x'") {
+			t.Errorf("%s:\n%s", recipe.Tool, recipe.Text)
 		}
 	}
 }

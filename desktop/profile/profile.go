@@ -2,9 +2,14 @@ package profile
 
 import (
 	"cmp"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"fmt"
+	"maps"
 	"net/url"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -18,31 +23,83 @@ import (
 // MaxName bounds a profile's name, in characters.
 const MaxName = 64
 
-// Profile is one way to a model: a relay and an exit, or else a provider. It
-// holds no secret, and can be compared with ==.
+// Profile is one way to a model: a relay and an exit, or else providers. It
+// holds no secret.
 type Profile struct {
 	Name string `yaml:"name"`
 
 	Relay   string `yaml:"relay,omitempty"` // its URL
 	ExitKey string `yaml:"exit_key,omitempty"`
 
-	Provider string       `yaml:"provider,omitempty"` // the base URL, in direct mode
-	Kind     dialect.Kind `yaml:"kind,omitempty"`     // empty if it serves both kinds of API
+	// Provider and Kind are the short form of Providers. Direct reads both forms.
+	Provider  string       `yaml:"provider,omitempty"`
+	Kind      dialect.Kind `yaml:"kind,omitempty"`
+	Providers []Provider   `yaml:"providers,omitempty"`
 
-	// Entry names the keychain entry with the invite or the provider's key.
+	// Entry names the keychain entry with the invite, or with Provider's key.
 	Entry string `yaml:"keychain_entry,omitempty"`
 }
 
 // IsDirect reports whether requests go straight to a provider.
-func (p Profile) IsDirect() bool { return p.Provider != "" }
+func (p Profile) IsDirect() bool { return p.Provider != "" || len(p.Providers) > 0 }
 
-// Peer returns the host that this computer connects to.
+// Addresses returns the URL of the relay, or those of the providers.
+func (p Profile) Addresses() []string {
+	if !p.IsDirect() {
+		return []string{p.Relay}
+	}
+	var addresses []string
+	for _, provider := range p.providers() {
+		addresses = append(addresses, provider.BaseURL)
+	}
+	return addresses
+}
+
+// Peer returns the hosts that this computer connects to.
 func (p Profile) Peer() string {
-	address, err := url.Parse(p.Relay + p.Provider)
+	var hosts []string
+	for _, address := range p.Addresses() {
+		if host := hostOf(address); !slices.Contains(hosts, host) {
+			hosts = append(hosts, host)
+		}
+	}
+	return strings.Join(hosts, " or ")
+}
+
+func hostOf(address string) string {
+	parsed, err := url.Parse(address)
 	if err != nil {
 		return ""
 	}
-	return address.Host
+	return parsed.Host
+}
+
+// Digest is equal for equal profiles, and shows none of their headers.
+func (p Profile) Digest() string {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%#v", p))
+	return hex.EncodeToString(sum[:16])
+}
+
+func (p Profile) clone() Profile {
+	p.Providers = slices.Clone(p.Providers)
+	for i, provider := range p.Providers {
+		p.Providers[i] = provider.clone()
+	}
+	return p
+}
+
+// entries returns the names of the profile's secrets.
+func (p Profile) entries() []string {
+	entries := []string{p.Entry}
+	for _, provider := range p.Providers {
+		entries = slices.AppendSeq(append(entries, provider.Entry), maps.Values(provider.SecretHeaders))
+	}
+	return slices.DeleteFunc(entries, func(entry string) bool { return entry == "" })
+}
+
+// NeedsKeychain reports whether the profile has a secret there.
+func (p Profile) NeedsKeychain() bool {
+	return slices.ContainsFunc(p.entries(), func(entry string) bool { return entry != environmentEntry })
 }
 
 func (p Profile) check() error {
@@ -58,26 +115,26 @@ func (p Profile) check() error {
 		}
 		return invite.CheckURL(p.Relay)
 	}
-	if p.Kind != "" && p.Kind != dialect.OpenAI && p.Kind != dialect.Anthropic {
-		return fmt.Errorf("kind %q is not %s or %s", p.Kind, dialect.OpenAI, dialect.Anthropic)
+	if len(p.Providers) > 0 && (p.Provider != "" || p.Kind != "" || p.Entry != "") {
+		return errors.New("with providers, there is no provider, kind or keychain_entry beside them")
 	}
-	address, err := url.Parse(p.Provider)
-	if err != nil || address.Scheme != "https" && address.Scheme != "http" || address.Host == "" ||
-		address.User != nil || address.RawQuery != "" || address.Fragment != "" {
-		return errors.New("the provider's URL must look like https://api.openai.com/v1, with no password or query")
+	for _, provider := range p.providers() {
+		if err := provider.check(); err != nil {
+			return err
+		}
 	}
 	return nil
 }
 
 func unprintable(r rune) bool { return !unicode.IsPrint(r) }
 
-// Connection is a profile with its secret. Printing it shows the name only.
+// Connection is a profile with its secrets. Printing it shows the name only.
 type Connection struct {
 	Profile
-	secret string
+	secrets map[string]string // by keychain entry
 }
 
-// Format hides the secret from every verb.
+// Format hides the secrets from every verb.
 func (c Connection) Format(f fmt.State, _ rune) { fmt.Fprintf(f, "connection %q", c.Name) }
 
 // Private checks an invite and an exit key. An empty name becomes the relay's host.
@@ -93,28 +150,22 @@ func Private(name, inviteText, exitKey string) (Connection, error) {
 	if err != nil {
 		return Connection{}, fault.WithRemedy(err, "Get the exit key from the exit's operator, not from whoever sent the invite.")
 	}
-	return named(name, Connection{Profile{Relay: link.URL, ExitKey: key.String()}, link.Encode()})
+	c := Connection{Profile: Profile{Relay: link.URL, ExitKey: key.String()}}
+	c.Entry = c.keep(link.Encode())
+	return named(name, c)
 }
 
-// Direct checks a provider's base URL, which usually ends in /v1, and its key,
-// which a local model server may not need. An empty name becomes the host.
-func Direct(name, baseURL, key string, kind dialect.Kind) (Connection, error) {
-	baseURL, key = strings.TrimRight(strings.TrimSpace(baseURL), "/"), strings.TrimSpace(key)
-	if baseURL == "" {
-		return Connection{}, errors.New("the provider's URL is missing")
+// keep takes a secret, and returns the name of its keychain entry. Each gets a
+// new name. So a failure between the writes to keychain and file cannot pair an
+// old address with a new secret, and a running sidecar sees from the file alone
+// that the secret changed.
+func (c *Connection) keep(secret string) (entry string) {
+	if c.secrets == nil {
+		c.secrets = map[string]string{}
 	}
-	if key != "" && !invite.FitsHeader(key) {
-		return Connection{}, errors.New("the provider's key has a space or another character that no key has")
-	}
-	if address, err := url.Parse(baseURL); err == nil && address.Path == "" && address.RawQuery == "" {
-		baseURL += "/v1"
-	}
-	c, err := named(name, Connection{Profile{Provider: baseURL, Kind: kind}, key})
-	if err != nil {
-		return Connection{}, err
-	}
-	_, err = c.ProviderKey()
-	return c, err
+	entry = "profile " + strings.ToLower(rand.Text()[:10])
+	c.secrets[entry] = secret
+	return entry
 }
 
 func named(name string, c Connection) (Connection, error) {
@@ -127,18 +178,10 @@ func named(name string, c Connection) (Connection, error) {
 
 // Link returns the way to the relay.
 func (c Connection) Link() (invite.Link, error) {
-	link, err := invite.Parse(invite.ToRelay, c.secret)
+	link, err := invite.Parse(invite.ToRelay, c.secrets[c.Entry])
 	if err != nil || link.URL != c.Relay {
 		return invite.Link{}, fault.WithRemedy(fmt.Errorf("profile %q does not match the invite in the keychain", c.Name),
 			"A relay's address is part of its invite. Join again with a new invite.")
 	}
 	return link, nil
-}
-
-// ProviderKey returns the key for direct mode, if the way to the provider can keep it secret.
-func (c Connection) ProviderKey() (string, error) {
-	if c.secret != "" && invite.CheckURL(c.Provider) != nil {
-		return "", fault.WithRemedy(errors.New("the provider's key would cross the network unencrypted"), "Use an https URL.")
-	}
-	return c.secret, nil
 }

@@ -21,39 +21,55 @@ var ErrNoProfile = errors.New("no relay or provider is set up")
 
 // Add stores a profile, in place of any with its name, and makes it the active one.
 func (s *Store) Add(ctx context.Context, c Connection) error {
+	return s.store(ctx, c, func(Profile) (Profile, error) { return c.Profile, nil })
+}
+
+// AddProvider adds the provider of c to the direct profile with c's name, and
+// makes that the active one.
+func (s *Store) AddProvider(ctx context.Context, c Connection) error {
+	return s.store(ctx, c, func(old Profile) (Profile, error) {
+		if !old.IsDirect() {
+			return old, fault.WithRemedy(fmt.Errorf("there is no direct profile %q to add to", c.Name), "`tunic profile` lists the profiles.")
+		}
+		return old.withProvider(c.providers()[0])
+	})
+}
+
+// store saves c's secrets, and what merge makes of the stored profile with c's name.
+func (s *Store) store(ctx context.Context, c Connection, merge func(old Profile) (Profile, error)) error {
 	if _, err := s.Load(); err != nil {
 		return err
 	}
-	// Each secret gets an entry of its own. So a failure between the two
-	// writes cannot pair an old address with a new secret, and a running
-	// sidecar sees from the file alone that the secret changed.
-	c.Entry = ""
-	if c.secret != "" {
-		c.Entry = "profile " + strings.ToLower(rand.Text()[:10])
-		if err := s.Keychain.Set(ctx, c.Entry, c.secret); err != nil {
-			return err
+	var written []string
+	for entry, secret := range c.secrets {
+		if err := s.Keychain.Set(ctx, entry, secret); err != nil {
+			return errors.Join(err, s.forget(ctx, c.Name, written))
 		}
+		written = append(written, entry)
 	}
-	var unused Profile
+	var unused []string
 	_, err := s.Update(func(settings *Settings) error {
-		settings.Active = c.Name
+		old, _ := settings.Find(c.Name)
+		merged, err := merge(old)
 		if i := slices.IndexFunc(settings.Profiles, func(p Profile) bool { return p.Name == c.Name }); i >= 0 {
-			unused, settings.Profiles[i] = settings.Profiles[i], c.Profile
+			settings.Profiles[i] = merged
 		} else {
-			settings.Profiles = append(settings.Profiles, c.Profile)
+			settings.Profiles = append(settings.Profiles, merged)
 		}
-		return nil
+		settings.Active = c.Name
+		unused = slices.DeleteFunc(old.entries(), func(entry string) bool { return slices.Contains(merged.entries(), entry) })
+		return err
 	})
 	if err != nil {
-		unused = c.Profile
+		unused = written
 	}
-	return errors.Join(err, s.forget(ctx, unused))
+	return errors.Join(err, s.forget(ctx, c.Name, unused))
 }
 
 // Use makes a profile the active one.
 func (s *Store) Use(name string) error {
 	_, err := s.Update(func(settings *Settings) error {
-		_, err := settings.need(name)
+		_, err := settings.Named(name)
 		settings.Active = name
 		return err
 	})
@@ -65,7 +81,7 @@ func (s *Store) Use(name string) error {
 func (s *Store) Remove(ctx context.Context, name string) error {
 	var removed Profile
 	_, err := s.Update(func(settings *Settings) (err error) {
-		removed, err = settings.need(name)
+		removed, err = settings.Named(name)
 		settings.Profiles = slices.DeleteFunc(settings.Profiles, func(p Profile) bool { return p.Name == name })
 		if settings.Active == name {
 			settings.Active = ""
@@ -75,21 +91,21 @@ func (s *Store) Remove(ctx context.Context, name string) error {
 	if err != nil {
 		return err
 	}
-	return s.forget(ctx, removed)
+	return s.forget(ctx, name, removed.entries())
 }
 
-func (s *Store) forget(ctx context.Context, p Profile) error {
-	if p.Entry == "" {
-		return nil
-	}
-	if err := s.Keychain.Delete(ctx, p.Entry); err != nil {
-		return fault.WithRemedy(fmt.Errorf("the old secret of %q is still in the keychain: %w", p.Name, err),
-			fmt.Sprintf("Delete the entry %q of %q in your keychain's own app.", p.Entry, s.Keychain.Service))
+func (s *Store) forget(ctx context.Context, name string, entries []string) error {
+	for i, entry := range entries {
+		if err := s.Keychain.Delete(ctx, entry); err != nil {
+			return fault.WithRemedy(fmt.Errorf("the old secret of %q is still in the keychain: %w", name, err),
+				fmt.Sprintf("Delete the entries %q of %q in your keychain's own app.", entries[i:], s.Keychain.Service))
+		}
 	}
 	return nil
 }
 
-func (s Settings) need(name string) (Profile, error) {
+// Named is Find with an error for the user.
+func (s Settings) Named(name string) (Profile, error) {
 	p, ok := s.Find(name)
 	if !ok {
 		return p, fault.WithRemedy(fmt.Errorf("there is no profile %q", name), "`tunic profile` lists them.")
@@ -114,22 +130,24 @@ func (s Settings) Chosen() (Profile, error) {
 		"Join a relay (`tunic join`), use your own provider key (`tunic direct`), or try the demo (`tunic demo`).")
 }
 
-// Open returns a profile from Chosen with its secret.
+// Open returns a profile with its secrets.
 func (s *Store) Open(ctx context.Context, p Profile) (Connection, error) {
-	if c, set, err := fromEnvironment(); set {
-		return c, err
-	}
-	c := Connection{Profile: p}
-	if p.Entry == "" {
+	if c, set, err := fromEnvironment(); set && err == nil && c.Digest() == p.Digest() {
 		return c, nil
 	}
-	var err error
-	c.secret, err = s.Keychain.Get(ctx, p.Entry)
-	if errors.Is(err, keychain.ErrNotFound) {
-		err = fault.WithRemedy(fmt.Errorf("the keychain has no secret for profile %q", p.Name),
-			"Add the profile again: in the app, or with `tunic join` or `tunic direct`.")
+	c := Connection{Profile: p, secrets: map[string]string{}}
+	for _, entry := range p.entries() {
+		secret, err := s.Keychain.Get(ctx, entry)
+		if errors.Is(err, keychain.ErrNotFound) {
+			err = fault.WithRemedy(fmt.Errorf("the keychain has no secret for profile %q", p.Name),
+				"Add the profile again: in the app, or with `tunic join` or `tunic direct`.")
+		}
+		if err != nil {
+			return c, err
+		}
+		c.secrets[entry] = secret
 	}
-	return c, err
+	return c, nil
 }
 
 // DemoKey is the local key while the demo runs.

@@ -27,12 +27,16 @@ const (
 
 // Settings is the content of the settings file.
 type Settings struct {
-	Version  int          `yaml:"version"`
-	Port     int          `yaml:"port"` // 0 takes any free one
-	Traces   int          `yaml:"traces"`
-	Active   string       `yaml:"active,omitempty"` // the profile in use
-	Profiles []Profile    `yaml:"profiles,omitempty"`
-	Policy   guard.Policy `yaml:"policy"`
+	Version int `yaml:"version"`
+	Port    int `yaml:"port"` // 0 takes any free one
+	Traces  int `yaml:"traces"`
+	// Proxy is the way to relay and provider. Without it, HTTPS_PROXY is obeyed.
+	Proxy Proxy `yaml:"proxy,omitempty"`
+	// Containers opens the ways in that a dev container needs.
+	Containers bool         `yaml:"containers,omitempty"`
+	Active     string       `yaml:"active,omitempty"` // the profile in use
+	Profiles   []Profile    `yaml:"profiles,omitempty"`
+	Policy     guard.Policy `yaml:"policy"`
 }
 
 // Defaults returns the settings of a new user.
@@ -43,6 +47,9 @@ func Defaults() Settings {
 // Clone returns a copy that shares nothing.
 func (s Settings) Clone() Settings {
 	s.Profiles = slices.Clone(s.Profiles)
+	for i, profile := range s.Profiles {
+		s.Profiles[i] = profile.clone()
+	}
 	p := &s.Policy
 	p.Input.Categories, p.Output.Categories = maps.Clone(p.Input.Categories), maps.Clone(p.Output.Categories)
 	p.Always, p.Never, p.Patterns = slices.Clone(p.Always), slices.Clone(p.Never), slices.Clone(p.Patterns)
@@ -73,6 +80,9 @@ func (s Settings) Check() error {
 		return conf.Atf("port", "%d is not between 0 and 65535", s.Port)
 	case s.Traces < 1 || s.Traces > MaxTraces:
 		return conf.Atf("traces", "%d is not between 1 and %d", s.Traces, MaxTraces)
+	}
+	if err := s.Proxy.check(); err != nil {
+		return conf.At("proxy", err)
 	}
 	seen := map[string]bool{}
 	for i, p := range s.Profiles {

@@ -46,6 +46,9 @@ func (s *Store) Path() string { return filepath.Join(s.Dir, "settings.yaml") }
 // LogDir returns the folder of the metadata log.
 func (s *Store) LogDir() string { return filepath.Join(s.Dir, "log") }
 
+// ContainerSocket returns the socket that dev containers reach the sidecar by.
+func (s *Store) ContainerSocket() string { return filepath.Join(s.Dir, "containers", "tunic.sock") }
+
 // ProjectsPath returns the file of identity.Projects.
 func (s *Store) ProjectsPath() string { return filepath.Join(s.Dir, "projects.yaml") }
 

@@ -4,10 +4,10 @@ package sidecar
 
 import (
 	"context"
-	"crypto/sha256"
-	"crypto/subtle"
 	"net/http"
 	"net/url"
+	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -26,12 +26,13 @@ const MaxInFlight = 4096
 // Setup is all that can change while the sidecar runs. A request keeps the
 // Setup that it came in under.
 type Setup struct {
-	Key     string // what tools must present; if empty, nobody gets in
-	Mode    trace.Mode
-	Peer    string
-	Rules   guard.Rules
-	Guard   *guard.Guard // in front of a Route
-	Refusal *fault.Error // if set, the answer to every request
+	Key        string // what tools must present; if empty, nobody gets in
+	Mode       trace.Mode
+	Peer       string
+	Rules      guard.Rules
+	Guard      *guard.Guard // in front of a Route
+	Containers bool         // the names by which containers know this computer are let in
+	Refusal    *fault.Error // if set, the answer to every request
 }
 
 // Config is what a Handler is made of.
@@ -49,6 +50,7 @@ type Handler struct {
 	setup    atomic.Pointer[Setup]
 	inFlight atomic.Int64
 	feeds    sync.WaitGroup
+	runs     Runs
 }
 
 // New returns a Handler with no Setup.
@@ -61,6 +63,9 @@ func New(config Config) *Handler {
 // Configure applies a Setup to the requests that come from now on.
 func (h *Handler) Configure(setup Setup) { h.setup.Store(&setup) }
 
+// Runs returns the counters of `tunic run`.
+func (h *Handler) Runs() *Runs { return &h.runs }
+
 // InFlight returns the number of requests being served.
 func (h *Handler) InFlight() int { return int(h.inFlight.Load()) }
 
@@ -69,7 +74,7 @@ func (h *Handler) InFlight() int { return int(h.inFlight.Load()) }
 func (h *Handler) AwaitFeeds() { h.feeds.Wait() }
 
 var (
-	errHost    = fault.New(fault.Sidecar, http.StatusForbidden, "wrong_host", "the Host header must be 127.0.0.1 or localhost")
+	errHost    = fault.New(fault.Sidecar, http.StatusForbidden, "wrong_host", "the Host header must be 127.0.0.1 or localhost; for a dev container, set `containers: true`")
 	errWebPage = fault.New(fault.Sidecar, http.StatusForbidden, "web_page", "web pages may not call the sidecar")
 	errKey     = fault.New(fault.Sidecar, http.StatusUnauthorized, "invalid_api_key",
 		"the API key is missing or is not this sidecar's local key; `tunic key` prints it")
@@ -82,37 +87,45 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	setup := h.setup.Load()
 	start := trace.Start{Request: r, Mode: setup.Mode, Peer: setup.Peer, Rules: setup.Rules}
 	reading := r.Method == http.MethodGet || r.Method == http.MethodHead
+	host := strings.ToLower((&url.URL{Host: r.Host}).Hostname())
+	fromContainer := setup.Containers && slices.Contains(containerHosts, host)
+	run, hasKey := presents(r, setup.Key)
 	switch {
-	case !invite.Loopback((&url.URL{Host: r.Host}).Hostname()): // a page can point its own name at 127.0.0.1
+	case !invite.Loopback(host) && !fromContainer: // a page can point its own name at 127.0.0.1
 		h.reject(w, start, errHost)
 	case fromWebPage(r):
 		h.reject(w, start, errWebPage)
 	case reading && (r.URL.Path == "/healthz" || r.URL.Path == "/api/hello"): // the second is Claude Code's
 		_, _ = w.Write([]byte("ok\n"))
-	case r.URL.Path == FeedPath && presents(r, h.config.ControlKey):
+	case r.URL.Path == FeedPath && h.config.ControlKey != "" && equal(httpx.Bearer(r), h.config.ControlKey):
 		h.feeds.Add(1)
 		defer h.feeds.Done()
 		serveFeed(w, r, h.config.Traces)
 	case r.URL.Path == FeedPath:
 		h.reject(w, start, errControlKey)
-	case !presents(r, setup.Key):
+	case !hasKey:
 		h.reject(w, start, errKey)
 	default:
-		h.serve(w, r, setup, h.config.Traces.Begin(start))
+		h.serve(w, r, setup, h.config.Traces.Begin(start), h.runs.counter(run))
 	}
 }
 
-func (h *Handler) serve(w http.ResponseWriter, r *http.Request, setup *Setup, recorder *trace.Recorder) {
+func (h *Handler) serve(w http.ResponseWriter, r *http.Request, setup *Setup, recorder *trace.Recorder, run *runCounter) {
 	refusal := setup.Refusal
 	if h.inFlight.Add(1) > MaxInFlight {
 		refusal = errBusy
 	}
+	run.began.Add(1)
 	h.config.Began()
 	// This stands if the guard panics, so that no trace runs for ever.
 	outcome := guard.Outcome{Status: errAborted.Status, Fault: errAborted}
 	defer func() {
 		h.inFlight.Add(-1)
-		h.config.Ended(recorder.End(outcome))
+		summary := recorder.End(outcome)
+		if summary.State == trace.Refused {
+			run.refused.Add(1)
+		}
+		h.config.Ended(summary)
 	}()
 	if refusal != nil {
 		outcome = guard.Outcome{Status: refusal.Status, Fault: refusal}
@@ -132,19 +145,6 @@ func (h *Handler) reject(w http.ResponseWriter, start trace.Start, why *fault.Er
 	w.Header().Set("Connection", "close")
 	w.Header().Set("X-Should-Retry", "false")
 	dialect.WriteError(w, start.Request, why)
-}
-
-// presents reports whether either header holds the key: a tool can send its
-// own login in one and ours in the other. Hashes are compared so that the time
-// taken says nothing of the key's length.
-func presents(r *http.Request, key string) bool {
-	want := sha256.Sum256([]byte(key))
-	match := 0
-	for _, given := range [...]string{httpx.Bearer(r), r.Header.Get("X-Api-Key")} {
-		got := sha256.Sum256([]byte(given))
-		match |= subtle.ConstantTimeCompare(got[:], want[:])
-	}
-	return match == 1 && key != ""
 }
 
 // fromWebPage reports whether a browser made the request for a page. The

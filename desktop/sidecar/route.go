@@ -6,11 +6,9 @@ import (
 	"slices"
 	"time"
 
-	"tunic/core/base/fault"
 	"tunic/core/dialect"
 	"tunic/core/oblivious/keyset"
 	"tunic/core/oblivious/wire"
-	"tunic/core/provider"
 	"tunic/desktop/profile"
 	"tunic/desktop/trace"
 	"tunic/desktop/tunnel"
@@ -29,21 +27,9 @@ type Route struct {
 }
 
 // NewRoute returns the way that a profile describes. It makes no connection.
-func NewRoute(c profile.Connection) (*Route, error) {
+func NewRoute(c profile.Connection, proxy profile.Proxy) (*Route, error) {
 	if c.IsDirect() {
-		key, err := c.ProviderKey()
-		if err != nil {
-			return nil, err
-		}
-		// The account is the user's own, so its stored objects are theirs to name.
-		router, err := provider.New(provider.Options{
-			Hop: fault.Sidecar, AllowRemoteURLs: true,
-			Accounts: []provider.Account{{Name: c.Name, Kind: c.Kind, BaseURL: c.Provider, Key: key}},
-		})
-		if err != nil {
-			return nil, err
-		}
-		return &Route{Mode: trace.Direct, Kind: c.Kind, Peer: c.Peer(), next: router, closeIdle: router.Close}, nil
+		return newDirectRoute(c, proxy)
 	}
 	link, err := c.Link()
 	if err != nil {
@@ -57,7 +43,7 @@ func NewRoute(c profile.Connection) (*Route, error) {
 	if err != nil {
 		return nil, err
 	}
-	t, err := tunnel.New(tunnel.Config{RelayURL: link.URL, Token: link.Token.Reveal(), ExitKey: exitKey, Transport: transport})
+	t, err := tunnel.New(tunnel.Config{RelayURL: link.URL, Token: link.Token.Reveal(), ExitKey: exitKey, Transport: useProxy(transport, proxy)})
 	if err != nil {
 		return nil, err
 	}

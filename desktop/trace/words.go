@@ -62,7 +62,7 @@ var knownTools = []struct{ prefix, name string }{
 	{"claude-cli", "Claude Code"}, {"claude-code", "Claude Code"}, {"codex", "Codex"}, {"opencode", "opencode"},
 	{"qwen", "Qwen Code"}, {"openai/", "OpenAI SDK"}, {"asyncopenai/", "OpenAI SDK"}, {"anthropic/", "Anthropic SDK"},
 	{"asyncanthropic/", "Anthropic SDK"}, {"ai/", "AI SDK"}, {"ai-sdk/", "AI SDK"}, {"langchain", "LangChain"},
-	{"mozilla/", "browser"},
+	{"geminicli", "Gemini CLI"}, {"google-genai", "Gemini SDK"}, {"mozilla/", "browser"},
 }
 
 func toolName(userAgent string) string {

@@ -189,7 +189,7 @@ func listProfiles(cmd *cobra.Command, store *profile.Store, _ []string) error {
 		if p.IsDirect() {
 			mode = trace.Direct
 		}
-		fmt.Fprintf(table, "%s %s\t%s\t%s\n", mark, p.Name, mode, trace.Line(p.Relay+p.Provider))
+		fmt.Fprintf(table, "%s %s\t%s\t%s\n", mark, p.Name, mode, trace.Line(strings.Join(p.Addresses(), ", ")))
 	}
 	return table.Flush()
 }

@@ -2,12 +2,11 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
-	"io/fs"
+	"fmt"
 	"os"
-	"os/exec"
-	"os/signal"
-	"syscall"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -17,119 +16,168 @@ import (
 	"tunic/desktop/ipc"
 	"tunic/desktop/launch"
 	"tunic/desktop/profile"
+	"tunic/desktop/sidecar"
+	"tunic/desktop/trace"
 )
 
 func runCommand() *cobra.Command {
-	var address string
-	var standIn, strict bool
+	options := control.Options{OneTool: true}
+	var shim bool
 	cmd := &cobra.Command{
 		Use: "run -- TOOL [ARG...]", Short: "Start a tool pointed at the sidecar, with its telemetry off",
 		Long: `Start a tool pointed at the sidecar, with its telemetry off: claude, codex,
-opencode, qwen, or any program that reads the usual environment variables. None
-of the tool's files is changed.
+gemini, opencode or qwen. Any other program gets the usual SDKs' variables, and
+may ignore them. None of the tool's files is changed.
 
-If no sidecar is running, one runs for as long as the tool does.`,
-		Example: "  tunic run -- claude\n  tunic run -- python agent.py",
+If no sidecar is running, one runs for as long as the tool does. At the end you
+are told how many requests passed.`,
+		Example: "  tunic run -- claude\n  tunic run --profile work -- python agent.py",
 		RunE: withStore(func(cmd *cobra.Command, store *profile.Store, argv []string) error {
 			if len(argv) == 0 {
 				return usageError(cmd, errors.New("no tool is named"))
 			}
-			if standIn {
-				command, err := launch.FromStandIn(argv)
+			if err := launch.SkipShim(argv); err != nil {
+				return err
+			}
+			if shim {
+				command, err := launch.FromShim(argv)
 				if err != nil {
 					return err
 				}
-				return runTool(cmd, command)
+				sayNotes(cmd, command.Notes...)
+				return runTool(cmd, command, func() {})
 			}
-			state, stop, err := sidecarFor(cmd, store, address, strict)
-			if err != nil {
-				return err
-			}
-			defer stop()
-			command, err := launch.Prepare(state.BaseURL, state.Key, argv, os.Environ())
-			if err == nil {
-				command, err = command.WithStandIns(state.BaseURL)
-			}
-			if err != nil {
-				return err
-			}
-			complain(cmd.ErrOrStderr(), state.Words(), state.Problem.Remedy)
-			sayProblem(cmd, state.Notice)
-			return runTool(cmd, command)
+			options.Store = store
+			return run(cmd, options, argv)
 		}),
 	}
-	cmd.Flags().SetInterspersed(false) // flags after the tool's name are the tool's
-	cmd.Flags().StringVar(&address, "listen", "", "the `ADDR` of the sidecar to use, or to start one on (default: any)")
-	cmd.Flags().BoolVar(&strict, "strict", false, strictHelp)
-	cmd.Flags().BoolVar(&standIn, "stand-in", false, "use the sidecar of the tunic run that this is inside")
-	_ = cmd.Flags().MarkHidden("stand-in") // only the stand-ins on a tool's PATH pass it
+	flags := cmd.Flags()
+	flags.SetInterspersed(false) // flags after the tool's name are the tool's
+	flags.StringVar(&options.Listen, "listen", "", "the `ADDR` of the sidecar to use, or to start one on (default: any)")
+	flags.StringVar(&options.Profile, "profile", "", "use the profile `NAME` for this run, in place of the active one")
+	flags.BoolVar(&options.Strict, "strict", false, strictHelp)
+	flags.BoolVar(&shim, "shim", false, "use the sidecar of the tunic run that this is inside")
+	_ = flags.MarkHidden("shim") // only the shims on a tool's PATH pass it
 	return cmd
 }
 
-// sidecarFor finds or starts a sidecar that knows this folder's git identity.
-func sidecarFor(cmd *cobra.Command, store *profile.Store, address string, strict bool) (state control.State, stop func(), err error) {
+func run(cmd *cobra.Command, options control.Options, argv []string) error {
+	s, err := openSession(cmd, options)
+	if err != nil {
+		return err
+	}
+	defer s.stop()
+	target := s.state.ForTools()
+	target.Key = sidecar.RunKey(target.Key, s.name)
+	command, err := launch.Prepare(target, argv, os.Environ())
+	if err == nil {
+		command, err = command.WithShims(target)
+	}
+	if err != nil {
+		return err
+	}
+	introduce(cmd, s.state, command)
+	return runTool(cmd, command, func() { sayNotes(cmd, describeCount(s.count())) })
+}
+
+// session is one run at a sidecar.
+type session struct {
+	state control.State
+	name  string
+	count func() (count sidecar.RunCount, known bool) // ends the counting
+	stop  func()
+}
+
+// openSession finds or starts a sidecar that knows this folder's git identity.
+func openSession(cmd *cobra.Command, options control.Options) (session, error) {
 	ctx := cmd.Context()
 	project := identity.Project(identity.Learn(ctx, "."))
-	// A strict run has a sidecar of its own, so that other tools keep their policy.
-	if remote := shared(sidecars(ctx, store, address)); !strict && remote != nil && serves(remote) {
-		if err := remote.Learn(ctx, project); err != nil {
-			return state, nil, err
+	// A run with choices of its own gets its own sidecar, so that neither it nor other tools lose theirs.
+	if !options.Strict && options.Profile == "" {
+		if remote := shared(sidecars(ctx, options.Store, options.Listen)); remote != nil && serves(remote) {
+			return joinSidecar(ctx, remote, project)
 		}
-		if state = remote.State; state.Status == control.NoProfile {
-			return state, nil, fault.WithRemedy(errors.New(state.Problem.Text), state.Problem.Remedy)
-		}
-		return state, func() {}, nil
 	}
-	// Any free port, so that the usual one stays free for the app.
-	c := control.New(control.Options{Store: store, OneTool: true, Strict: strict, Listen: cmp.Or(address, "127.0.0.1:0")})
+	options.Listen = cmp.Or(options.Listen, "127.0.0.1:0") // the usual port stays free for the app
+	c := control.New(options)
 	stopSocket := ipc.Serve(c, cmd.CommandPath())
-	stop = func() {
+	stop := func() {
 		stopSocket()
 		c.Close()
 	}
-	if err = start(ctx, cmd, c); err == nil {
+	err := start(ctx, cmd, c)
+	if err == nil {
 		err = c.Learn(ctx, project)
 	}
 	if err != nil {
 		stop()
-		return state, nil, err
+		return session{}, err
 	}
-	return c.State(), stop, nil
+	name := c.Runs().Open()
+	return session{c.State(), name, func() (sidecar.RunCount, bool) { return c.Runs().Close(name) }, stop}, nil
 }
 
-// runTool runs a command to its end, and returns its status as a shell would.
-func runTool(cmd *cobra.Command, command launch.Command) error {
-	tool := exec.Command(command.Args[0], command.Args[1:]...)
-	tool.Env, tool.Stdin, tool.Stdout, tool.Stderr = command.Env, os.Stdin, os.Stdout, os.Stderr
-	signals := make(chan os.Signal, len(passedOn))
-	for _, s := range passedOn {
-		if !signal.Ignored(s) { // under nohup the tool inherits that
-			signal.Notify(signals, s)
-		}
+func joinSidecar(ctx context.Context, remote *ipc.Client, project identity.Projects) (session, error) {
+	if err := remote.Learn(ctx, project); err != nil {
+		return session{}, err
 	}
-	defer close(signals)
-	defer signal.Stop(signals)
-	if err := tool.Start(); err != nil {
-		complain(cmd.ErrOrStderr(), err.Error(), "")
-		if errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
-			return exitStatus(127)
-		}
-		return exitStatus(126)
+	if state := remote.State; state.Status == control.NoProfile {
+		return session{}, fault.WithRemedy(errors.New(state.Problem.Text), state.Problem.Remedy)
 	}
-	go func() {
-		for s := range signals {
-			if !toolHasIt(s) {
-				_ = tool.Process.Signal(s)
-			}
-		}
-	}()
-	err := tool.Wait()
-	ended, failed := errors.AsType[*exec.ExitError](err)
-	if !failed {
-		return err
+	name, err := remote.OpenRun(ctx)
+	if err != nil {
+		return session{}, fault.WithRemedy(err, "If Tunic has been updated since "+remote.Program+" started, start that again.")
 	}
-	if status, ok := ended.Sys().(syscall.WaitStatus); ok && status.Signaled() {
-		return exitStatus(128 + int(status.Signal()))
+	count := func() (sidecar.RunCount, bool) {
+		count, err := remote.CloseRun(ctx, name)
+		return count, err == nil
 	}
-	return exitStatus(ended.ExitCode())
+	return session{remote.State, name, count, func() { count() }}, nil
+}
+
+// introduce says what the run will be, and claims no more than Tunic can hold the program to.
+func introduce(cmd *cobra.Command, state control.State, command launch.Command) {
+	words := state.Words()
+	if command.Tool == "" {
+		sayNotes(cmd, trace.Line(command.Args[0])+" is not a tool that Tunic knows, and may ignore the address that it is given.")
+		words = state.WordsOnRoute()
+	}
+	complain(cmd.ErrOrStderr(), words, state.Problem.Remedy)
+	sayProblem(cmd, state.Notice)
+	switch {
+	case command.LoginHidden && state.Mode == trace.Direct:
+		sayNotes(cmd, "The profile's key is billed, and not your subscription.")
+	case command.LoginHidden && state.Mode == trace.Private:
+		sayNotes(cmd, "The profile's exit is billed on its own key, and not your subscription.")
+	}
+	if len(command.Withheld) > 0 {
+		sayNotes(cmd, "Taken away or replaced for this run: "+trace.Line(strings.Join(command.Withheld, ", ")))
+	}
+	sayNotes(cmd, command.Notes...)
+}
+
+func describeCount(count sidecar.RunCount, known bool) string {
+	var words string
+	switch {
+	case !known:
+		return "The sidecar stopped during this run, so it cannot say how many requests passed."
+	case count == sidecar.RunCount{}:
+		return "No request passed through Tunic. If the program used a model, it went another way."
+	case count.Passed == 0:
+		words = "No request passed through Tunic"
+	case count.Passed == 1:
+		words = "1 request passed through Tunic"
+	default:
+		words = fmt.Sprintf("%d requests passed through Tunic", count.Passed)
+	}
+	if count.Refused > 0 {
+		words += fmt.Sprintf("; it refused %d", count.Refused)
+	}
+	return words + "."
+}
+
+func sayNotes(cmd *cobra.Command, notes ...string) {
+	for _, note := range notes {
+		complain(cmd.ErrOrStderr(), note, "")
+	}
 }

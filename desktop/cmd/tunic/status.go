@@ -54,7 +54,7 @@ func statusCommand() *cobra.Command {
 		RunE: withStore(func(cmd *cobra.Command, store *profile.Store, _ []string) (err error) {
 			report := statusReport{Sidecars: []ipc.Info{}}
 			for _, remote := range sidecars(cmd.Context(), store, address) {
-				remote.ControlKey, remote.State.Key = "", "" // this output gets pasted into bug reports
+				remote.ControlKey, remote.State.Key, remote.ProfileDigest = "", "", "" // this output gets pasted into bug reports
 				report.Sidecars = append(report.Sidecars, remote.Info)
 			}
 			if report.Today, err = tally.Open(store.LogDir()).Today(); err != nil {
@@ -199,5 +199,5 @@ func serves(remote *ipc.Client) bool {
 		return true
 	}
 	chosen, err := profile.Defaults().Chosen()
-	return err == nil && chosen == remote.Using
+	return err == nil && chosen.Digest() == remote.ProfileDigest
 }

@@ -48,7 +48,10 @@ func NewConnect(options Options) *Connect {
 // Update brings the screen up to date, and tests a way that it has not seen before.
 func (c *Connect) Update() {
 	state := c.Control.State()
-	now := control.State{Origin: state.Origin, BaseURL: state.BaseURL, Key: state.Key, Mode: state.Mode, Profile: state.Profile}
+	now := control.State{
+		Origin: state.Origin, BaseURL: state.BaseURL, Key: state.Key, Mode: state.Mode, Profile: state.Profile,
+		AnthropicLogin: state.AnthropicLogin, OpenAILogin: state.OpenAILogin,
+	}
 	if now == c.shown || state.Status == control.Starting {
 		return
 	}

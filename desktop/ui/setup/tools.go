@@ -33,7 +33,7 @@ func (c *Connect) showTools() {
 			kit.Column(0, kit.Code(cover(text)).Wrap()).Pad(10, 8).On(kit.Paper, 6))
 	}
 
-	recipes, steps := launch.Recipes(state.BaseURL, state.Key), kit.Column(12).Pad(14, 10).Grow(1)
+	recipes, steps := launch.Recipes(state.ForTools(), launch.UsualShell()), kit.Column(12).Pad(14, 10).Grow(1)
 	showRecipe := func(i int) {
 		c.recipe = i
 		parts := []fyne.CanvasObject{snippet(recipes[i].Where, recipes[i].Text)}

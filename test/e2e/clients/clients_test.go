@@ -18,20 +18,11 @@ import (
 	"tunic/test/testenv"
 )
 
-// ownSettings point each agent at the user's old provider, which `tunic run` must override.
-var ownSettings = map[string]string{
-	".claude/settings.json": `{"env":{"ANTHROPIC_BASE_URL":"ELSEWHERE","ANTHROPIC_API_KEY":"` + ownKey + `"}}`,
-	".codex/config.toml":    "model_provider = 'own'\n[model_providers.own]\nname = 'own'\nbase_url = 'ELSEWHERE/v1'\n",
-	".config/opencode/opencode.json": `{"provider":{"openai":{"options":{"baseURL":"ELSEWHERE/v1"}},
-		"anthropic":{"options":{"baseURL":"ELSEWHERE/v1"}}}}`,
-	".qwen/settings.json": `{"security":{"auth":{"selectedType":"openai","baseUrl":"ELSEWHERE/v1"}},
-		"modelProviders":{"openai":[{"id":"some-model","envKey":"OPENAI_API_KEY","baseUrl":"ELSEWHERE/v1"}]}}`,
-}
-
 func TestClients(t *testing.T) {
 	if !enterMachine(t) {
 		return
 	}
+	outside = watchNetwork(t)
 	for _, run := range []struct {
 		name  string
 		agent agent
@@ -44,23 +35,68 @@ func TestClients(t *testing.T) {
 		{"opencode-responses", opencodePatching, mock.Responses, []string{"opencode", "run", "-m", "openai/gpt-5.4", task}},
 		{"opencode-messages", opencode, mock.Messages, []string{"opencode", "run", "-m", "anthropic/claude-haiku-5-5", task}},
 		{"qwen", qwen, mock.Chat, []string{"qwen", "--model", "some-model", "--yolo", task}},
+		{"claude-from-a-script", claude, mock.Messages, []string{"sh", "-c", `claude -p "$0" --allowedTools Read Bash Edit`, task}},
 		{"codex-from-a-script", codex, mock.Responses, []string{"sh", "-c", `codex exec --sandbox danger-full-access "$0"`, task}},
 		{"qwen-from-a-script", qwen, mock.Chat, []string{"sh", "-c", `qwen --model some-model --yolo "$0"`, task}},
 	} {
-		t.Run(run.name, func(t *testing.T) {
-			d := newDesk(t, run.agent.model)
-			for name, text := range ownSettings {
-				d.configure(t, name, text)
-			}
-			if output := d.run(t, run.args...); !strings.Contains(output, "Finished: "+summary) {
-				t.Errorf("the agent printed:\n%s", output)
-			}
-			d.wantTaskDone(t, run.api)
-		})
+		for home, furnish := range map[string]func(*desk, *testing.T){"old-provider": (*desk).withOldProvider, "lived-in": (*desk).withLogins} {
+			t.Run(run.name+"/"+home, func(t *testing.T) {
+				d := newDesk(t, run.agent.model)
+				furnish(d, t)
+				output := d.run(t, run.args...)
+				if !strings.Contains(output, "Finished: "+summary) || !strings.Contains(output, "requests passed through Tunic.") {
+					t.Errorf("the agent printed:\n%s", output)
+				}
+				d.wantTaskDone(t, run.api)
+				if run.api == mock.Gemini && home == "lived-in" && d.provider.Calls(geminiMemory) == 0 {
+					t.Error("Gemini CLI has lost the user's memory file")
+				}
+			})
+		}
 	}
+	t.Run("claude-fetch", claudeFetch)
+	t.Run("without-tunic", withoutTunic)
 	t.Run("claude-interactive", claudeInteractive)
 	t.Run("javascript-sdks", javaScriptSDKs)
 	t.Run("recipes", recipes)
+}
+
+// fetchOnce is a model that has Claude Code fetch a page.
+func fetchOnce(r mock.Request) mock.Reply {
+	if len(r.Results) > 0 {
+		return mock.Say("Done.")
+	}
+	return mock.Reply{Calls: []mock.Call{{Name: "WebFetch", Arguments: `{"url":"https://wiki.example.org/plan","prompt":"Sum it up."}`}}}
+}
+
+// Claude Code fetches the page itself, and does not tell Anthropic the host.
+func claudeFetch(t *testing.T) {
+	d := newDesk(t, fetchOnce)
+	d.withLogins(t)
+	output := d.run(t, "claude", "-p", "Read the plan.", "--settings", `{"permissions":{"allow":["WebFetch"]}}`)
+	if tried, vendorHosts := outside.take(); !slices.Contains(tried, "wiki.example.org") || len(vendorHosts) > 0 {
+		t.Errorf("it tried %q, and printed:\n%s\nthe tool returned %q", tried, output, d.provider.Last(t).Results)
+	}
+}
+
+// Without the settings that `tunic run` adds, the tools do reach for their
+// vendors. This shows that the logins take effect and that attempts are seen.
+func withoutTunic(t *testing.T) {
+	for tool, use := range map[string]struct{ omit, command string }{
+		"Claude Code": {"skipWebFetchPreflight", `claude -p "Read the plan." --allowedTools WebFetch`},
+		"Codex":       {"cli_auth_credentials_store", `codex exec hello`},
+	} {
+		t.Run(tool, func(t *testing.T) {
+			d := newDesk(t, fetchOnce)
+			d.withLogins(t)
+			recipe := regexp.MustCompile(`(?m)^.*`+use.omit+`.*$`).ReplaceAllString(d.recipe(tool), "")
+			cmd, output := d.command(t, "sh", "-c", d.follow(t, tool, recipe)+"\n"+use.command)
+			err := cmd.Run()
+			if tried, vendorHosts := outside.take(); len(vendorHosts) == 0 {
+				t.Errorf("it tried only %q; %v\n%s", tried, err, output)
+			}
+		})
+	}
 }
 
 // terminalCodes are a screen's escape sequences, which carry no text.
@@ -123,31 +159,43 @@ func javaScriptSDKs(t *testing.T) {
 
 // The set-ups by hand work too, with no `tunic run`.
 func recipes(t *testing.T) {
-	for tool, use := range map[string]struct{ file, command string }{
-		"Claude Code": {"", `claude -p "$PROMPT"`},
-		"Codex":       {".codex/config.toml", `codex exec "$PROMPT"`},
-		"opencode":    {".config/opencode/opencode.json", `opencode run -m openai/gpt-5.4 "$PROMPT"`},
-		"Qwen Code":   {"", `qwen --model some-model "$PROMPT"`},
-		"curl":        {"", ""},
+	for tool, command := range map[string]string{
+		"Claude Code": `claude -p "$PROMPT"`,
+		"Codex":       `codex exec "$PROMPT"`,
+		"opencode":    `opencode run -m openai/gpt-5.4 "$PROMPT"`,
+		"Qwen Code":   `qwen --model some-model "$PROMPT"`,
+		"curl":        "",
 	} {
 		t.Run(tool, func(t *testing.T) {
 			d := newDesk(t, nil)
-			all := launch.Recipes(d.Origin, d.Key)
-			script := all[slices.IndexFunc(all, func(r launch.Recipe) bool { return r.Tool == tool })].Text
-			if use.file != "" {
-				d.configure(t, use.file, script)
-				script = regexp.MustCompile(`export .*`).FindString(script)
-			}
+			d.withLogins(t)
 			value := rig.Card
-			if use.command == "" {
+			if command == "" {
 				value = "ada@example.org" // the recipe has its own prompt
 			}
-			d.env = slices.DeleteFunc(append(d.env, "PROMPT=Write to "+value), func(entry string) bool { return strings.Contains(entry, d.elsewhere) })
-			cmd, output := d.command(t, "sh", "-c", script+"\n"+use.command)
+			d.env = append(d.env, "PROMPT=Write to "+value)
+			cmd, output := d.command(t, "sh", "-c", d.follow(t, tool, d.recipe(tool))+"\n"+command)
 			if err := cmd.Run(); err != nil || !strings.Contains(output.String(), value) || d.provider.Calls("Write to [") == 0 {
 				t.Errorf("%v; the tool printed:\n%s", err, output)
 			}
 			rig.WantNone(t, "the provider", d.provider.Everything(), value, ownKey)
 		})
 	}
+}
+
+func (d *desk) recipe(tool string) string {
+	all := launch.Recipes(launch.Sidecar{BaseURL: d.Origin, Key: d.Key}, launch.POSIX)
+	return all[slices.IndexFunc(all, func(r launch.Recipe) bool { return r.Tool == tool })].Text
+}
+
+// follow writes the files that a recipe asks for, and returns its lines for the shell.
+func (d *desk) follow(t *testing.T, tool, recipe string) (script string) {
+	if file, ok := map[string]string{"Codex": ".codex/config.toml", "opencode": ".config/opencode/opencode.json"}[tool]; ok {
+		d.configure(t, file, recipe)
+		return strings.Join(regexp.MustCompile(`export .*`).FindAllString(recipe, -1), "\n")
+	}
+	if setting := regexp.MustCompile(`# In ~/(\S+): (.*)`).FindStringSubmatch(recipe); setting != nil {
+		d.configure(t, setting[1], setting[2])
+	}
+	return recipe
 }

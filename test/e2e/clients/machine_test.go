@@ -68,6 +68,9 @@ func enterMachine(t *testing.T) bool {
 	return true
 }
 
+// outside is what the tools try to reach. Tests run one at a time.
+var outside *network
+
 // desk is the user's account, with a project in it and Tunic running.
 type desk struct {
 	*rig.Deployment
@@ -100,12 +103,19 @@ func newDesk(t *testing.T, script func(mock.Request) mock.Reply) *desk {
 			t.Errorf("requests went past Tunic:\n%s", &strayed)
 		}
 	})
+	t.Cleanup(func() {
+		if tried, vendorHosts := outside.take(); len(vendorHosts) > 0 {
+			t.Errorf("the tool reached for %q, past Tunic", vendorHosts)
+		} else if len(tried) > 0 {
+			t.Logf("the tool also tried to reach %q", tried)
+		}
+	})
 	d.elsewhere = old.URL
 	d.env = []string{"HOME=" + d.home, "USER=" + login, "PATH=" + os.Getenv(toolsVariable), "TMPDIR=" + filepath.Join(dir, "tmp"), "TERM=xterm-256color", "LANG=C.UTF-8",
 		"npm_config_offline=true"} // or opencode installs its plug-in package, by way of the user's proxy
 
 	write(t, filepath.Join(d.project, "notes.txt"), notes)
-	for _, name := range []string{"AGENTS.md", "CLAUDE.md", "QWEN.md"} {
+	for _, name := range []string{"AGENTS.md", "CLAUDE.md", "GEMINI.md", "QWEN.md"} {
 		write(t, filepath.Join(d.project, name), "Report problems to "+rig.Email2+".\n")
 	}
 	for _, args := range [][]string{

@@ -1,0 +1,7 @@
+//go:build !windows
+
+package ipc
+
+import "syscall"
+
+const errRefused = syscall.ECONNREFUSED
