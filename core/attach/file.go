@@ -15,9 +15,11 @@ import (
 	"strings"
 	"time"
 
+	"tunic/core/attach/layout"
 	"tunic/core/attach/office"
 	"tunic/core/attach/pdf"
 	"tunic/core/attach/picture"
+	"tunic/core/detect"
 )
 
 // MaxTime bounds the reading of one file.
@@ -46,6 +48,7 @@ type File struct {
 
 	mediaType string
 	reading   *picture.Reading
+	scanned   []layout.Range // the parts of Text that OCR read
 }
 
 var (
@@ -71,6 +74,7 @@ func (f *File) read(ctx context.Context, data []byte) (err error) {
 		var document pdf.Document
 		document, err = pdf.Read(ctx, data)
 		f.Kind, f.Format, f.Text, f.Problem = Document, "PDF", document.Text, document.Missing
+		f.scanned = document.Scanned
 		return err
 	case f.mediaType == "application/zip":
 		f.Kind = Document
@@ -79,7 +83,7 @@ func (f *File) read(ctx context.Context, data []byte) (err error) {
 	case picture.Decodes(f.mediaType):
 		f.Kind, f.Format = Picture, strings.ToUpper(subtype)
 		if f.reading, err = picture.Read(ctx, data, f.mediaType); err == nil {
-			f.Text = f.reading.Text
+			f.Text, f.scanned = f.reading.Text, []layout.Range{{End: len(f.reading.Text)}}
 		}
 		return err
 	case bytes.HasPrefix(data, []byte(`{\rtf`)): // text, but with its words cut up by markup
@@ -107,6 +111,15 @@ func isPDF(data []byte) bool {
 	const slack = 1024
 	at := bytes.Index(data[:min(len(data), slack)], []byte("%PDF-"))
 	return at == 0 || at > 0 && !bytes.HasPrefix(data, []byte("PK")) && bytes.HasSuffix(bytes.TrimRight(data, "\r\n\x00 "), []byte("%%EOF"))
+}
+
+// Doubts returns patches for what OCR may have misread, beside the findings that
+// are patched already. hides says whether the policy would hide such a value.
+func (f *File) Doubts(found []Patch, hides func(category detect.Category, value string) bool) []Patch {
+	if f.scanned == nil {
+		return nil
+	}
+	return picture.Doubts(f.Text, f.scanned, found, hides)
 }
 
 // NeedsOCR reports whether the file's Problem would end with a working tesseract.

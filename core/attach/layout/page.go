@@ -12,6 +12,10 @@ import (
 const (
 	// cellGap is the space between two cells of a table, in heights of the line.
 	cellGap = 1.1
+	// lineStep and rowStep are how far apart, in those heights, the lines of a
+	// paragraph and the rows of a table may be.
+	lineStep = 2.6
+	rowStep  = 5
 	// maxColumns bounds the empty cells that aligning a table can add.
 	maxColumns = 64
 	// shortestWrapped is how many characters a line needs to be taken for a full one.
@@ -80,10 +84,15 @@ func isListMarker(cell Line, position int) bool {
 	return len(cell[0].Text) <= 3 && (last == '.' || last == ')')
 }
 
-// Page appends the lines of a page that is width wide, and sets each word's
-// Start. Lines that only the page's width broke are joined again, so that a
-// value is whole wherever it falls.
-func (t *Text) Page(lines []Line, width float64) {
+// Surface is what some lines stand on.
+type Surface struct {
+	Width  float64
+	Screen bool // its text may be in a window anywhere, and a terminal wraps at any letter
+}
+
+// Page appends the lines of a page, and sets each word's Start. Lines that only
+// the page's width broke are joined again, so that a value is whole wherever it falls.
+func (t *Text) Page(lines []Line, on Surface) {
 	rows := make([][]Line, len(lines))
 	for i, line := range lines {
 		rows[i] = line.Cells()
@@ -91,24 +100,24 @@ func (t *Text) Page(lines []Line, width float64) {
 	for start := 0; start < len(lines); {
 		end := start + 1
 		if len(rows[start]) > 1 {
-			for end < len(lines) && len(rows[end]) > 1 {
+			for end < len(lines) && len(rows[end]) > 1 && near(lines[end-1].Box(), lines[end].Box(), rowStep) {
 				end++
 			}
 			t.alignedTable(rows[start:end])
 		} else {
-			for end < len(lines) && len(rows[end]) == 1 && follows(lines[end-1].Box(), lines[end].Box()) {
+			for end < len(lines) && len(rows[end]) == 1 && near(lines[end-1].Box(), lines[end].Box(), lineStep) {
 				end++
 			}
-			t.block(lines[start:end], width)
+			t.block(lines[start:end], on)
 		}
 		start = end
 	}
 }
 
-// follows reports whether below could be the next line of above's paragraph.
-func follows(above, below Box) bool {
+// near reports whether below begins under above, and within so many heights of a line.
+func near(above, below Box, heights float64) bool {
 	step := below.Top - above.Top
-	return step > 0 && step < 2.6*max(above.Height(), below.Height()) && below.Left < above.Right && above.Left < below.Right
+	return step > 0 && step < heights*max(above.Height(), below.Height()) && below.Left < above.Right && above.Left < below.Right
 }
 
 func (t *Text) words(line Line) {
@@ -122,7 +131,7 @@ func (t *Text) words(line Line) {
 }
 
 // block appends lines that stand under one another.
-func (t *Text) block(lines []Line, width float64) {
+func (t *Text) block(lines []Line, on Surface) {
 	margin := math.Inf(-1)
 	for _, line := range lines {
 		margin = max(margin, line.Box().Right)
@@ -135,14 +144,14 @@ func (t *Text) block(lines []Line, width float64) {
 	}
 	// The longest line of any list looks full. Running text reaches the page's
 	// margin, or that of its column again and again.
-	running := margin > 0.75*width || fullLines >= 3 && 2*fullLines > len(lines)
+	running := on.Screen || margin > 0.75*on.Width || fullLines >= 3 && 2*fullLines > len(lines)
 	t.Gap()
 	for i, line := range lines {
 		t.words(line)
 		switch {
 		case !running || !full[i]:
 			t.Add("\n")
-		case !brokenInWord(line, lines[i+1][0], margin):
+		case !brokenInWord(line, lines[i+1][0], margin, on):
 			t.Add(" ")
 		}
 	}
@@ -150,16 +159,12 @@ func (t *Text) block(lines []Line, width float64) {
 
 // isFull reports whether next would not have fitted at the end of the line.
 func isFull(line Line, next Word, margin float64) bool {
-	length := 0
-	for _, word := range line {
-		length += len(word.Text) + 1
-	}
 	opensItem := isListMarker(Line{next}, 0)
-	return length >= shortestWrapped && !opensItem && line.Box().Right+next.CharWidth()+next.Width() > margin
+	return line.length() >= shortestWrapped && !opensItem && line.Box().Right+next.CharWidth()+next.Width() > margin
 }
 
 // brokenInWord reports whether next is the rest of the line's last word.
-func brokenInWord(line Line, next Word, margin float64) bool {
+func brokenInWord(line Line, next Word, margin float64, on Surface) bool {
 	last := line[len(line)-1]
 	end, size := utf8.DecodeLastRuneInString(last.Text)
 	start, _ := utf8.DecodeRuneInString(next.Text)
@@ -168,10 +173,12 @@ func brokenInWord(line Line, next Word, margin float64) bool {
 		return true
 	case len(last.Text) > size && strings.ContainsRune("-/@_", end):
 		return true
+	case margin-last.Right > 1.5*last.CharWidth(): // else a word is cut only where it meets the margin
+		return false
+	case on.Screen && on.Width-margin < 3*last.CharWidth() && margin-last.Right < 0.7*last.CharWidth():
+		return true
 	}
-	// A word is cut at any other place only where it runs into the margin.
-	return margin-last.Right < last.CharWidth() && isMachineText(last.Text) && !strings.ContainsRune(".,;:)", end) &&
-		(isMachineText(next.Text) || len(line) == 1)
+	return AreKeyPieces(last.Text, next.Text) || len(line) == 1 && !on.Screen && margin > 0.75*on.Width
 }
 
 // isUnspaced reports whether r is of a script that puts no spaces between words.
@@ -179,10 +186,18 @@ func isUnspaced(r rune) bool {
 	return unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana)
 }
 
-// isMachineText reports whether a word looks like part of a key, a path or an address.
-func isMachineText(word string) bool {
-	inside := strings.TrimRight(word, ".,;:)")
-	return strings.ContainsFunc(inside, unicode.IsLetter) && strings.ContainsAny(inside, "0123456789@=_/.")
+// AreKeyPieces reports whether one word seems to end, and the next to begin, inside a key.
+func AreKeyPieces(first, second string) bool {
+	return isKeyPiece(first[strings.LastIndexAny(first, `=:"'`)+1:]) && isKeyPiece(strings.TrimRight(second, `=.,;:)"'`))
+}
+
+// isKeyPiece reports whether text looks like a part of a key, and like no word or number.
+func isKeyPiece(text string) bool {
+	if len(text) < 4 || strings.ContainsAny(text, ".,:=@") {
+		return false
+	}
+	mixedCase := strings.ContainsFunc(text[1:], unicode.IsUpper) && strings.ContainsFunc(text, unicode.IsLower)
+	return mixedCase || strings.ContainsFunc(text, unicode.IsLetter) && strings.ContainsFunc(text, unicode.IsDigit)
 }
 
 // alignedTable appends rows of cells, each in the column that it stands in.

@@ -14,6 +14,9 @@ const MaxText = 16 << 20
 // ErrTooLong is a reader's error past MaxText.
 var ErrTooLong = fmt.Errorf("its text is longer than the limit of %d MiB", MaxText>>20)
 
+// Range is a part of a text, in bytes.
+type Range struct{ Start, End int }
+
 // Text collects a file's text up to MaxText. The zero value works.
 type Text struct {
 	b    strings.Builder

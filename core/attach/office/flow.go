@@ -39,8 +39,9 @@ func (f *flow) block(e xml.StartElement, out *layout.Text) {
 	case "page":
 		out.Heading("Slide: " + attribute(e, "name"))
 	case "notes":
-		out.Gap()
-		out.Add("Speaker's notes:\n")
+		if f.bare {
+			out.Heading("Speaker's notes")
+		}
 	case "footnote", "endnote":
 		if kind := attribute(e, "type"); kind != "" && kind != "normal" { // the rule above the notes
 			f.skip()

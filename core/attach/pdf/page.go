@@ -1,11 +1,8 @@
 package pdf
 
 import (
-	"cmp"
 	"math"
-	"strings"
 	"unicode"
-	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/klippa-app/go-pdfium/enums"
@@ -23,9 +20,6 @@ type page struct {
 	scanned bool // its words, or most of them, are only drawn
 }
 
-// ligatures are undone because no detector knows them.
-var ligatures = strings.NewReplacer("ﬀ", "ff", "ﬁ", "fi", "ﬂ", "fl", "ﬃ", "ffi", "ﬄ", "ffl", "ﬅ", "st", "ﬆ", "st")
-
 func (r *reader) readPage(index int) (page, error) {
 	size, err := r.GetPageSize(&requests.GetPageSize{Page: r.page(index)})
 	if err != nil {
@@ -36,7 +30,7 @@ func (r *reader) readPage(index int) (page, error) {
 		return page{}, err
 	}
 	var text layout.Text
-	text.Page(lines, size.Width)
+	text.Page(lines, layout.Surface{Width: size.Width})
 	if err := text.Err(); err != nil {
 		return page{}, err
 	}
@@ -69,85 +63,6 @@ func isGarbled(text string) bool {
 		}
 	}
 	return 5*unknown > utf8.RuneCountInString(text)
-}
-
-// lines returns the page's words in PDFium's reading order.
-func (r *reader) lines(index int) ([]layout.Line, error) {
-	loaded, err := r.FPDFText_LoadPage(&requests.FPDFText_LoadPage{Page: r.page(index)})
-	if err != nil {
-		return nil, err
-	}
-	textPage := loaded.TextPage
-	defer func() { _, _ = r.FPDFText_ClosePage(&requests.FPDFText_ClosePage{TextPage: textPage}) }()
-	characters, err := r.characters(textPage)
-	if err != nil {
-		return nil, err
-	}
-	var lines []layout.Line
-	var line layout.Line
-	start := 0
-	for end, c := range append(characters, '\n') {
-		if !unicode.IsSpace(c) && c != lineEndHyphen {
-			continue
-		}
-		if start < end {
-			word, err := r.word(textPage, characters, start, end)
-			if err != nil {
-				return nil, err
-			}
-			if c == lineEndHyphen {
-				word.Text += "-"
-			}
-			line = append(line, word)
-		}
-		if start = end + 1; (c == '\n' || c == lineEndHyphen) && len(line) > 0 {
-			lines, line = append(lines, line), nil
-		}
-	}
-	return lines, nil
-}
-
-// lineEndHyphen is what PDFium gives for a hyphen and the line break after it.
-const lineEndHyphen = '\ufffe'
-
-// characters returns one rune for each of PDFium's character indexes.
-func (r *reader) characters(textPage references.FPDF_TEXTPAGE) ([]rune, error) {
-	count, err := r.FPDFText_CountChars(&requests.FPDFText_CountChars{TextPage: textPage})
-	if err != nil || count.Count <= 0 {
-		return nil, err
-	}
-	all, err := r.FPDFText_GetText(&requests.FPDFText_GetText{TextPage: textPage, Count: count.Count})
-	if err != nil {
-		return nil, err
-	}
-	characters := []rune(all.Text)
-	if len(characters) == count.Count {
-		return characters, nil
-	}
-	// That call skips some characters, so the indexes no longer fit. This way is slower.
-	characters = make([]rune, count.Count)
-	for i := range characters {
-		c, err := r.FPDFText_GetUnicode(&requests.FPDFText_GetUnicode{TextPage: textPage, Index: i})
-		if err != nil {
-			return nil, err
-		}
-		if characters[i] = rune(c.Unicode); c.Unicode == 2 {
-			characters[i] = lineEndHyphen
-		}
-	}
-	return characters, nil
-}
-
-func (r *reader) word(textPage references.FPDF_TEXTPAGE, characters []rune, start, end int) (layout.Word, error) {
-	var boxes [2]layout.Box
-	for i, index := range [2]int{start, end - 1} {
-		box, err := r.FPDFText_GetLooseCharBox(&requests.FPDFText_GetLooseCharBox{TextPage: textPage, Index: index})
-		if err != nil {
-			return layout.Word{}, err
-		}
-		boxes[i] = layout.Box{Left: float64(box.Rect.Left), Top: -float64(box.Rect.Top), Right: float64(box.Rect.Right), Bottom: -float64(box.Rect.Bottom)}
-	}
-	return layout.Word{Box: boxes[0].Union(boxes[1]), Text: ligatures.Replace(joinSurrogates(characters[start:end]))}, nil
 }
 
 // drawings counts what a page shows besides text.
@@ -203,18 +118,3 @@ func (r *reader) count(d *drawings, object, outer references.FPDF_PAGEOBJECT) er
 	return nil
 }
 
-// joinSurrogates mends the characters past U+FFFF, which PDFium may give in halves.
-func joinSurrogates(characters []rune) string {
-	var text strings.Builder
-	for i := 0; i < len(characters); i++ {
-		c := characters[i]
-		if utf16.IsSurrogate(c) && i+1 < len(characters) {
-			i++
-			c = utf16.DecodeRune(c, characters[i])
-		}
-		if c != 0 {
-			text.WriteRune(c)
-		}
-	}
-	return cmp.Or(text.String(), string(utf8.RuneError))
-}

@@ -39,7 +39,8 @@ var (
 
 // Document is what was read.
 type Document struct {
-	Text string
+	Text    string
+	Scanned []layout.Range // what OCR read
 	// Missing, if set, is why scanned pages have only a note in their place.
 	Missing error
 }
@@ -104,6 +105,7 @@ func (r *reader) read(ctx context.Context, data []byte) (Document, error) {
 	}
 
 	var text layout.Text
+	var ranges []layout.Range
 	if title, err := r.FPDF_GetMetaText(&requests.FPDF_GetMetaText{Document: r.document, Tag: "Title"}); err == nil && strings.TrimSpace(title.Value) != "" {
 		text.Add("Title: ", title.Value, "\n")
 	}
@@ -117,9 +119,11 @@ func (r *reader) read(ctx context.Context, data []byte) (Document, error) {
 			text.Add(p.text)
 			text.Note("This page is a picture and was left out: " + missing.Error() + ".")
 		default:
+			start := text.Len()
 			if err := r.scan(ctx, ocr, i, &text); err != nil {
 				return Document{}, err
 			}
+			ranges = append(ranges, layout.Range{Start: start, End: text.Len()})
 		}
 		text.Gap()
 		text.Add(p.extras)
@@ -130,7 +134,7 @@ func (r *reader) read(ctx context.Context, data []byte) (Document, error) {
 	if missing != nil {
 		missing = fmt.Errorf("some of its pages are pictures, and %w", missing)
 	}
-	return Document{Text: text.String(), Missing: missing}, text.Err()
+	return Document{Text: text.String(), Scanned: ranges, Missing: missing}, text.Err()
 }
 
 func (r *reader) open(data []byte) (pages int, err error) {
@@ -177,7 +181,7 @@ func (r *reader) scan(ctx context.Context, ocr *picture.OCR, index int, text *la
 		return err
 	}
 	text.Note("This page is a picture. Its words were read by OCR and may hold mistakes; all else in it was left out.")
-	text.Page(lines, float64(rendered.Result.Width))
+	text.Page(lines, layout.Surface{Width: float64(rendered.Result.Width)})
 	return nil
 }
 

@@ -16,6 +16,7 @@ import (
 
 	"tunic/assets"
 	"tunic/core/attach/layout"
+	"tunic/core/detect"
 )
 
 const (
@@ -33,9 +34,7 @@ var labelFont = sync.OnceValues(func() (*opentype.Font, error) { return opentype
 type Patch struct {
 	Start, End int
 	Label      string
-	// Secret takes the rest of the word too: a key that is misread in its
-	// middle is found only up to there.
-	Secret bool
+	Category   detect.Category
 }
 
 // Cover returns the picture that was read, upright and without metadata, with
@@ -105,7 +104,9 @@ func labelsIn(text string, words layout.Line, patches []Patch) []label {
 				written.WriteString(text[at:patch.Start] + patch.Label)
 			}
 			at = max(at, min(patch.End, end))
-			if rest := text[at:end]; patch.Secret && !strings.HasPrefix(rest, "@") { // as in user:password@host
+			// A key that is misread in its middle is found only up to there, so a secret
+			// takes the rest of its word, unless that is the host of user:password@host.
+			if rest := text[at:end]; patch.Category == detect.Secret && !strings.HasPrefix(rest, "@") {
 				at += len(strings.TrimRightFunc(rest, unicode.IsPunct))
 			}
 		}
@@ -145,12 +146,7 @@ type placed struct {
 
 func (p painter) newRun(words layout.Line, labels []label, limit int) run {
 	// The middle word's height is the text's: one box in a few takes in a neighbouring line.
-	heights := make([]float64, len(words))
-	for i, word := range words {
-		heights[i] = word.Height()
-	}
-	slices.Sort(heights)
-	height := max(heights[len(heights)/2], lowestPatch-2)
+	height := max(middleHeight(words), lowestPatch-2)
 	margin := math.Ceil(height / 10)
 	pixelsOf := func(b layout.Box) image.Rectangle {
 		grow := max(height-b.Height(), 0) / 2

@@ -81,6 +81,7 @@ func contrast(pixels *image.RGBA) *image.Gray {
 	out, flat := image.NewGray(pixels.Rect), flatRuns(pixels)
 	reach := max(2*tile, min(width, height)/24)
 	around := make([]colour, (width+tile-1)/tile)
+	rise := make([]byte, width*height)       // from a pixel up to its ground, if that is known
 	above := slices.Repeat([]int{-1}, width) // the row of each column's last flat pixel
 	for y := range height {
 		if y%tile == 0 {
@@ -94,12 +95,33 @@ func contrast(pixels *image.RGBA) *image.Gray {
 				out.Pix[y*width+x] = c.distance(around[x/tile])
 				continue
 			}
-			if top := above[x]; top >= 0 && top < y-1 && colourAt(pixels, x, top).distance(c) <= sameShade && y-top <= 2*reach {
+			if top := above[x]; top >= 0 && top < y-1 && colourAt(pixels, x, top).distance(c) <= sameShade && y-top <= min(2*reach, 0xff) {
 				for between := top + 1; between < y; between++ {
 					out.Pix[between*width+x] = colourAt(pixels, x, between).distance(c)
+					rise[between*width+x] = byte(between - top)
 				}
 			}
 			above[x] = y
+		}
+	}
+	// Where letters touch the edge of their bar, the ground is that of their neighbours.
+	for y := range height {
+		for x := 0; x < width; x++ {
+			start := x
+			for x < width && rise[y*width+x] == 0 && !flat[y*width+x] {
+				x++
+			}
+			if x == start || x-start > 2*reach {
+				continue
+			}
+			for _, side := range [2]int{start - 1, x} {
+				if side >= 0 && side < width && rise[y*width+side] > 0 {
+					ground := colourAt(pixels, side, y-int(rise[y*width+side]))
+					for between := start; between < x; between++ {
+						out.Pix[y*width+between] = colourAt(pixels, between, y).distance(ground)
+					}
+				}
+			}
 		}
 	}
 	return out

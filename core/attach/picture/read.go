@@ -40,16 +40,12 @@ func Read(ctx context.Context, data []byte, mediaType string) (*Reading, error) 
 		return nil, err
 	}
 	var text layout.Text
-	text.Page(lines, rightMargin(lines))
-	return &Reading{Text: text.String(), lines: lines, turn: turn}, text.Err()
-}
-
-// rightMargin stands in for a page's width: a window can be anywhere on a screen.
-func rightMargin(lines []layout.Line) (margin float64) {
-	for _, line := range lines {
-		margin = max(margin, line.Box().Right)
+	width := pixels.Rect.Dx()
+	if turn == clockwise || turn == anticlockwise {
+		width = pixels.Rect.Dy()
 	}
-	return margin
+	text.Page(lines, layout.Surface{Width: float64(width), Screen: true})
+	return &Reading{Text: text.String(), lines: lines, turn: turn}, text.Err()
 }
 
 // Lines finds the words on a scanned page.
@@ -73,7 +69,7 @@ func (o *OCR) readAnyWayUp(ctx context.Context, pixels *image.RGBA) ([]layout.Li
 			best, bestTurn = turned, turn
 		}
 	}
-	return mend(joinRows(best.lines)), bestTurn, err
+	return layout.Arrange(best.lines), bestTurn, err
 }
 
 func (o *OCR) read(ctx context.Context, pixels *image.RGBA) (recognised, error) {
@@ -83,5 +79,13 @@ func (o *OCR) read(ctx context.Context, pixels *image.RGBA) (recognised, error) 
 		return recognised{}, nil
 	}
 	page, scale := enlarge(page, height)
-	return o.recognise(ctx, page, scale)
+	r, err := o.recognise(ctx, page)
+	sheet{page}.mend(r.lines)
+	for _, line := range r.lines {
+		for i, word := range line {
+			s := float64(scale)
+			line[i].Box = layout.Box{Left: word.Left / s, Top: word.Top / s, Right: word.Right / s, Bottom: word.Bottom / s}
+		}
+	}
+	return r, err
 }

@@ -127,17 +127,18 @@ type recognised struct {
 	sure, unsure int // characters
 }
 
-// recognise reads a page that is scale times the picture's size. The page goes
-// through a pipe, and never to a disk.
-func (o *OCR) recognise(ctx context.Context, page *image.Gray, scale int) (recognised, error) {
+// recognise reads a page, which goes through a pipe and never to a disk.
+func (o *OCR) recognise(ctx context.Context, page *image.Gray) (recognised, error) {
+	// The other modes look for columns of prose, and drop or garble what else is on a screen.
+	const sparseText = "11"
 	header := fmt.Sprintf("P5 %d %d 255\n", page.Rect.Dx(), page.Rect.Dy())
 	table, err := o.run(ctx, io.MultiReader(strings.NewReader(header), bytes.NewReader(page.Pix)),
-		"stdin", "stdout", "-l", strings.Join(o.Languages, "+"), "--dpi", "300", "--psm", "6",
+		"stdin", "stdout", "-l", strings.Join(o.Languages, "+"), "--dpi", "300", "--psm", sparseText,
 		"-c", "tessedit_create_tsv=1", "-c", "tessedit_do_invert=0")
 	if err != nil {
 		return recognised{}, err
 	}
-	return parseTSV(table, float64(scale))
+	return parseTSV(table)
 }
 
 // The columns of tesseract's TSV output.
@@ -148,7 +149,7 @@ const (
 	tsvText       = 11
 )
 
-func parseTSV(table string, scale float64) (recognised, error) {
+func parseTSV(table string) (recognised, error) {
 	const lineLevel, wordLevel, confident = "4", "5", 70
 	if !strings.HasPrefix(table, "level\t") { // else a picture would pass as one with no words
 		return recognised{}, fmt.Errorf("%w, whose output is not the table that was asked for", ErrNoOCR)
@@ -167,8 +168,8 @@ func parseTSV(table string, scale float64) (recognised, error) {
 			n, _ := strconv.ParseFloat(fields[column], 64)
 			return n
 		}
-		left, top := number(tsvLeft)/scale, number(tsvLeft+1)/scale
-		box := layout.Box{Left: left, Top: top, Right: left + number(tsvLeft+2)/scale, Bottom: top + number(tsvLeft+3)/scale}
+		left, top := number(tsvLeft), number(tsvLeft+1)
+		box := layout.Box{Left: left, Top: top, Right: left + number(tsvLeft+2), Bottom: top + number(tsvLeft+3)}
 		text := strings.ToValidUTF8(strings.TrimSpace(fields[tsvText]), "?")
 		line = append(line, layout.Word{Box: box, Text: text})
 		if number(tsvConfidence) >= confident && len(text) > 2 && box.Width() > box.Height() {

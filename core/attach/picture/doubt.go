@@ -1,0 +1,100 @@
+package picture
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"tunic/core/attach/layout"
+	"tunic/core/detect"
+)
+
+// One misread character spoils a checksum or a key's prefix, and then a value is
+// not found although a model reads it well. So what has the shape of such a value
+// is covered too, under a label with no number: what was read must not be restored.
+
+var shapes = []struct {
+	category detect.Category
+	pattern  *regexp.Regexp
+	accept   func(string) bool
+}{
+	{detect.IBAN, regexp.MustCompile(`\b[A-Z]{2}[0-9OIlSB]{2}( ?[0-9A-Z@]{4}){3,7}( ?[0-9]{1,3})?\b`), mostlyDigits},
+	{detect.CreditCard, regexp.MustCompile(`\b[2-6][0-9OIlSB@]{3}(([ -][0-9OIlSB@]{3,6}){3}|[0-9OIlSB@]{12})\b`), isCardLike},
+	{detect.Email, regexp.MustCompile(`[\pL0-9._+-]{2,}[@©®][\pL0-9-]{2,}[.,] ?(com|org|net|edu|gov|io|co|de|uk|fr)\b`), isMisreadEmail},
+	{detect.Secret, regexp.MustCompile(`[\pL0-9_@/+|-]{18,}`), isKeyLike},
+}
+
+// Doubts returns patches for what looks like a misread value within some ranges
+// of text, and is touched by none of the given patches.
+func Doubts(text string, within []layout.Range, patches []Patch, hides func(category detect.Category, value string) bool) []Patch {
+	taken := make([]bool, len(text))
+	take := func(p Patch) {
+		for i := p.Start; i < p.End; i++ {
+			taken[i] = true
+		}
+	}
+	for _, patch := range patches {
+		take(patch)
+	}
+	var doubts []Patch
+	for _, r := range within {
+		for _, shape := range shapes {
+			for _, at := range shape.pattern.FindAllStringIndex(text[r.Start:r.End], -1) {
+				start, end := r.Start+at[0], r.Start+at[1]
+				if slices.Contains(taken[start:end], true) || !shape.accept(text[start:end]) || !hides(shape.category, text[start:end]) {
+					continue
+				}
+				doubt := Patch{Start: start, End: end, Label: "[" + string(shape.category) + "]", Category: shape.category}
+				take(doubt)
+				doubts = append(doubts, doubt)
+			}
+		}
+	}
+	return doubts
+}
+
+func countDigits(s string) (digits int) {
+	for _, c := range s {
+		if unicode.IsDigit(c) {
+			digits++
+		}
+	}
+	return digits
+}
+
+// isMisreadEmail leaves a well-formed address to the rules, which pass some on purpose.
+func isMisreadEmail(s string) bool { return strings.ContainsAny(s, "©®, ") }
+
+func mostlyDigits(s string) bool { return 2*countDigits(s) > len(s) }
+
+func isCardLike(s string) bool {
+	length := len(s) - strings.Count(s, " ") - strings.Count(s, "-")
+	isYears := strings.HasPrefix(s, "20") // as over the columns of a table
+	return 15 <= length && length <= 17 && countDigits(s) >= length-2 && !isYears
+}
+
+// isKeyLike reports whether a word turns between capitals, small letters and
+// digits more often than any name does. A hash in hexadecimal has no capitals.
+func isKeyLike(word string) bool {
+	const upper, lower, digit = 1, 2, 4
+	previous, seen, turns, length := 0, 0, 0, 0
+	for _, c := range word {
+		class := 0
+		switch {
+		case unicode.IsUpper(c):
+			class = upper
+		case unicode.IsLower(c):
+			class = lower
+		case unicode.IsDigit(c):
+			class = digit
+		}
+		// A capital and then small letters is how words go.
+		if class != 0 && previous != 0 && class != previous && (previous != upper || class != lower) {
+			turns++
+		}
+		previous, seen, length = class, seen|class, length+1
+	}
+	isAccessKey := strings.HasPrefix(word, "AKIA") || strings.HasPrefix(word, "ASIA")
+	return seen&upper != 0 && seen&lower != 0 && 4*turns >= length || isAccessKey && seen&digit != 0
+}
