@@ -79,6 +79,7 @@ stage_app() {
 # stage_service ROOT
 stage_service() {
 	put 644 packaging/linux/tunicd@.service "$1/lib/systemd/system/tunicd@.service"
+	put 644 packaging/linux/gateway.conf "$1/lib/systemd/system/tunicd@gateway.service.d/attachments.conf"
 	put 644 packaging/linux/tunicd.sysusers "$1/lib/sysusers.d/tunicd.conf"
 	put 644 packaging/linux/tunicd.tmpfiles "$1/lib/tmpfiles.d/tunicd.conf"
 }

@@ -25,6 +25,8 @@ xdotool xdotool xdotool xdotool
 import imagemagick ImageMagick imagemagick
 dbus-launch dbus-x11 dbus-x11 dbus
 gnome-keyring-daemon gnome-keyring gnome-keyring gnome-keyring
+tesseract tesseract-ocr tesseract tesseract
+/usr/share/tessdata/eng.*,/usr/share/tesseract*/tessdata/eng.*,/usr/share/tesseract-ocr/*/tessdata/eng.* tesseract-ocr-eng tesseract-langpack-eng tesseract-data-eng
 ip iproute2 iproute iproute2
 unshare util-linux util-linux util-linux
 /usr/share/fonts/*/NotoSansCJK*,/usr/share/fonts/*/*/NotoSansCJK* fonts-noto-cjk google-noto-sans-cjk-fonts noto-fonts-cjk"

@@ -21,7 +21,7 @@ find core/detect -type f -name 'NOTICE*' | sort >"$work/files"
 [ -s "$work/files" ] || fail "the word lists under core/detect have no NOTICE"
 while read -r file; do quote "Word lists" "$file"; done <"$work/files"
 
-case " $* " in *" $app_package "*) quote Fonts assets/fonts/OFL.txt ;; esac
+quote Fonts assets/fonts/OFL.txt
 
 # Some distributions take LICENSE out of GOROOT. This is the same text.
 quote "Go's runtime and standard library" "$("$GO" list -m -f '{{.Dir}}' golang.org/x/sys)/LICENSE"

@@ -34,6 +34,16 @@ const (
 	Mask  Mode = "mask"  // 138****5678, which cannot
 )
 
+// Attachments says what happens to the files in a request.
+type Attachments string
+
+// The ways to treat files.
+const (
+	InspectFiles Attachments = "inspect" // read and redact each, and leave out what cannot be read
+	PassFiles    Attachments = "pass"    // send them unread
+	BlockFiles   Attachments = "block"   // refuse a request that has one
+)
+
 // Rules are the actions for one direction. In a file, `input: block` is short
 // for `input: {default: block}`.
 type Rules struct {
@@ -59,15 +69,16 @@ func (r Rules) watches(category detect.Category) bool { return r.For(category) =
 // schema of the policy in the sidecar's settings and in the servers' files: a
 // new setting is a field here, its defaults below, and a line in Check.
 type Policy struct {
-	Input    Rules            `yaml:"input"`
-	Output   Rules            `yaml:"output"`
-	Mode     Mode             `yaml:"mode"`
-	Restore  bool             `yaml:"restore"`          // put hidden values back into the answer
-	Strict   bool             `yaml:"strict,omitempty"` // also hide organisations, places, dates and public figures
-	Always   []string         `yaml:"always,omitempty"` // terms that are always hidden
-	Never    []string         `yaml:"never,omitempty"`  // whole values that are never hidden
-	Patterns []detect.Pattern `yaml:"patterns,omitempty"`
-	MaxHold  int              `yaml:"max_hold,omitempty"` // bytes of a stream held back for Patterns; 0 means 64
+	Input       Rules            `yaml:"input"`
+	Output      Rules            `yaml:"output"`
+	Mode        Mode             `yaml:"mode"`
+	Restore     bool             `yaml:"restore"`               // put hidden values back into the answer
+	Strict      bool             `yaml:"strict,omitempty"`      // also hide organisations, places, dates and public figures
+	Attachments Attachments      `yaml:"attachments,omitempty"` // empty means inspect
+	Always      []string         `yaml:"always,omitempty"`      // terms that are always hidden
+	Never       []string         `yaml:"never,omitempty"`       // whole values that are never hidden
+	Patterns    []detect.Pattern `yaml:"patterns,omitempty"`
+	MaxHold     int              `yaml:"max_hold,omitempty"` // bytes of a stream held back for Patterns; 0 means 64
 }
 
 // SidecarPolicy is the default on the user's computer. The user is the
@@ -91,6 +102,8 @@ func (p Policy) Check() error {
 	switch {
 	case p.Mode != Label && p.Mode != Mask:
 		return conf.Atf("mode", "expected label or mask")
+	case !slices.Contains([]Attachments{"", InspectFiles, PassFiles, BlockFiles}, p.Attachments):
+		return conf.Atf("attachments", "expected inspect, pass or block")
 	case p.MaxHold < 0:
 		return conf.Atf("max_hold", "must not be negative")
 	}

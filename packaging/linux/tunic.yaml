@@ -8,7 +8,7 @@ overrides:
   # GLFW loads most of these at run time, so the binary does not list them.
   deb:
     depends: ["libc6 (>= ${GLIBC})", ca-certificates, libgl1, libx11-6, libxcursor1, libxi6, libxinerama1, libxrandr2]
-    recommends: ["gnome-keyring | kwalletmanager | keepassxc"]
+    recommends: ["gnome-keyring | kwalletmanager | keepassxc", tesseract-ocr]
     suggests: [fonts-noto-cjk, gnome-shell-extension-appindicator]
   rpm:
     depends:
@@ -20,4 +20,4 @@ overrides:
       - libXi.so.6()(64bit)
       - libXinerama.so.1()(64bit)
       - libXrandr.so.2()(64bit)
-    recommends: [gnome-keyring]
+    recommends: [gnome-keyring, tesseract]

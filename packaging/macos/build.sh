@@ -48,8 +48,8 @@ notarise() {
 	xcrun stapler staple "$2"
 }
 
-sign --options runtime --identifier "$app_id.cli" "$app/Contents/MacOS/tunic"
-sign --options runtime "$app"
+sign --options runtime --entitlements packaging/macos/entitlements.plist --identifier "$app_id.cli" "$app/Contents/MacOS/tunic"
+sign --options runtime --entitlements packaging/macos/entitlements.plist "$app"
 codesign --verify --deep --strict "$app"
 if [ -n "$notary" ]; then
 	# The app gets a ticket of its own, so that it opens offline once copied out of the image.

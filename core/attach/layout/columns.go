@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 )
 
 // shortestRunning is how many characters a cell needs to be taken for running text.
@@ -39,7 +40,10 @@ func Arrange(pieces []Line) []Line {
 
 // takeParagraph removes from rows, and returns, the lines that go on from first.
 func takeParagraph(first Line, rows [][]Line) (following []Line) {
-	const rowsBetween = 2 // of whatever stands beside the paragraph
+	const rowsBetween = 2                                 // of whatever stands beside the paragraph
+	if strings.HasSuffix(first[len(first)-1].Text, ".") { // no value goes on from there
+		return nil
+	}
 	for last := first; last.length() >= shortestRunning && len(last) > 3; {
 		above := last.Box()
 		continues := func(cell Line) bool {

@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 	"runtime/debug"
 	"sync"
 	"time"
@@ -91,6 +92,7 @@ func newPool(cache wazero.CompilationCache) (pdfium.Pool, error) {
 		config = config.WithCompilationCache(cache)
 	}
 	return webassembly.Init(webassembly.Config{
+		Context:       experimental.WithCompilationWorkers(context.Background(), min(runtime.GOMAXPROCS(0), 4)),
 		MaxTotal:      -1,
 		RuntimeConfig: config,
 		FSConfig:      wazero.NewFSConfig(), // empty: the default is the whole disk

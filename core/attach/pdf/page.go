@@ -117,4 +117,3 @@ func (r *reader) count(d *drawings, object, outer references.FPDF_PAGEOBJECT) er
 	}
 	return nil
 }
-

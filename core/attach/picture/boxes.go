@@ -43,6 +43,9 @@ func (s sheet) columnInked(x, top, bottom int) bool {
 // the blank that divides them.
 func (s sheet) fit(line layout.Line) {
 	for i := range line {
+		if i+1 < len(line) && line[i].Left < line[i+1].Left { // a box may run on over the next word
+			line[i].Right = min(line[i].Right, line[i+1].Left)
+		}
 		s.fitHeight(&line[i].Box)
 	}
 	for i := 1; i < len(line); i++ {
@@ -53,12 +56,19 @@ func (s sheet) fit(line layout.Line) {
 		}
 	}
 	first, last := &line[0], &line[len(line)-1]
-	for limit := first.Left - first.Height(); first.Left > limit && s.columnInked(int(first.Left)-1, int(first.Top), int(first.Bottom)); {
-		first.Left--
+	first.Left = float64(s.lastInk(first.Box, int(first.Left), -1))
+	last.Right = float64(s.lastInk(last.Box, int(last.Right)-1, 1) + 1)
+}
+
+// lastInk goes outwards from a box's edge over the letters that it missed.
+func (s sheet) lastInk(box layout.Box, edge, step int) int {
+	height, last := int(box.Height()), edge
+	for x := edge; (x-last)*step <= height/4 && (x-edge)*step <= 2*height; x += step {
+		if s.columnInked(x, int(box.Top), int(box.Bottom)) {
+			last = x
+		}
 	}
-	for limit := last.Right + last.Height(); last.Right < limit && s.columnInked(int(last.Right), int(last.Top), int(last.Bottom)); {
-		last.Right++
-	}
+	return last
 }
 
 // fitHeight keeps the band of ink around the box's middle. A thin blank does
@@ -97,6 +107,13 @@ func (s sheet) baseline(box layout.Box) int {
 func (s sheet) blank(left, right layout.Word, top, bottom int) (from, to int) {
 	slack := max(left.CharWidth(), right.CharWidth()) * 1.2
 	first, last := int(min(left.Right, right.Left)-slack), int(max(left.Right, right.Left)+slack)
+	// A blank that reaches into this stretch counts with all its width.
+	for limit := first - int(slack); first > limit && !s.columnInked(first, top, bottom); {
+		first--
+	}
+	for limit := last + int(slack); last < limit && !s.columnInked(last, top, bottom); {
+		last++
+	}
 	start := first
 	for x := first; x <= last; x++ {
 		if x == last || s.columnInked(x, top, bottom) {

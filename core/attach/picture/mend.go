@@ -107,9 +107,6 @@ func (s sheet) hasUnderscore(left, right layout.Word) bool {
 	if 3*width < height || width > 2*height {
 		return false
 	}
-	if 3*width > 2*height && 3*(right.Left-left.Right) < float64(width) { // something low nearly closes a wide gap
-		return true
-	}
 	for y := baseline; y <= baseline+height/2; y++ {
 		start, end := (from+to)/2, (from+to)/2
 		for s.inked(start-1, y) && from-start < width {
