@@ -26,10 +26,10 @@ const (
 const spareSenders = 8
 
 // Probe fetches and checks the key set afresh. Success shows that the relay
-// answers, takes the token and has reached the exit, that the exit key fits
+// answers, takes the token and can reach the exit, that the exit key fits
 // and that the clock is right. It costs the tenant nothing.
 func (t *Tunnel) Probe(ctx context.Context) (Key, error) {
-	signed, err := t.keys.Client.FetchKeys(ctx)
+	signed, err := t.keys.Client.ProbeKeys(ctx)
 	if err != nil {
 		return Key{}, err
 	}
@@ -60,6 +60,15 @@ func (t *Tunnel) checkKeys(signed []byte) (keyset.Set, error) {
 			now.UTC().Format(layout), set.Issued.UTC().Format(layout)))
 	}
 	return set, nil
+}
+
+// followRelay gives up a key that is not the one that the relay hands to
+// everybody now. An exit could else tell this user from the others by it.
+func (t *Tunnel) followRelay(response http.Header) {
+	current := response.Get(wire.KeyDigest)
+	if held := t.keys.Held(); held != nil && current != "" && current != held.Digests[0] {
+		held.MarkStale()
+	}
 }
 
 // sealingKey is the first key of a verified set, with senders made in advance.

@@ -14,11 +14,13 @@ import (
 	"tunic/core/oblivious/bhttp"
 	"tunic/core/oblivious/ohttp"
 	"tunic/core/oblivious/shape"
+	"tunic/core/oblivious/splice"
 	"tunic/core/oblivious/wire"
 )
 
-func openResponse(outer *http.Response, sender *ohttp.Sender, trace Trace, sent time.Time) (*http.Response, error) {
-	a := &answer{outer: outer, report: trace.Cell, left: -1}
+// openAnswer opens a response up to its content.
+func openAnswer(outer *http.Response, sender *ohttp.Sender, report func(Cell)) (*answer, error) {
+	a := &answer{outer: outer, report: report, left: -1}
 	var err error
 	if a.opened, err = sender.OpenResponse(outer.Body, outer.ContentLength); err != nil {
 		outer.Body.Close()
@@ -27,31 +29,54 @@ func openResponse(outer *http.Response, sender *ohttp.Sender, trace Trace, sent 
 	if a.report != nil {
 		a.opened.OnChunk = a.beginCell
 	}
-	status, header, content, err := bhttp.ReadResponse(a.opened)
-	if err != nil {
+	if a.status, a.header, a.content, err = bhttp.ReadResponse(a.opened); err != nil {
 		a.Close()
 		return nil, a.failure(err)
 	}
-	a.content, a.source = content, content
-	if refusal := header.Get(wire.FaultField); refusal != "" {
-		_, _ = io.CopyN(io.Discard, a, bhttp.MaxHead) // reaching the end keeps the connection
-		a.Close()
-		return nil, sealedFault(refusal)
-	}
-	streamed := sse.IsStream(header)
-	if streamed {
-		a.source = shape.Unfill(content)
-	} else if size, err := strconv.ParseUint(header.Get("Content-Length"), 10, 63); err == nil {
+	a.source = counted{a.content, &a.cell.Real}
+	if sse.IsStream(a.header) {
+		a.source = counted{shape.Unfill(a.content), &a.cell.Real}
+	} else if size, err := strconv.ParseUint(a.header.Get("Content-Length"), 10, 63); err == nil {
 		a.left = int64(size)
 	}
-	if trace.Answered != nil {
-		trace.Answered(Answered{Status: status, Streamed: streamed, Wait: time.Since(sent)})
+	if a.header.Get(shape.EventsField) == shape.Compact {
+		a.source = shape.Expand(a.source)
 	}
+	a.kept = a.header.Get(splice.KeptField) != ""
+	delete(a.header, shape.EventsField)
+	delete(a.header, splice.KeptField)
+	return a, nil
+}
+
+// refusal returns the exit's refusal, if that is what the answer is, and closes it.
+func (a *answer) refusal() *fault.Error {
+	encoded := a.header.Get(wire.FaultField)
+	if encoded == "" {
+		return nil
+	}
+	_, _ = io.CopyN(io.Discard, a, bhttp.MaxHead) // reaching the end keeps the connection
+	a.Close()
+	return sealedFault(encoded)
+}
+
+func (a *answer) response() *http.Response {
 	return &http.Response{
-		StatusCode: status, Status: strconv.Itoa(status) + " " + http.StatusText(status),
+		StatusCode: a.status, Status: strconv.Itoa(a.status) + " " + http.StatusText(a.status),
 		Proto: "HTTP/1.1", ProtoMajor: 1, ProtoMinor: 1,
-		Header: header, Body: a, ContentLength: a.left,
-	}, nil
+		Header: a.header, Body: a, ContentLength: a.left,
+	}
+}
+
+// counted adds up the bytes that are read.
+type counted struct {
+	io.Reader
+	total *int
+}
+
+func (c counted) Read(p []byte) (int, error) {
+	n, err := c.Reader.Read(p)
+	*c.total += n
+	return n, err
 }
 
 func sealedFault(encoded string) *fault.Error {
@@ -64,6 +89,9 @@ func sealedFault(encoded string) *fault.Error {
 type answer struct {
 	outer  *http.Response
 	report func(Cell)
+	status int
+	header http.Header
+	kept   bool // the exit keeps the request's body
 
 	mu      sync.Mutex // Close may run beside a Read, and takes away its buffer
 	opened  *ohttp.Reader
@@ -81,7 +109,6 @@ func (a *answer) Read(p []byte) (int, error) {
 		return 0, a.err
 	}
 	n, err := a.source.Read(p)
-	a.cell.Real += n
 	if a.left > 0 && err == nil {
 		// A caller that stops at the declared length must not miss a bad end.
 		if a.left -= int64(n); a.left == 0 {
@@ -134,6 +161,8 @@ func (a *answer) failure(err error) *fault.Error {
 	}
 	hop, code, message := fault.Exit, "bad_response", "the exit's answer is not valid Binary HTTP"
 	switch {
+	case errors.Is(err, shape.ErrCompact):
+		message = err.Error()
 	case errors.Is(err, ohttp.ErrTruncated):
 		if cause := wire.ReadBreak(a.outer, fault.Relay, fault.Exit); cause != nil {
 			return cause

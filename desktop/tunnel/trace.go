@@ -33,7 +33,8 @@ type Key struct {
 // Sealed describes a request as it leaves.
 type Sealed struct {
 	Key         Key
-	RealBytes   int // head and body
+	RealBytes   int // head and body, or head and patch
+	ReusedBytes int // what splicing saved
 	PaddedBytes int
 	WireBytes   int
 	Ciphertext  []byte      // the first bytes on the wire
@@ -54,7 +55,7 @@ type Answered struct {
 type Cell struct {
 	At   time.Time
 	Size int // of its plaintext
-	Real int // how much of that was the provider's body
+	Real int // how much of that was not head or filler
 }
 
 type traceKey struct{}

@@ -9,16 +9,19 @@ import (
 	"crypto/rand"
 	"errors"
 	"io"
+	"maps"
 	"net/http"
 	"sync/atomic"
 	"time"
 
 	"tunic/core/base/fault"
 	"tunic/core/base/httpx"
+	"tunic/core/base/sse"
 	"tunic/core/oblivious/bhttp"
 	"tunic/core/oblivious/keyset"
 	"tunic/core/oblivious/ohttp"
 	"tunic/core/oblivious/shape"
+	"tunic/core/oblivious/splice"
 	"tunic/core/oblivious/wire"
 )
 
@@ -47,6 +50,7 @@ type Tunnel struct {
 	exitKey keyset.ExitKey
 	keys    wire.KeyCache
 	key     atomic.Pointer[sealingKey]
+	bases   bases
 }
 
 // New returns a Tunnel. It makes no connection.
@@ -61,6 +65,7 @@ func New(config Config) (*Tunnel, error) {
 	}
 	t := &Tunnel{exitKey: config.ExitKey}
 	t.keys = wire.KeyCache{Client: client, Check: t.checkKeys, MaxAge: keyset.MaxPeriod}
+	client.OnHead = t.followRelay
 	return t, nil
 }
 
@@ -72,17 +77,45 @@ func (t *Tunnel) RoundTrip(r *http.Request) (*http.Response, error) {
 	if err != nil {
 		return nil, err
 	}
+	turn := turnOf(r.Context())
+	out := &outgoing{Request: r, body: content, conversation: turn.Conversation, terms: turn.terms(content)}
+	if out.terms.Keep > 0 {
+		out.base, out.patch = t.bases.patch(turn.Conversation, content)
+	}
+	response, err := t.deliver(out)
+	if errors.Is(err, errBaseMissing) {
+		response, err = t.deliver(out)
+	}
+	if out.base != nil {
+		t.bases.put(out.base) // the exit may never have seen the request
+	}
+	return response, err
+}
+
+// outgoing is a request on its way to the exit.
+type outgoing struct {
+	*http.Request
+	body         []byte
+	conversation string
+	terms        wire.Terms
+	base         *base // nil to send the body whole
+	patch        []byte
+}
+
+// deliver sends a request once, and a second time only if the exit has
+// withdrawn its key.
+func (t *Tunnel) deliver(out *outgoing) (*http.Response, error) {
 	var refused *sealingKey
 	for range 2 {
 		began := time.Now()
-		key, err := t.currentKey(r.Context())
+		key, err := t.currentKey(out.Context())
 		if err != nil {
 			return nil, err
 		}
 		if refused != nil && !refused.withdrawnBy(key) {
 			break
 		}
-		response, err := t.send(r, content, key, began)
+		response, err := t.send(out, key, began)
 		if !errors.Is(err, errStaleKey) {
 			return response, err
 		}
@@ -90,14 +123,18 @@ func (t *Tunnel) RoundTrip(r *http.Request) (*http.Response, error) {
 		if time.Since(began) > retryWindow {
 			break
 		}
-		refused = key
+		refused, out.base = key, nil // what lost the key has lost the base
 	}
 	return nil, fault.New(fault.Relay, http.StatusBadGateway, wire.CodeStaleKey,
 		"the relay says that the exit's key has changed; the request may have run, so it was not sent again")
 }
 
-// errStaleKey is the unsealed claim that a request's key is not accepted.
-var errStaleKey = errors.New("stale key")
+var (
+	// errStaleKey is the unsealed claim that a request's key is not accepted.
+	errStaleKey = errors.New("stale key")
+	// errBaseMissing is the exit's sealed word that a patch did not run.
+	errBaseMissing = errors.New("base missing")
+)
 
 func readContent(r *http.Request) ([]byte, error) {
 	if r.Body == nil {
@@ -116,11 +153,29 @@ func readContent(r *http.Request) ([]byte, error) {
 
 var chunkedRequest = []string{wire.ChunkedRequest}
 
-func (t *Tunnel) send(r *http.Request, content []byte, key *sealingKey, began time.Time) (*http.Response, error) {
-	keyed := time.Now()
-	head := bhttp.AppendRequest(make([]byte, 0, 256), bhttp.Request{
-		Method: cmp.Or(r.Method, http.MethodGet), Scheme: "https", Authority: wire.Authority, Path: r.URL.RequestURI(), Header: r.Header,
-	}, len(content))
+// inner returns the request inside the seal: its head, and the body or a patch.
+func (out *outgoing) inner(keepAs splice.Secret) (bhttp.Request, []byte) {
+	request := bhttp.Request{
+		Method: cmp.Or(out.Method, http.MethodGet), Scheme: "https", Authority: wire.Authority, Path: out.URL.RequestURI(),
+		Header: http.Header{shape.EventsField: {shape.Compact}},
+	}
+	maps.Copy(request.Header, out.Header)
+	if out.terms.Keep > 0 {
+		request.Header.Set(splice.KeepField, keepAs.Encode())
+	}
+	if out.base == nil {
+		return request, out.body
+	}
+	request.Path = splice.PathPrefix + request.Path
+	request.Header.Set(splice.BaseField, out.base.secret.Encode())
+	return request, out.patch
+}
+
+// send makes one attempt. Once the exit has answered under seal, out has no base.
+func (t *Tunnel) send(out *outgoing, key *sealingKey, began time.Time) (*http.Response, error) {
+	keyed, keepAs := time.Now(), splice.NewSecret()
+	request, content := out.inner(keepAs)
+	head := bhttp.AppendRequest(make([]byte, 0, 512), request, len(content))
 	if len(head) > bhttp.MaxHead {
 		return nil, fault.New(fault.Sidecar, http.StatusRequestHeaderFieldsTooLarge, "header_too_large", "the request's "+bhttp.ErrHeadTooLarge.Error())
 	}
@@ -136,23 +191,45 @@ func (t *Tunnel) send(r *http.Request, content []byte, key *sealingKey, began ti
 		"Content-Type": chunkedRequest, "Incremental": wire.Incremental,
 		wire.RequestID: {rand.Text()}, wire.KeyDigest: key.digest,
 	}
-	trace, sent := traceOf(r.Context()), time.Now()
+	out.terms.Write(header, wire.StatedField)
+	trace, sent := traceOf(out.Context()), time.Now()
 	if trace.Sealed != nil {
 		trace.Sealed(Sealed{
 			Key: key.Key, RealBytes: size, PaddedBytes: shape.Padded(size + 1), WireBytes: wireBytes,
-			Ciphertext: bytes.Clone(start[:min(len(start), sampleLen)]), Outer: header.Clone(), Inner: r.Header.Clone(),
-			KeyTime: keyed.Sub(began), SealTime: sent.Sub(keyed),
+			Ciphertext: bytes.Clone(start[:min(len(start), sampleLen)]), Outer: header.Clone(), Inner: out.Header.Clone(),
+			ReusedBytes: len(out.body) - len(content),
+			KeyTime:     keyed.Sub(began), SealTime: sent.Sub(keyed),
 		})
 	}
 	key.refill()
-	outer, err := t.keys.Client.Post(r.Context(), header, sealed, wireBytes)
+	outer, err := t.keys.Client.Post(out.Context(), header, sealed, wireBytes)
 	if err != nil {
 		if fault.From(err, fault.Relay).Code == wire.CodeStaleKey {
 			return nil, errStaleKey
 		}
 		return nil, err
 	}
-	return openResponse(outer, sender, trace, sent)
+	answer, err := openAnswer(outer, sender, trace.Cell)
+	if err != nil {
+		return nil, err
+	}
+	wasPatch := out.base != nil
+	out.base = nil
+	if answer.kept && out.terms.Keep > 0 {
+		// By the wall clock, which runs on while a laptop sleeps.
+		t.bases.put(&base{out.conversation, out.body, keepAs, sent.Add(wire.KeepFor).Round(0)})
+	}
+	if refusal := answer.refusal(); refusal != nil {
+		if wasPatch && lacksBase(refusal) {
+			return nil, errBaseMissing
+		}
+		return nil, refusal
+	}
+	response := answer.response()
+	if trace.Answered != nil {
+		trace.Answered(Answered{Status: response.StatusCode, Streamed: sse.IsStream(response.Header), Wait: time.Since(sent)})
+	}
+	return response, nil
 }
 
 // asBody seals a small message at once, so that it leaves in one write with the

@@ -20,8 +20,10 @@ import (
 	"tunic/core/oblivious/keyset"
 	"tunic/core/oblivious/ohttp"
 	"tunic/core/oblivious/shape"
+	"tunic/core/oblivious/splice"
 	"tunic/core/oblivious/wire"
 	"tunic/server/admit"
+	"tunic/server/kept"
 	"tunic/server/replay"
 )
 
@@ -39,10 +41,14 @@ type Config struct {
 	// Provider gets each opened request, with its path and query only.
 	Provider http.RoundTripper
 
-	Store    replay.Store // nil for one in memory
-	Rotation time.Duration
-	Suite    ohttp.Suite
-	Cells    shape.Cells
+	Store replay.Store // nil for one in memory
+	Kept  kept.Store   // nil for one in memory
+	// SpliceMemory is divided evenly among the relays. It is zero for
+	// DefaultSpliceMemory, and negative to keep nothing.
+	SpliceMemory int
+	Rotation     time.Duration
+	Suite        ohttp.Suite
+	Cells        shape.Cells
 	// Audit is called once for each request but a served key set, with the
 	// relay's name and the status inside the seal.
 	Audit  func(audit.Record)
@@ -51,9 +57,10 @@ type Config struct {
 
 // Exit is an http.Handler for a server of package httpx. It holds nothing that needs closing.
 type Exit struct {
-	config    Config
-	keys      *keyring
-	storeDown atomic.Bool
+	config              Config
+	keys                *keyring
+	features            []string
+	storeDown, keptDown atomic.Bool
 }
 
 // New returns an Exit. Its first key is made when a relay asks for it.
@@ -69,15 +76,22 @@ func New(config Config) (*Exit, error) {
 	if config.Cells, err = config.Cells.Check(); err != nil {
 		return nil, err
 	}
+	features := wire.FeatureTerms
 	if config.Store == nil {
 		config.Store = replay.NewMemory()
+	} else {
+		features += " " + wire.FeatureShared
 	}
+	if config.Kept == nil {
+		config.Kept = &kept.Memory{}
+	}
+	config.SpliceMemory = cmp.Or(config.SpliceMemory, DefaultSpliceMemory)
 	config.Logger = cmp.Or(config.Logger, slog.Default())
 	keys, err := newKeyring(config)
 	if err != nil {
 		return nil, err
 	}
-	return &Exit{config: config, keys: keys}, nil
+	return &Exit{config: config, keys: keys, features: []string{features}}, nil
 }
 
 // Ready reports why the Exit has no key to offer, or nil if it has.
@@ -111,6 +125,7 @@ func (e *Exit) serve(w http.ResponseWriter, r *http.Request, record *audit.Recor
 	if record.Path == wire.KeysPath {
 		keys, err := e.keys.load()
 		if refusal = e.storeFault(err); refusal == nil {
+			w.Header()[wire.FeaturesField] = e.features
 			wire.ServeKeys(w, r, keys.set, keys.signed)
 		}
 		return refusal
@@ -119,7 +134,7 @@ func (e *Exit) serve(w http.ResponseWriter, r *http.Request, record *audit.Recor
 	if refusal != nil {
 		return refusal
 	}
-	opened, refusal := e.open(caller, r)
+	opened, refusal := e.open(caller, r, relay.Name)
 	if refusal != nil {
 		return refusal
 	}
@@ -154,10 +169,12 @@ func (e *Exit) answer(ctx context.Context, opened opened, record *audit.Record) 
 	if response.Header == nil {
 		response.Header = http.Header{}
 	}
-	response.Header.Del(wire.FaultField)
+	for _, field := range [...]string{wire.FaultField, splice.KeptField, shape.EventsField} {
+		response.Header.Del(field) // only the exit speaks in these
+	}
 	record.Status, record.Stream = response.StatusCode, sse.IsStream(response.Header)
 	if record.Stream && opened.form == ohttp.Chunked {
-		return reply.stream(ctx, response, e.config.Cells)
+		return reply.stream(ctx, response, e.config.Cells, opened.compact)
 	}
 	return reply.buffered(ctx, response)
 }

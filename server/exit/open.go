@@ -5,8 +5,6 @@ import (
 	"errors"
 	"io"
 	"net/http"
-	"net/url"
-	"strings"
 
 	"tunic/core/base/fault"
 	"tunic/core/base/httpx"
@@ -22,10 +20,11 @@ type opened struct {
 	form    ohttp.Form
 	reply   *reply
 	request *http.Request
+	compact bool // the client reads compact events
 	refusal *fault.Error
 }
 
-func (e *Exit) open(caller *wire.Caller, r *http.Request) (o opened, unsealed *fault.Error) {
+func (e *Exit) open(caller *wire.Caller, r *http.Request, relay string) (o opened, unsealed *fault.Error) {
 	if r.Header.Get("Content-Type") == wire.WholeRequest {
 		o.form = ohttp.Whole
 	}
@@ -60,13 +59,25 @@ func (e *Exit) open(caller *wire.Caller, r *http.Request) (o opened, unsealed *f
 	default:
 		o.refusal = e.storeFault(err)
 	}
+	var in *inner
 	if o.refusal == nil {
-		o.request, o.refusal = readRequest(receiver.Request)
+		in, o.refusal = readInner(receiver.Request)
 	}
 	if o.refusal != nil {
 		// An HTTP/1.1 relay that is still sending would see a broken connection.
 		_, _ = io.Copy(io.Discard, caller)
+		return o, nil
 	}
+
+	ctx, cancel = context.WithTimeout(context.WithoutCancel(r.Context()), storeTimeout)
+	defer cancel()
+	terms := wire.ReadTerms(r.Header, wire.ChargedField)
+	var receipt wire.Receipt
+	receipt, o.refusal = e.applyTerms(ctx, relay, terms, in)
+	if terms.Tokens > 0 {
+		receipt.Write(caller.Header())
+	}
+	o.request, o.compact, o.reply.kept = in.request(), in.compact, receipt.Kept > 0
 	return o, nil
 }
 
@@ -74,34 +85,6 @@ func (e *Exit) open(caller *wire.Caller, r *http.Request) (o opened, unsealed *f
 func (e *Exit) staleKey() *fault.Error {
 	e.keys.loaded.Store(nil)
 	return wire.StaleKey(fault.Exit)
-}
-
-// readRequest reads to the authenticated end: no part of a request that was
-// cut off or changed reaches the provider.
-func readRequest(plain *ohttp.Reader) (*http.Request, *fault.Error) {
-	head, content, err := bhttp.ReadRequest(plain)
-	if err != nil {
-		return nil, unreadable(err)
-	}
-	size, _ := content.Next() // Read reports the same error
-	data, err := httpx.ReadBody(content, size, httpx.MaxForwarded)
-	if err != nil {
-		return nil, unreadable(err)
-	}
-	target, err := url.ParseRequestURI(head.Path)
-	if err != nil || !strings.HasPrefix(head.Path, "/") {
-		return nil, fault.New(fault.Exit, http.StatusBadRequest, "bad_request", "the sealed request has no valid path")
-	}
-	if strings.EqualFold(head.Header.Get("Expect"), "100-continue") { // RFC 9458, section 5.1
-		return nil, fault.New(fault.Exit, http.StatusExpectationFailed, "bad_request", "a sealed request cannot expect 100-continue")
-	}
-	target.Scheme, target.Host = "https", wire.Authority
-	head.Header.Del("Host")
-	return &http.Request{
-		Method: head.Method, URL: target, Host: wire.Authority, Header: head.Header,
-		Proto: "HTTP/1.1", ProtoMajor: 1, ProtoMinor: 1,
-		Body: httpx.Body(data), ContentLength: int64(len(data)),
-	}, nil
 }
 
 // unreadable describes an error of ohttp, bhttp or body. None of them quotes input.

@@ -17,6 +17,7 @@ import (
 	"tunic/core/oblivious/bhttp"
 	"tunic/core/oblivious/ohttp"
 	"tunic/core/oblivious/shape"
+	"tunic/core/oblivious/splice"
 	"tunic/core/oblivious/wire"
 )
 
@@ -25,6 +26,7 @@ type reply struct {
 	caller *wire.Caller
 	sealer *ohttp.Sealer
 	begun  bool
+	kept   bool // the request's body was
 
 	mu        sync.Mutex // held by a heartbeat
 	heartbeat *time.Timer
@@ -63,6 +65,9 @@ func (r *reply) head(status int, header http.Header) []byte {
 	if !r.begun {
 		head = bhttp.StartResponse(head)
 	}
+	if r.kept && status >= http.StatusOK {
+		header.Set(splice.KeptField, "?1")
+	}
 	return bhttp.AppendStatus(head, status, header)
 }
 
@@ -77,7 +82,7 @@ func (r *reply) send(sealed []byte, size int64, last bool) error {
 // sendChunks seals plain in chunks of one size, and writes many at a time.
 func (r *reply) sendChunks(plain []byte, size int, last bool) error {
 	const overhead = 64 // nonce, length and tag
-	buffer := pool.Get(int64(len(plain) + overhead))
+	buffer := pool.Get(int64(len(plain) + (len(plain)/size+1)*overhead))
 	defer buffer.Release()
 	sealed := buffer.Bytes[:0]
 	for chunk := range slices.Chunk(plain, size) {
@@ -141,9 +146,13 @@ func (r *reply) buffered(ctx context.Context, response *http.Response) *fault.Er
 }
 
 // stream sends a response as cells.
-func (r *reply) stream(ctx context.Context, response *http.Response, cells shape.Cells) (failure *fault.Error) {
+func (r *reply) stream(ctx context.Context, response *http.Response, cells shape.Cells, compact bool) (failure *fault.Error) {
 	r.quiet()
 	response.Header.Del("Content-Length")
+	if compact && !cells.Off {
+		cells = cells.Compact()
+		response.Header.Set(shape.EventsField, shape.Compact)
+	}
 	err := shape.Stream{
 		Cells:  cells,
 		Head:   r.head(response.StatusCode, response.Header),

@@ -4,28 +4,23 @@
 package relay
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
 	"net/http"
 	"regexp"
-	"slices"
 	"time"
 
 	"tunic/core/base/audit"
 	"tunic/core/base/fault"
 	"tunic/core/base/httpx"
-	"tunic/core/oblivious/keyset"
 	"tunic/core/oblivious/wire"
 	"tunic/server/admit"
 )
 
-const (
-	// defaultTimeout is three missed heartbeats.
-	defaultTimeout = 3 * wire.Heartbeat
-	// maxKeyAge keeps a relay whose clock is behind from serving an old key set.
-	maxKeyAge = time.Minute
-)
+// defaultTimeout is three missed heartbeats.
+const defaultTimeout = 3 * wire.Heartbeat
 
 // Config is what a Relay needs.
 type Config struct {
@@ -42,7 +37,8 @@ type Config struct {
 type Relay struct {
 	config Config
 	exit   *wire.Client
-	keys   wire.KeyCache
+	keys   *exitKeys
+	kept   keptBodies
 }
 
 // New returns a Relay. It makes no connection.
@@ -55,15 +51,7 @@ func New(config Config) (*Relay, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Relay{config: config, exit: exit, keys: wire.KeyCache{Client: exit, Check: checkKeys, MaxAge: maxKeyAge}}, nil
-}
-
-func checkKeys(signed []byte) (keyset.Set, error) {
-	set, err := keyset.ParseUnverified(signed)
-	if err != nil {
-		return set, fault.New(fault.Exit, http.StatusBadGateway, "bad_key_set", "the exit sent a key set that the relay cannot read")
-	}
-	return set, nil
+	return &Relay{config: config, exit: exit, keys: newExitKeys(exit)}, nil
 }
 
 // Ready reports why the Relay has no key set from the exit, or nil if it has.
@@ -78,6 +66,9 @@ func (rl *Relay) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if failure != nil {
 		c.record.Status, c.record.Reason = failure.Status, failure.Code
 		if !c.begun {
+			if c.record.Key != "" {
+				rl.keys.name(w.Header())
+			}
 			wire.Refuse(w, failure)
 		} else if failure.Status != fault.StatusClientGone {
 			wire.BreakOff(w, failure)
@@ -96,6 +87,8 @@ type call struct {
 	r      *http.Request
 	record audit.Record
 	caller *wire.Caller
+	tenant admit.Hash
+	terms  wire.Terms
 	ticket *admit.Ticket
 	begun  bool // it is too late for a refusal
 }
@@ -110,14 +103,9 @@ func (c *call) serve() (refusal *fault.Error) {
 	if refusal != nil {
 		return refusal
 	}
-	c.record.Key = who.Name
+	c.record.Key, c.tenant = who.Name, who.Hash
 	if c.record.Path == wire.KeysPath {
-		keys, err := c.keys.Get(c.r.Context())
-		if err != nil {
-			return c.exitFault(err)
-		}
-		wire.ServeKeys(c.w, c.r, keys.Set, keys.Signed)
-		return nil
+		return c.serveKeys()
 	}
 	if c.caller, refusal = wire.Accept(fault.Relay, c.w, c.r); refusal != nil {
 		return refusal
@@ -129,11 +117,25 @@ func (c *call) serve() (refusal *fault.Error) {
 	if c.record.RequestID = id; id == "" {
 		c.record.RequestID = rand.Text()
 	}
-	if c.ticket, refusal = c.config.Gate.Admit(c.r.Context(), who, id, messageTokens(c.r.ContentLength)); refusal != nil {
+	c.terms = c.readTerms()
+	tokens := cmp.Or(c.terms.Tokens, messageTokens(c.r.ContentLength))
+	if c.ticket, refusal = c.config.Gate.Admit(c.r.Context(), who, id, tokens); refusal != nil {
 		return refusal
 	}
 	defer c.ticket.Done()
 	return c.forward()
+}
+
+func (c *call) serveKeys() *fault.Error {
+	keys, err := c.keys.Get(c.r.Context())
+	if err == nil && wire.IsProbe(c.r) {
+		err = c.keys.probe(c.r.Context())
+	}
+	if err != nil {
+		return c.exitFault(err)
+	}
+	wire.ServeKeys(c.w, c.r, keys.Set, keys.Signed)
+	return nil
 }
 
 func (c *call) forward() *fault.Error {
@@ -148,11 +150,16 @@ func (c *call) forward() *fault.Error {
 	if header.Get("Content-Type") == wire.ChunkedRequest {
 		header["Incremental"] = wire.Incremental
 	}
+	if c.terms.Keep > 0 && !c.kept.reserve(c.tenant, c.terms.Keep) {
+		c.terms.Keep = 0
+	}
+	c.terms.Write(header, wire.ChargedField)
 	response, err := c.exit.Post(c.r.Context(), header, request.reader(), request.size)
 	if err != nil {
 		failure := c.exitFault(err)
 		if failure.Code == wire.CodeStaleKey {
 			keys.MarkStale()
+			c.kept.release(c.tenant, c.terms.Keep)
 			// The request itself stays charged: garbage costs the exit a KEM run.
 			c.ticket.Settle(0)
 			c.record.PromptTokens = 0
@@ -160,6 +167,9 @@ func (c *call) forward() *fault.Error {
 		return failure
 	}
 	defer response.Body.Close()
+	if c.terms.Tokens > 0 {
+		c.settleTerms(response.Header)
+	}
 	return c.copyResponse(response)
 }
 
@@ -178,23 +188,9 @@ func (c *call) receive() (*spool, *wire.Keys, *fault.Error) {
 			return nil, nil, refusal
 		}
 	}
-	digest := c.r.Header.Get(wire.KeyDigest)
-	isUsed := func(key keyset.Config) bool {
-		return key.ID() == request.firstByte() && (digest == "" || digest == key.Digest())
-	}
-	// One tenant's stale key must not make the others wait for a fetch.
-	if keys := c.keys.Held(); keys != nil {
-		if slices.ContainsFunc(keys.Keys, isUsed) {
-			return request, keys, nil
-		}
-		keys.MarkStale() // another relay may have handed out a newer set
-	}
-	keys, err := c.keys.Get(c.r.Context())
+	keys, err := c.keys.find(c.r.Context(), keyUse{request.firstByte(), c.r.Header.Get(wire.KeyDigest), c.record.Time})
 	if err != nil {
 		return nil, nil, c.exitFault(err)
-	}
-	if !slices.ContainsFunc(keys.Keys, isUsed) {
-		return nil, nil, wire.StaleKey(fault.Relay)
 	}
 	return request, keys, nil
 }

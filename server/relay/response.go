@@ -29,6 +29,7 @@ func (c *call) copyResponse(response *http.Response) *fault.Error {
 		}
 		if !c.begun {
 			c.begun, c.record.Status = true, http.StatusOK
+			c.keys.name(c.w.Header())
 			c.caller.Begin(response.ContentLength)
 		}
 		size += int64(n)

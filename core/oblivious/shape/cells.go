@@ -14,10 +14,9 @@ const (
 	minSize, maxSize         = 256, 16 << 10
 	minInterval, maxInterval = time.Millisecond, 5 * time.Second
 
-	// maxBurst bounds the bytes of one tick, and so the filler after a burst.
-	maxBurst = 256 << 10
-	// calmTicks is how long a lower rate must have been enough before it is used.
-	calmTicks = 20
+	// compactRatio is how much smaller cells are when events are compact.
+	compactRatio   = 8
+	minCompactSize = 64
 )
 
 // Cells is the cadence of a stream. Zero fields take the defaults.
@@ -26,6 +25,8 @@ type Cells struct {
 	Interval time.Duration
 	// Off sends events as they come, which shows the relay each token's size and time.
 	Off bool
+
+	compact bool
 }
 
 // Check returns c with its defaults, or says what is out of range.
@@ -43,31 +44,8 @@ func (c Cells) Check() (Cells, error) {
 	return c, nil
 }
 
-// tail returns the size to which the end of a stream is padded. Past one cell
-// it is as coarse as an unstreamed answer.
-func (c Cells) tail(size int) int {
-	if size > c.Size {
-		size = Padded(size)
-	}
-	return roundUp(size, c.Size)
-}
-
-// rate is the bytes to send in each tick: a cell times a power of two.
-type rate struct {
-	cell, burst, calm int
-}
-
-// next returns the bytes for this tick. A backlog that the next tick would
-// clear changes nothing, so that a short burst of tokens does not show.
-func (r *rate) next(backlog int) int {
-	for backlog > 2*r.burst && 2*r.burst <= maxBurst {
-		r.burst *= 2
-	}
-	if r.calm++; backlog > r.burst/2 {
-		r.calm = 0
-	}
-	if r.calm >= calmTicks && r.burst > r.cell {
-		r.burst, r.calm = r.burst/2, 0
-	}
-	return r.burst
+// Compact returns the cadence for a client that reads compact events.
+func (c Cells) Compact() Cells {
+	c.Size, c.compact = max(c.Size/compactRatio, minCompactSize), true
+	return c
 }

@@ -37,11 +37,18 @@ func TestCheckRefusesOddCells(t *testing.T) {
 }
 
 // run returns each Send of a stream whose events script writes.
-func run(t *testing.T, cells Cells, script func(io.Writer) error) (sends [][]byte) {
+func run(t *testing.T, cells Cells, script func(io.Writer) error) [][]byte {
+	return runAs(t, cells, false, script)
+}
+
+func runAs(t *testing.T, cells Cells, compact bool, script func(io.Writer) error) (sends [][]byte) {
 	synctest.Test(t, func(t *testing.T) {
 		out, in := io.Pipe()
 		go func() { in.CloseWithError(script(in)) }()
 		cells, err := cells.Check()
+		if compact {
+			cells = cells.Compact()
+		}
 		err = errors.Join(err, Stream{
 			Cells: cells, Head: bhttp.AppendStatus(bhttp.StartResponse(nil), http.StatusOK, nil), Events: out,
 			Trailer: func(err error) http.Header { return http.Header{"Failed": {err.Error()}} },
@@ -125,13 +132,13 @@ func TestFirstTokenLeavesOnTheNextTick(t *testing.T) {
 func TestBacklogDoublesTheRateWhichFallsSlowly(t *testing.T) {
 	var cells []int
 	for _, send := range run(t, Cells{}, func(w io.Writer) error {
-		_, err := io.WriteString(w, event(15_000))
+		_, err := io.WriteString(w, strings.Repeat(event(142), 100))
 		time.Sleep(2525 * time.Millisecond)
 		return err
 	}) {
 		cells = append(cells, len(send)/DefaultSize)
 	}
-	want := slices.Concat([]int{1}, slices.Repeat([]int{4}, 21), slices.Repeat([]int{2}, 20), slices.Repeat([]int{1}, 10))
+	want := slices.Concat([]int{1}, slices.Repeat([]int{4}, 21), slices.Repeat([]int{2}, 20), slices.Repeat([]int{1}, 9), []int{2})
 	if !slices.Equal(cells, want) {
 		t.Fatalf("cells per send: %v", cells)
 	}

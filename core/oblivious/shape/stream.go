@@ -2,19 +2,15 @@ package shape
 
 import (
 	"context"
-	"errors"
 	"io"
 	"net/http"
-	"sync"
-	"time"
 
-	"tunic/core/base/sse"
 	"tunic/core/oblivious/bhttp"
 	"tunic/core/oblivious/wire"
 )
 
 // maxQueue is where reading from the provider pauses. One event can exceed it.
-const maxQueue = maxBurst
+const maxQueue = maxRate
 
 // Stream is one event stream on its way out as a Binary HTTP response.
 type Stream struct {
@@ -33,19 +29,18 @@ type Stream struct {
 // Run sends the head at once, cells on every tick, and the end at once. It
 // returns an error only if Send fails.
 func (s Stream) Run(ctx context.Context) error {
-	q := &queue{ended: make(chan struct{})}
-	q.room.L = &q.mu
-	interval := s.Cells.Interval
-	if s.Cells.Off {
-		interval, q.arrived = wire.Heartbeat, make(chan struct{}, 1)
-	}
+	q := newQueue(s.Cells)
 	defer q.abandon()
 	go q.fill(s.Events)
-	ticker := time.NewTicker(interval)
-	defer ticker.Stop()
+	interval := s.Cells.Interval
+	if s.Cells.Off {
+		interval = wire.Heartbeat
+	}
+	clock := newClock(interval)
+	defer clock.Stop()
 
-	rate := rate{cell: s.Cells.Size, burst: s.Cells.Size}
-	out, size := s.Head, roundUp(len(s.Head), s.Cells.Size)
+	pace := newPace(s.Cells)
+	out, size := s.Head, s.Cells.opening(len(s.Head))
 	for {
 		if s.Cells.Off {
 			size = max(len(out), minFiller)
@@ -59,14 +54,17 @@ func (s Stream) Run(ctx context.Context) error {
 		case <-ctx.Done():
 			return s.finish(out, ctx.Err())
 		case <-q.ended:
-			return s.finish(q.drain(out), q.err)
+			out, _ = q.drain(out)
+			return s.finish(out, q.err)
 		case <-q.arrived:
-		case <-ticker.C:
+		case <-clock.C:
+			clock.wind()
 		}
+		largest := 0
 		if len(out) < maxQueue {
-			out = q.drain(out)
+			out, largest = q.drain(out)
 		}
-		size = rate.next(len(out))
+		size = pace.next(len(out), largest)
 	}
 }
 
@@ -77,7 +75,7 @@ func (s Stream) finish(out []byte, failure error) error {
 	}
 	out = bhttp.AppendEnd(out, trailer)
 	if !s.Cells.Off {
-		out = append(out, make([]byte, s.Cells.tail(len(out))-len(out))...)
+		out = append(out, make([]byte, s.Cells.burst(len(out))-len(out))...)
 	}
 	return s.Send(out, true)
 }
@@ -94,63 +92,4 @@ func discard(buffer []byte, n int) []byte {
 	default:
 		return append(buffer[:0], rest...)
 	}
-}
-
-// queue holds whole events between the provider and the next tick.
-type queue struct {
-	arrived chan struct{} // nil unless cells are off
-	ended   chan struct{}
-	err     error // set before ended is closed
-
-	mu        sync.Mutex
-	room      sync.Cond
-	events    []byte
-	abandoned bool
-}
-
-func (q *queue) fill(source io.ReadCloser) {
-	defer close(q.ended)
-	defer source.Close()
-	for events := sse.NewReader(source); ; {
-		event, err := events.Next()
-		// A stream that stops inside an event is passed on as it is, for the
-		// sidecar to judge.
-		if len(event.Raw) > 0 && (!q.add(event.Raw) || err != nil) || errors.Is(err, io.EOF) {
-			return
-		}
-		if q.err = err; err != nil {
-			return
-		}
-	}
-}
-
-func (q *queue) add(event []byte) (wanted bool) {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	for len(q.events) >= maxQueue && !q.abandoned {
-		q.room.Wait()
-	}
-	q.events = append(q.events, event...)
-	select {
-	case q.arrived <- struct{}{}:
-	default:
-	}
-	return !q.abandoned
-}
-
-// drain appends the queued events to out as content.
-func (q *queue) drain(out []byte) []byte {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	out = appendEvents(out, q.events)
-	q.events = discard(q.events, len(q.events))
-	q.room.Signal()
-	return out
-}
-
-func (q *queue) abandon() {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	q.abandoned = true
-	q.room.Signal()
 }

@@ -50,6 +50,9 @@ func (c *Caller) Read(p []byte) (int, error) {
 	return n, err
 }
 
+// Header is the outer header of the response. It is sent with the first part.
+func (c *Caller) Header() http.Header { return c.w.Header() }
+
 // Begin sets the head of the sealed response, of size bytes (negative if unknown).
 func (c *Caller) Begin(size int64) {
 	header := c.w.Header()

@@ -43,6 +43,9 @@ func (t Timeouts) Or(limit time.Duration) Timeouts {
 // Client calls the next hop. Every error of its methods, and of the bodies
 // that they return, is a *fault.Error.
 type Client struct {
+	// OnHead, if set before the first call, sees the header of every response.
+	OnHead func(http.Header)
+
 	hops          []fault.Hop
 	post, keys    *url.URL
 	authorization []string
@@ -81,23 +84,37 @@ func (c *Client) Post(ctx context.Context, header http.Header, sealed io.Reader,
 
 // FetchKeys returns the peer's signed key set.
 func (c *Client) FetchKeys(ctx context.Context) ([]byte, error) {
-	request := &http.Request{Method: http.MethodGet, URL: c.keys, Header: http.Header{"Accept": {SignedKeys}}}
-	response, err := c.do(ctx, request, nil, SignedKeys)
+	signed, _, err := c.getKeys(ctx, http.Header{})
+	return signed, err
+}
+
+// ProbeKeys is FetchKeys, but has a relay find out whether its exit is alive.
+func (c *Client) ProbeKeys(ctx context.Context) ([]byte, error) {
+	signed, _, err := c.getKeys(ctx, http.Header{"Cache-Control": {"no-cache"}})
+	return signed, err
+}
+
+// IsProbe reports whether r came from ProbeKeys.
+func IsProbe(r *http.Request) bool { return r.Header.Get("Cache-Control") == "no-cache" }
+
+func (c *Client) getKeys(ctx context.Context, header http.Header) ([]byte, http.Header, error) {
+	header.Set("Accept", SignedKeys)
+	response, err := c.do(ctx, &http.Request{Method: http.MethodGet, URL: c.keys, Header: header}, nil, SignedKeys)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	defer response.Body.Close()
 	signed, err := httpx.ReadBody(response.Body, response.ContentLength, keyset.MaxSize)
 	if errors.Is(err, httpx.ErrTooLarge) {
-		return nil, fault.New(c.hops[0], http.StatusBadGateway, "bad_key_set", "the key set is larger than 8 KiB")
+		return nil, nil, fault.New(c.hops[0], http.StatusBadGateway, "bad_key_set", "the key set is larger than 8 KiB")
 	}
-	return signed, err
+	return signed, response.Header, err
 }
 
 func (c *Client) do(ctx context.Context, request *http.Request, content io.Reader, want string) (*http.Response, error) {
 	c.dropSleptConnections(ctx)
 	call := &call{client: c, caller: ctx}
-	ctx, call.dog.interrupt = context.WithCancel(ctx)
+	ctx, call.dog.interrupt = context.WithCancelCause(ctx)
 	request.Header["Authorization"] = c.authorization
 	request.Header["User-Agent"] = nil
 	request.Header["Accept-Encoding"] = identity
@@ -110,8 +127,11 @@ func (c *Client) do(ctx context.Context, request *http.Request, content io.Reade
 	response, err := c.transport.RoundTrip(request.WithContext(ctx))
 	expired := call.dog.disarm()
 	if err != nil {
-		call.dog.interrupt()
+		call.dog.interrupt(nil)
 		return nil, call.failure(err, expired)
+	}
+	if c.OnHead != nil {
+		c.OnHead(response.Header)
 	}
 	call.body, response.Body = response.Body, call
 	if response.StatusCode != http.StatusOK || response.Header.Get("Content-Type") != want {
@@ -164,7 +184,7 @@ func (c *call) Read(p []byte) (int, error) {
 }
 
 func (c *call) Close() error {
-	c.dog.interrupt()
+	c.dog.interrupt(nil)
 	return c.body.Close()
 }
 

@@ -2,6 +2,7 @@ package wire
 
 import (
 	"context"
+	"net/http"
 	"sync/atomic"
 	"time"
 
@@ -18,7 +19,10 @@ const maxFetchGap = time.Second
 // Keys is a fetched key set.
 type Keys struct {
 	keyset.Set
-	Signed []byte
+	Signed  []byte
+	Digests []string // of each key
+	// ChecksTerms is whether the exit that served the set offers FeatureTerms.
+	ChecksTerms bool
 
 	freshUntil time.Time
 	stale      atomic.Bool
@@ -78,7 +82,7 @@ func (c *KeyCache) fetch() (*Keys, error) {
 	c.notBefore = began.Add(maxFetchGap / 10)
 	ctx, cancel := context.WithTimeout(context.Background(), c.Client.timeouts.FirstByte)
 	defer cancel()
-	signed, err := c.Client.FetchKeys(ctx)
+	signed, header, err := c.Client.getKeys(ctx, http.Header{})
 	if err != nil {
 		return nil, err
 	}
@@ -90,7 +94,10 @@ func (c *KeyCache) fetch() (*Keys, error) {
 	c.notBefore = began.Add(gap)
 	age := max(gap, min(time.Until(set.Renews()), set.Period, c.MaxAge))
 	// Round drops the monotonic reading, which stands still while a laptop sleeps.
-	keys := &Keys{Set: set, Signed: signed, freshUntil: time.Now().Add(age).Round(0)}
+	keys := &Keys{Set: set, Signed: signed, ChecksTerms: Offers(header, FeatureTerms), freshUntil: time.Now().Add(age).Round(0)}
+	for _, key := range set.Keys {
+		keys.Digests = append(keys.Digests, key.Digest())
+	}
 	c.held.Store(keys)
 	return keys, nil
 }

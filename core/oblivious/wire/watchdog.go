@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"context"
 	"sync"
 	"time"
 )
@@ -9,7 +10,7 @@ import (
 // disarm, so time that a slow reader spends elsewhere is not held against a
 // peer, and there is no overall deadline.
 type watchdog struct {
-	interrupt func()
+	interrupt context.CancelCauseFunc
 
 	mu      sync.Mutex
 	timer   *time.Timer
@@ -51,6 +52,6 @@ func (d *watchdog) fire() {
 	defer d.mu.Unlock()
 	if d.armed {
 		d.expired = true
-		d.interrupt()
+		d.interrupt(context.DeadlineExceeded)
 	}
 }

@@ -25,7 +25,7 @@ const (
 const (
 	RequestID = "Tunic-Request-Id"
 	// KeyDigest names the key in use, so that the relay can refuse one that it
-	// does not hand to every tenant.
+	// does not hand to every tenant. In a response it names the current key.
 	KeyDigest = "Tunic-Key"
 )
 

@@ -56,7 +56,7 @@ func TestRejectsTamperedChunks(t *testing.T) {
 			}
 			p.wantCalls(0)
 		})
-		for prompt, size := range map[string]int{long: ohttp.MaxChunk, "data: " + long + "\n\n": 2048} {
+		for prompt, size := range map[string]int{long: ohttp.MaxChunk, "data: " + long + "\n\n": 256} {
 			t.Run(fmt.Sprint("response ", name, " ", size), func(t *testing.T) {
 				p := (&sealedPath{atRelay: onPost(func(w http.ResponseWriter, r *http.Request, hop http.Handler) {
 					recorded := recordAnswer(hop, r, bodyOf(r))
@@ -76,7 +76,7 @@ func TestRelayCannotSpliceResponses(t *testing.T) {
 		var first atomic.Pointer[[][]byte]
 		p := (&sealedPath{atRelay: onPost(func(w http.ResponseWriter, r *http.Request, hop http.Handler) {
 			recorded := recordAnswer(hop, r, bodyOf(r))
-			parts := splitChunks(recorded.Body.Bytes(), 32, 2048)
+			parts := splitChunks(recorded.Body.Bytes(), 32, 256)
 			first.CompareAndSwap(nil, &parts)
 			playAnswer(w, recorded, slices.Concat(slices.Concat(parts[:keep], (*first.Load())[keep:])...))
 		})}).start(t)
@@ -238,7 +238,9 @@ func TestExitCannotGiveEachUserAKey(t *testing.T) {
 			},
 		}).start(t)
 		for range 5 {
-			_, err := p.newTunnel(tenantToken, identity.ExitKey()).Probe(t.Context())
+			client, err := wire.NewClient(p.relayServer.URL, tenantToken, p.relayServer.transport, wire.Timeouts{}.Or(time.Minute), fault.Relay)
+			testenv.Must(t, err)
+			_, err = client.FetchKeys(t.Context())
 			testenv.Must(t, err)
 		}
 		if sets := slices.Compact(slices.Clone(handedOut.all())); len(sets) != 1 || fetches.Load() != 1 {
@@ -259,4 +261,42 @@ func TestExitCannotGiveEachUserAKey(t *testing.T) {
 			t.Fatalf("%d fetches in %v s", fetches.Load(), seconds)
 		}
 	})
+}
+
+// The exit fakes a restart so that one user fetches a key, and then serves the
+// crowd's key with that one second.
+func TestExitCannotKeepOneUserOnAKeyOfTheirOwn(t *testing.T) {
+	for _, pause := range []time.Duration{0, time.Minute} {
+		synctest.Test(t, func(t *testing.T) {
+			identity := keyset.NewIdentity()
+			marked, _ := ohttp.DeriveKey(1, ohttp.X25519, [32]byte{1})
+			crowd, _ := ohttp.DeriveKey(2, ohttp.X25519, [32]byte{2})
+			var served atomic.Pointer[keyset.Set]
+			var keysUsed syncList[byte]
+			p := (&sealedPath{network: overPipes, exitConfig: exit.Config{Identity: identity}, atExit: func(w http.ResponseWriter, r *http.Request, _ http.Handler) {
+				if set := *served.Load(); r.URL.Path == wire.KeysPath {
+					wire.ServeKeys(w, r, set, identity.Sign(set))
+				} else {
+					keysUsed.add(bodyOf(r)[0])
+					wire.Refuse(w, fault.New(fault.Exit, http.StatusBadGateway, "noted", "noted"))
+				}
+			}}).start(t)
+			served.Store(&keyset.Set{Issued: time.Now(), Period: keyset.MaxPeriod, Keys: []keyset.Config{marked.Config()}})
+			_, _ = p.ask("the marked user")
+			served.Store(&keyset.Set{Issued: time.Now(), Period: keyset.MaxPeriod, Keys: []keyset.Config{crowd.Config(), marked.Config()}})
+			time.Sleep(time.Minute + time.Second)
+			_, _ = askThrough(t.Context(), p.newTunnel(tenantToken, identity.ExitKey()), "the crowd")
+			time.Sleep(pause)
+			for range 3 {
+				_, _ = p.ask("the marked user")
+			}
+			want := []byte{1, 2, 1, 2, 2}
+			if pause > 0 {
+				want = []byte{1, 2, 2, 2} // past the grace, the first of the three is refused
+			}
+			if !bytes.Equal(keysUsed.all(), want) {
+				t.Errorf("after %v the exit saw the keys %v", pause, keysUsed.all())
+			}
+		})
+	}
 }

@@ -291,10 +291,9 @@ func TestStalledReaderHoldsBackTheProviderAndIsCutOff(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var written atomic.Int64
 		var stopped atomic.Bool
-		event := "data: " + strings.Repeat("x", 1000) + "\n\n"
 		p := (&sealedPath{network: overPipes, limits: admit.Limits{Concurrency: 1}, provider: streaming(func(_ *http.Request, w io.Writer) error {
 			for {
-				n, err := io.WriteString(w, event)
+				n, err := io.WriteString(w, "data: "+words(1000)+"\n\n")
 				if written.Add(int64(n)); err != nil {
 					stopped.Store(true)
 					return err
@@ -348,4 +347,12 @@ func TestRelayChargesAStreamWhileItRuns(t *testing.T) {
 			t.Errorf("the relay recorded %+v", r)
 		}
 	})
+}
+
+func TestProbeFindsADeadExitBehindACachedKeySet(t *testing.T) {
+	p := (&sealedPath{}).start(t)
+	p.mustEcho("fills the relay's cache")
+	p.exitServer.kill()
+	_, err := p.tunnel.Probe(t.Context())
+	wantFault(t, err, fault.Exit, "unreachable")
 }

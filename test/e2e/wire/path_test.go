@@ -69,6 +69,8 @@ type sealedPath struct {
 	t                       testing.TB
 	tunnel                  *tunnel.Tunnel
 	exit                    atomic.Pointer[exit.Exit]
+	relay                   atomic.Pointer[relay.Relay]
+	relayConfig             relay.Config
 	relayServer, exitServer *hopServer
 	calls                   atomic.Int64 // to the provider
 	relayAudit, exitAudit   syncList[audit.Record]
@@ -96,9 +98,9 @@ func (p *sealedPath) start(t testing.TB) *sealedPath {
 	p.exitServer = p.serve(p.atExit, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { p.exit.Load().ServeHTTP(w, r) }))
 	relayConfig.ExitURL, relayConfig.Transport = p.exitServer.URL, p.exitServer.transport
 	relayConfig.Gate = admit.NewGate(fault.Relay, admit.NewTenants(admit.Tenant{Name: tenantName, Hash: admit.HashOf(tenantToken), Limits: p.limits}))
-	handler, err := relay.New(relayConfig)
-	testenv.Must(t, err)
-	p.relayServer = p.serve(p.atRelay, handler)
+	p.relayConfig = relayConfig
+	p.restartRelay()
+	p.relayServer = p.serve(p.atRelay, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { p.relay.Load().ServeHTTP(w, r) }))
 	p.tunnel = p.newTunnel(tenantToken, p.exitConfig.Identity.ExitKey())
 	return p
 }
@@ -108,6 +110,12 @@ func (p *sealedPath) restartExit() {
 	handler, err := exit.New(p.exitConfig)
 	testenv.Must(p.t, err)
 	p.exit.Store(handler)
+}
+
+func (p *sealedPath) restartRelay() {
+	handler, err := relay.New(p.relayConfig)
+	testenv.Must(p.t, err)
+	p.relay.Store(handler)
 }
 
 func (p *sealedPath) newTunnel(token string, key keyset.ExitKey) *tunnel.Tunnel {

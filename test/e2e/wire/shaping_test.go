@@ -12,6 +12,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"tunic/core/oblivious/ohttp"
 	"tunic/core/oblivious/shape"
 	"tunic/server/exit"
 )
@@ -35,36 +36,120 @@ func (w *watchingWriter) Write(p []byte) (int, error) {
 
 func (w *watchingWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }
 
-// speak streams a synthetic chat answer that lasts two seconds. Kind 0 has
-// short tokens at an even pace; kind 1 has longer ones, in clumps with pauses.
-func speak(r *http.Request, w io.Writer) error {
+// layout is how one API frames an answer. Each function takes the count of
+// events so far, and a token or all the text.
+type layout struct {
+	opening string
+	token   func(n int, text, padding string) string
+	closing func(n int, text string) string
+}
+
+const (
+	chatStart = `data: {"id":"chatcmpl-0123456789abcdefghijklmnopqrs","object":"chat.completion.chunk","created":1767225600,"model":"mock-text",`
+	textPlace = `"item_id":"msg_0123456789abcdef0123456789abcdef0123456789abcdef","output_index":0,"content_index":0`
+	geminiEnd = `"modelVersion": "gemini-mock","responseId": "0123456789abcdefghijkl"}` + "\r\n\r\n"
+)
+
+var echoedTools = strings.Repeat(`{"type":"function","name":"read","description":"Reads a file."},`, 300)
+
+func named(name, members string) string {
+	return "event: " + name + "\ndata: {\"type\":\"" + name + "\"," + members + "}\n\n"
+}
+
+var layouts = map[string]layout{
+	"Chat Completions": {
+		chatStart + `"choices":[{"index":0,"delta":{"role":"assistant","content":""},"finish_reason":null}]}` + "\n\n",
+		func(_ int, text, padding string) string {
+			return chatStart + `"choices":[{"index":0,"delta":{"content":"` + text + `"},"logprobs":null,"finish_reason":null}],"obfuscation":"` + padding + "\"}\n\n"
+		},
+		func(int, string) string {
+			return chatStart + `"choices":[{"index":0,"delta":{},"finish_reason":"stop"}]}` + "\n\ndata: [DONE]\n\n"
+		},
+	},
+	"Completions": {
+		"",
+		func(_ int, text, _ string) string {
+			return `data: {"id":"cmpl-0123456789abcdef","object":"text_completion","created":1767225600,"choices":[{"text":"` + text +
+				`","index":0,"logprobs":null,"finish_reason":null}],"model":"mock-text"}` + "\n\n"
+		},
+		func(int, string) string { return "data: [DONE]\n\n" },
+	},
+	"Responses": {
+		named("response.created", `"sequence_number":0,"response":{"tools":[`+echoedTools+`{}]}`) +
+			named("response.in_progress", `"sequence_number":1,"response":{"tools":[`+echoedTools+`{}]}`) +
+			named("response.content_part.added", `"sequence_number":2,`+textPlace+`,"part":{"type":"output_text","text":""}`),
+		func(n int, text, padding string) string {
+			return named("response.output_text.delta", fmt.Sprintf(`"sequence_number":%d,%s,"delta":"%s","logprobs":[],"obfuscation":"%s"`, n, textPlace, text, padding))
+		},
+		func(n int, text string) string {
+			return named("response.output_text.done", fmt.Sprintf(`"sequence_number":%d,%s,"text":"%s"`, n, textPlace, text)) +
+				named("response.completed", fmt.Sprintf(`"sequence_number":%d,"response":{"output":"%s","tools":[%s{}]}`, n+1, text, echoedTools))
+		},
+	},
+	"Messages": {
+		named("message_start", `"message":{"id":"msg_0123456789abcdefghijklmn","role":"assistant","content":[],"usage":{"input_tokens":9}}`) +
+			named("content_block_start", `"index":0,"content_block":{"type":"text","text":""}`),
+		func(_ int, text, padding string) string {
+			return named("content_block_delta", `"index":0,"delta":{"type":"text_delta","text":"`+text+`"}`+strings.Repeat(" ", len(padding)))
+		},
+		func(n int, _ string) string {
+			return named("content_block_stop", `"index":0`) + named("message_delta", fmt.Sprintf(`"usage":{"output_tokens":%d}`, n))
+		},
+	},
+	"Gemini": {
+		"",
+		func(n int, text, _ string) string {
+			return fmt.Sprintf(`data: {"candidates": [{"content": {"parts": [{"text": "%s"}],"role": "model"},"index": 0}],`+
+				`"usageMetadata": {"promptTokenCount": 9,"candidatesTokenCount": %d,"totalTokenCount": %d},%s`, text, n, 9+n, geminiEnd)
+		},
+		func(int, string) string {
+			return `data: {"candidates": [{"finishReason": "STOP","index": 0}],` + geminiEnd
+		},
+	},
+}
+
+// speak streams a synthetic answer of two seconds, at about 100 tokens a second.
+// Kind 0 has short tokens at an even pace; kind 1 has longer ones, in clumps with pauses.
+func (l layout) speak(r *http.Request, w io.Writer) error {
 	var kind, seed uint64
 	if _, err := fmt.Fscan(r.Body, &kind, &seed); err != nil {
 		return err
 	}
 	random, end := rand.New(rand.NewPCG(kind, seed)), time.Now().Add(2025*time.Millisecond)
-	for {
-		pause, letters := 15+10*random.Float64(), 1+random.IntN(6)
+	_, _ = io.WriteString(w, l.opening)
+	for n, text := 3, ""; ; n++ {
+		pause, letters := 7.5+5*random.Float64(), 1+random.IntN(6)
 		if kind == 1 {
-			pause, letters = 4+4*random.Float64(), 2+random.IntN(9)
+			pause, letters = 2+2*random.Float64(), 2+random.IntN(9)
 			if random.IntN(4) == 0 {
-				pause = 40 + 60*random.Float64()
+				pause = 20 + 30*random.Float64()
 			}
 		}
 		if time.Sleep(min(time.Duration(pause*float64(time.Millisecond)), time.Until(end))); !time.Now().Before(end) {
-			return nil
+			_, err := io.WriteString(w, l.closing(n, text))
+			return err
 		}
-		fmt.Fprintf(w, `data: {"id":"chatcmpl-0123456789abcdefghijklmnopqrs","object":"chat.completion.chunk","created":1767225600,"model":"mock-text",`+
-			`"choices":[{"index":0,"delta":{"content":"%s"},"logprobs":null,"finish_reason":null}]}`+"\n\n", strings.Repeat("a", letters))
+		token := letterRun(random, letters)
+		text += token
+		_, _ = io.WriteString(w, l.token(n, token, letterRun(random, random.IntN(16))))
 	}
 }
 
-// watchAnswers returns what the relay sees of count answers, whose kinds alternate.
-func watchAnswers(t *testing.T, cells shape.Cells, count int) (seen [][]sight) {
+func letterRun(random *rand.Rand, length int) string {
+	letters := make([]byte, length)
+	for i := range letters {
+		letters[i] = 'a' + byte(random.IntN(26))
+	}
+	return string(letters)
+}
+
+// watchAnswers returns what the relay sees of count answers, whose kinds
+// alternate. Each pair starts at one moment between two ticks.
+func watchAnswers(t *testing.T, l layout, cells shape.Cells, count int) (seen [][]sight) {
 	synctest.Test(t, func(t *testing.T) {
 		watched := make(chan []sight, 1)
 		p := (&sealedPath{
-			network: overPipes, exitConfig: exit.Config{Cells: cells}, provider: streaming(speak),
+			network: overPipes, exitConfig: exit.Config{Cells: cells, Suite: ohttp.X25519}, provider: streaming(l.speak),
 			atExit: onPost(func(w http.ResponseWriter, r *http.Request, hop http.Handler) {
 				watcher := &watchingWriter{ResponseWriter: w, last: time.Now()}
 				hop.ServeHTTP(watcher, r)
@@ -72,8 +157,10 @@ func watchAnswers(t *testing.T, cells shape.Cells, count int) (seen [][]sight) {
 			}),
 		}).start(t)
 		for i := range count {
+			phase := time.Duration(i/2*7%24)*time.Millisecond + time.Microsecond
+			time.Sleep(time.Until(time.Now().Truncate(time.Second).Add(time.Second + phase)))
 			answer, err := p.ask(fmt.Sprint(i%2, i))
-			if err != nil || strings.Count(answer, "data:") < 40 {
+			if err != nil || strings.Count(answer, "data:") < 80 {
 				t.Fatalf("got %d bytes, %v", len(answer), err)
 			}
 			seen = append(seen, <-watched)
@@ -83,9 +170,15 @@ func watchAnswers(t *testing.T, cells shape.Cells, count int) (seen [][]sight) {
 }
 
 func TestAnswersOfEqualDurationLookAlike(t *testing.T) {
-	seen := watchAnswers(t, shape.Cells{}, 2)
-	if !slices.Equal(seen[0], seen[1]) || len(seen[0]) != 1+40+1 {
-		t.Fatalf("the relay saw\n%v\n%v", seen[0], seen[1])
+	for api, l := range layouts {
+		seen := watchAnswers(t, l, shape.Cells{}, 2)
+		if !slices.Equal(seen[0], seen[1]) || len(seen[0]) < 1+40+1 {
+			t.Errorf("%s: the relay saw\n%v\n%v", api, seen[0], seen[1])
+		}
+		// After the opening, every tick is one sealed cell: 44 kbit/s.
+		if steady := slices.Compact(seen[0][4:41]); !slices.Equal(steady, []sight{{shape.DefaultInterval, 274}}) {
+			t.Errorf("%s: 100 tokens a second went as %v", api, steady)
+		}
 	}
 }
 
@@ -128,10 +221,12 @@ func accuracyOf(seen [][]sight) float64 {
 }
 
 func TestShapingDefeatsAClassifier(t *testing.T) {
-	const answers = 200
-	off, on := accuracyOf(watchAnswers(t, shape.Cells{Off: true}, answers)), accuracyOf(watchAnswers(t, shape.Cells{}, answers))
-	t.Logf("accuracy on %d unseen answers: %.0f%% with shaping off, %.0f%% with it on", answers/2, 100*off, 100*on)
-	if off < 0.95 || math.Abs(on-0.5) > 0.1 {
-		t.Fail()
+	const answers = 120
+	for api, l := range layouts {
+		off, on := accuracyOf(watchAnswers(t, l, shape.Cells{Off: true}, answers/3)), accuracyOf(watchAnswers(t, l, shape.Cells{}, answers))
+		t.Logf("%s: %.0f%% with shaping off, %.0f%% of %d unseen answers with it on", api, 100*off, 100*on, answers/2)
+		if off < 0.95 || math.Abs(on-0.5) > 0.1 {
+			t.Fail()
+		}
 	}
 }

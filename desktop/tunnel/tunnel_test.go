@@ -1,0 +1,144 @@
+package tunnel
+
+import (
+	"bytes"
+	"math/rand/v2"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strconv"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"tunic/core/base/fault"
+	"tunic/core/oblivious/keyset"
+	"tunic/core/oblivious/ohttp"
+	"tunic/core/oblivious/splice"
+	"tunic/core/oblivious/wire"
+	"tunic/test/testenv"
+)
+
+func TestTermsAreAsCoarseAsPadding(t *testing.T) {
+	for _, c := range []struct {
+		turn Turn
+		size int
+		want wire.Terms
+	}{
+		{Turn{"c", 100}, wire.LargeBody, wire.Terms{}},
+		{Turn{}, 33_000, wire.Terms{Tokens: 10_240}},
+		{Turn{"c", 0}, 40_000, wire.Terms{Tokens: 10_240, Keep: 40_960}},
+		{Turn{"c", 1700}, 950_000, wire.Terms{Tokens: 2048, Keep: 1 << 20}},
+	} {
+		if got := c.turn.terms(make([]byte, c.size)); got != c.want {
+			t.Errorf("%+v: got %+v", c, got)
+		}
+	}
+}
+
+func text(seed byte, size int) []byte {
+	body := make([]byte, size)
+	_, _ = rand.NewChaCha8([32]byte{seed}).Read(body)
+	return body
+}
+
+func held(conversation string, body []byte) *base {
+	return &base{conversation: conversation, body: body, expires: time.Now().Add(wire.KeepFor)}
+}
+
+func TestABaseServesOneRequestOfItsOwnConversation(t *testing.T) {
+	var b bases
+	main, aside := held("one", text(1, 50_000)), held("one", text(2, 50_000))
+	b.put(main)
+	b.put(aside)
+	if found, _ := b.patch("other", main.body); found != nil {
+		t.Error("a base crossed conversations")
+	}
+	if found, patch := b.patch("one", main.body); found != main || len(patch) > 300 {
+		t.Errorf("got a patch of %d bytes", len(patch))
+	}
+	if found, _ := b.patch("one", main.body); found != nil || !slices.Equal(b.held, []*base{aside}) {
+		t.Error("want the used base gone, and the other still there")
+	}
+}
+
+func TestBasesAreBoundedInSizeAndTime(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var b bases
+		body := make([]byte, maxHeld/4)
+		for i := range 6 {
+			b.put(held(strconv.Itoa(i), body))
+			time.Sleep(time.Minute)
+		}
+		if b.take("1") != nil || b.take("2") == nil {
+			t.Error("want the oldest two gone")
+		}
+		time.Sleep(wire.KeepFor)
+		b.mu.Lock()
+		defer b.mu.Unlock()
+		if len(b.held) != 0 || b.bytes != 0 {
+			t.Errorf("%d bodies outlive their time", len(b.held))
+		}
+	})
+}
+
+// scriptedRelay serves the current set, and answers every request with its refusal.
+type scriptedRelay struct {
+	identity keyset.Identity
+	set      keyset.Set
+	refusal  *fault.Error
+	used     []string // the key that each request named
+}
+
+func (s *scriptedRelay) RoundTrip(r *http.Request) (*http.Response, error) {
+	w := httptest.NewRecorder()
+	if r.Method == http.MethodGet {
+		wire.ServeKeys(w, r, s.set, s.identity.Sign(s.set))
+	} else {
+		s.used = append(s.used, r.Header.Get(wire.KeyDigest))
+		w.Header().Set(wire.KeyDigest, s.set.Keys[0].Digest())
+		wire.Refuse(w, s.refusal)
+	}
+	return w.Result(), nil
+}
+
+func (s *scriptedRelay) addKey(t *testing.T, id byte) {
+	key, err := ohttp.DeriveKey(id, ohttp.X25519, [32]byte{id})
+	testenv.Must(t, err)
+	s.set = keyset.Set{Issued: time.Now(), Period: time.Hour, Keys: append([]keyset.Config{key.Config()}, s.set.Keys...)}
+}
+
+func newScripted(t *testing.T, refusal *fault.Error) (*scriptedRelay, *Tunnel) {
+	relay := &scriptedRelay{identity: keyset.NewIdentity(), refusal: refusal}
+	relay.addKey(t, 1)
+	tunnel, err := New(Config{RelayURL: "https://relay.example", ExitKey: relay.identity.ExitKey(), Transport: relay})
+	testenv.Must(t, err)
+	return relay, tunnel
+}
+
+func TestMovesAtOnceToTheKeyThatTheRelayNames(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		relay, tunnel := newScripted(t, fault.New(fault.Relay, http.StatusTooManyRequests, "request_limit", "wait"))
+		for i := range 3 {
+			if i == 1 {
+				relay.addKey(t, 2)
+			}
+			_, _ = tunnel.RoundTrip(httptest.NewRequest(http.MethodGet, "/v1/models", nil))
+		}
+		first, second := relay.set.Keys[1].Digest(), relay.set.Keys[0].Digest()
+		if !slices.Equal(relay.used, []string{first, first, second}) {
+			t.Errorf("used %v", relay.used)
+		}
+	})
+}
+
+func TestAnUnsealedBaseMissingIsNotBelieved(t *testing.T) {
+	relay, tunnel := newScripted(t, fault.New(fault.Exit, http.StatusConflict, splice.CodeBaseMissing, "send it again"))
+	body := text(1, 50_000)
+	tunnel.bases.put(held("c", body))
+	ctx := WithTurn(t.Context(), Turn{Conversation: "c"})
+	_, err := tunnel.RoundTrip(httptest.NewRequestWithContext(ctx, http.MethodPost, "/v1/messages", bytes.NewReader(body)))
+	if err == nil || len(relay.used) != 1 || len(tunnel.bases.held) != 1 {
+		t.Errorf("%d requests, error %v", len(relay.used), err)
+	}
+}
