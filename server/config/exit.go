@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -27,6 +28,7 @@ type Exit struct {
 	Rotation   time.Duration   `yaml:"rotation"`
 	Suite      string          `yaml:"suite"`
 	Cells      Cells           `yaml:"cells"`
+	SpliceMiB  *int            `yaml:"splice_mib"`
 	Relays     []Caller        `yaml:"relays"`
 	Dial       []string        `yaml:"dial"`
 }
@@ -42,6 +44,14 @@ type Cells struct {
 func (c Cells) Shape() shape.Cells {
 	return shape.Cells{Size: c.Size, Interval: c.Interval, Off: !valueOr(c.Enabled, true)}
 }
+
+// SpliceMemory returns splice_mib as the exit takes it.
+func (e *Exit) SpliceMemory() int {
+	return cmp.Or(or(e.SpliceMiB, exit.DefaultSpliceMemory>>20)<<20, -1)
+}
+
+// maxSpliceMiB is a terabyte, past which the number was meant as bytes.
+const maxSpliceMiB = 1 << 20
 
 // Callers implements File.
 func (e *Exit) Callers() (callers []admit.Tenant) {
@@ -90,6 +100,8 @@ func (e *Exit) Check() error {
 		return conf.Atf("providers", "at least one provider is needed")
 	case e.Rotation != 0 && (e.Rotation < exit.MinRotation || e.Rotation > keyset.MaxPeriod):
 		return conf.Atf("rotation", "must be from %v to %v", exit.MinRotation, keyset.MaxPeriod)
+	case e.SpliceMiB != nil && (*e.SpliceMiB < 0 || *e.SpliceMiB > maxSpliceMiB):
+		return conf.Atf("splice_mib", "must be a number of MiB from 0 to %d", maxSpliceMiB)
 	case e.Listen == NoListener && e.URL != "":
 		return conf.Atf("url", "an exit with no listener has no URL")
 	}

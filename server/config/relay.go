@@ -1,6 +1,9 @@
 package config
 
 import (
+	"slices"
+	"strings"
+
 	"tunic/core/base/conf"
 	"tunic/core/oblivious/invite"
 	"tunic/server/admit"
@@ -9,11 +12,12 @@ import (
 
 // Relay is a relay's file.
 type Relay struct {
-	Server  `yaml:",inline"`
-	URL     string   `yaml:"url"`
-	Exit    string   `yaml:"exit"`
-	Limits  Limits   `yaml:"limits"`
-	Tenants []Tenant `yaml:"tenants"`
+	Server   `yaml:",inline"`
+	URL      string   `yaml:"url"`
+	Exit     string   `yaml:"exit"`
+	ExitURLs []string `yaml:"exit_urls"`
+	Limits   Limits   `yaml:"limits"`
+	Tenants  []Tenant `yaml:"tenants"`
 }
 
 // Callers implements File.
@@ -28,6 +32,31 @@ func (r *Relay) Callers() (callers []admit.Tenant) {
 func (r *Relay) ExitLink() (invite.Link, error) {
 	exit, err := invite.Parse(invite.ToExit, r.Exit)
 	return exit, conf.At("exit", err)
+}
+
+// ExitAddresses returns the URL in the exit's link and then the further ones, or
+// nothing for an exit that dials.
+func (r *Relay) ExitAddresses() (urls []string, err error) {
+	exit, err := r.ExitLink()
+	switch {
+	case err != nil:
+		return nil, err
+	case exit.URL == "" && len(r.ExitURLs) > 0:
+		return nil, conf.Atf("exit_urls", "this exit dials the relay, so it has no addresses")
+	case exit.URL == "":
+		return nil, nil
+	}
+	urls = []string{exit.URL}
+	for i, url := range r.ExitURLs {
+		exit.URL = strings.TrimRight(url, "/")
+		if err := exit.CheckAddress(); err != nil {
+			return nil, conf.At(item("exit_urls", i), err)
+		}
+		if !slices.Contains(urls, exit.URL) {
+			urls = append(urls, exit.URL)
+		}
+	}
+	return urls, nil
 }
 
 // DialLink returns what an exit behind NAT needs to dial this relay.
@@ -49,6 +78,6 @@ func (r *Relay) Check() error {
 			return conf.At(itemKey("tenants", i), err)
 		}
 	}
-	_, err := r.ExitLink()
+	_, err := r.ExitAddresses()
 	return firstError(r.check(), conf.At("url", r.checkURL(r.URL)), err, conf.At("limits", r.Limits.check()), checkCallers("tenants", r.Callers()))
 }

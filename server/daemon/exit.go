@@ -16,6 +16,7 @@ import (
 	"tunic/core/provider"
 	"tunic/server/config"
 	"tunic/server/exit"
+	"tunic/server/kept"
 	"tunic/server/link"
 	"tunic/server/replay"
 )
@@ -49,10 +50,11 @@ func newExit(d *Daemon, file *config.Exit) (service, error) {
 	e := &exitService{daemon: d, links: map[invite.Link]relayLink{}}
 	settings := exit.Config{
 		Identity: file.Identity, Relays: d.callers, Provider: e, Rotation: file.Rotation, Suite: suite,
-		Cells: file.Cells.Shape(), Audit: d.recorder(d.totals.Add), Logger: d.logger,
+		Cells: file.Cells.Shape(), SpliceMemory: file.SpliceMemory(), Audit: d.recorder(d.totals.Add), Logger: d.logger,
 	}
 	if d.redis != nil {
 		settings.Store = replay.NewRedis(d.redis, file.Identity.ExitKey())
+		settings.Kept = kept.NewRedis(d.redis, file.Identity.ExitKey())
 	}
 	if e.Exit, err = exit.New(settings); err != nil {
 		return nil, err

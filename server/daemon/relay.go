@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"slices"
 	"sync/atomic"
 
 	"tunic/core/base/fault"
@@ -24,18 +25,23 @@ type relayService struct {
 // route is the relay as it is set up for one exit.
 type route struct {
 	*relay.Relay
-	exit  invite.Link
-	hub   *link.Hub // if the exit dials
-	close func()
+	exit      invite.Link
+	addresses []string
+	hub       *link.Hub // if the exit dials
+	close     func()
 }
 
 func (r *relayService) apply(file config.File) error {
 	exit, err := file.(*config.Relay).ExitLink()
-	old := r.route.Load()
-	if err != nil || old != nil && old.exit == exit {
+	if err != nil {
 		return err
 	}
-	d, next := r.daemon, &route{exit: exit}
+	addresses, err := file.(*config.Relay).ExitAddresses()
+	old := r.route.Load()
+	if err != nil || old != nil && old.exit == exit && slices.Equal(old.addresses, addresses) {
+		return err
+	}
+	d, next := r.daemon, &route{exit: exit, addresses: addresses}
 	settings := relay.Config{Gate: r.gate, ExitURL: exit.URL, Credential: exit.Token.Reveal(), Audit: d.recorder(d.totals.Add)}
 	if exit.URL == "" {
 		next.hub = link.NewHub(exit.Token, d.logger)
@@ -46,6 +52,11 @@ func (r *relayService) apply(file config.File) error {
 			return err
 		}
 		settings.Transport, next.close = transport, transport.CloseIdleConnections
+		if len(addresses) > 1 {
+			if settings.Transport, err = relay.NewFailover(transport, addresses); err != nil {
+				return err
+			}
+		}
 	}
 	if next.Relay, err = relay.New(settings); err != nil {
 		return err

@@ -151,6 +151,7 @@ func (r *reply) stream(ctx context.Context, response *http.Response, cells shape
 	response.Header.Del("Content-Length")
 	if compact && !cells.Off {
 		cells = cells.Compact()
+		r.caller.ExpectSidecar()
 		response.Header.Set(shape.EventsField, shape.Compact)
 	}
 	err := shape.Stream{

@@ -9,6 +9,7 @@ import (
 
 	"tunic/core/base/fault"
 	"tunic/core/base/pool"
+	"tunic/core/oblivious/wire"
 )
 
 // copyResponse passes the sealed response on, and charges for it as it goes.
@@ -20,6 +21,9 @@ func (c *call) copyResponse(response *http.Response) *fault.Error {
 	least := len(buffer.Bytes) // a response of known length goes in few writes
 	if c.record.Stream {
 		least = 1
+		if c.r.Header.Get(wire.KeyDigest) != "" {
+			c.caller.ExpectSidecar()
+		}
 	}
 	for began, size := time.Now(), int64(0); ; {
 		n, err := readAtLeast(response.Body, buffer.Bytes, least)

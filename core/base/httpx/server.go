@@ -41,6 +41,7 @@ func NewServer(handler http.Handler, logger *slog.Logger) *http.Server {
 		ReadHeaderTimeout: HeaderTimeout,
 		IdleTimeout:       IdleTimeout,
 		ConnState:         newConnLimit(MaxConnections).observe,
+		ConnContext:       limitUnsent,
 		ErrorLog:          log.New(errorLog{logger}, "", 0),
 		HTTP2: &http.HTTP2Config{
 			MaxConcurrentStreams:          MaxStreams,

@@ -18,7 +18,8 @@ const (
 	// WriteStall cuts off a peer that takes longer to accept one piece of an answer.
 	WriteStall = 60 * time.Second
 
-	writePiece = 256 << 10
+	// writePiece is small enough for a reader of a few KiB a second.
+	writePiece = 64 << 10
 	checkEvery = 5 * time.Second
 	// linger is how long a refused body is read and dropped. Many clients look
 	// for an answer only once they have sent everything, and would else see a
@@ -30,7 +31,7 @@ type watched struct{ next http.Handler }
 
 func (h watched) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	// The handler gets a copy, because net/http looks at the original's Body.
-	x := &watchedWriter{ResponseWriter: w, control: *http.NewResponseController(w), request: *r}
+	x := &watchedWriter{ResponseWriter: w, control: *http.NewResponseController(w), request: *r, writeStall: WriteStall}
 	x.body.ReadCloser, x.body.http1 = r.Body, r.ProtoMajor == 1
 	if r.ContentLength != 0 {
 		x.request.Body = &x.body
@@ -66,6 +67,19 @@ type watchedWriter struct {
 	timer                 *time.Timer // nil once stopped
 	readMark, writeMark   int64
 	readStuck, writeStuck time.Duration
+	writeStall            time.Duration
+}
+
+// AllowWriteStall sets a limit other than WriteStall for the answer that w writes.
+func AllowWriteStall(w http.ResponseWriter, limit time.Duration) {
+	switch w := w.(type) {
+	case *watchedWriter:
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		w.writeStall = limit
+	case interface{ Unwrap() http.ResponseWriter }:
+		AllowWriteStall(w.Unwrap(), limit)
+	}
 }
 
 func (x *watchedWriter) check() {
@@ -88,7 +102,7 @@ func (x *watchedWriter) check() {
 	if x.readStuck >= ReadStall && !x.body.ended.Load() {
 		_ = x.control.SetReadDeadline(past)
 	}
-	if x.writeStuck >= WriteStall {
+	if x.writeStuck >= x.writeStall {
 		_ = x.control.SetWriteDeadline(past)
 	}
 	x.timer.Reset(checkEvery)

@@ -6,8 +6,10 @@ import (
 	"net/http"
 	"os"
 	"strconv"
+	"time"
 
 	"tunic/core/base/fault"
+	"tunic/core/base/httpx"
 )
 
 // Caller is a server's side of an exchange: it reads the sealed request and
@@ -52,6 +54,14 @@ func (c *Caller) Read(p []byte) (int, error) {
 
 // Header is the outer header of the response. It is sent with the first part.
 func (c *Caller) Header() http.Header { return c.w.Header() }
+
+// SidecarStall is how long a sidecar may take over one piece of a stream. A few
+// compact bytes can keep a slow tool busy for long, and the sidecar itself cuts
+// off a tool that has stopped.
+const SidecarStall = 10 * time.Minute
+
+// ExpectSidecar allows the response to stall for SidecarStall.
+func (c *Caller) ExpectSidecar() { httpx.AllowWriteStall(c.w, SidecarStall) }
 
 // Begin sets the head of the sealed response, of size bytes (negative if unknown).
 func (c *Caller) Begin(size int64) {

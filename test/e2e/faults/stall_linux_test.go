@@ -36,6 +36,7 @@ func TestStalls(t *testing.T) {
 			"the first request after a sleep succeeds":  afterSleep,
 			"a silent model outlasts every time-out":    silentModel,
 			"a tool that stops reading holds the model": stalledReader,
+			"a tool that reads slowly is not cut off":   slowReader,
 		} {
 			run(link+"/"+name, func(t *testing.T) { test(t, rig.Plan{TLS: tls}) })
 		}
@@ -121,12 +122,12 @@ func silentModel(t *testing.T, plan rig.Plan) {
 func stalledReader(t *testing.T, plan rig.Plan) {
 	var written atomic.Int64
 	stopped := make(chan struct{})
-	event := `data: {"choices":[{"index":0,"delta":{"content":"` + strings.Repeat("word ", 10000) + `"}}]}` + "\n\n"
 	plan.Provider = http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		defer close(stopped)
 		w.Header().Set("Content-Type", "text/event-stream")
-		for {
-			n, err := io.WriteString(w, event)
+		for i := 0; ; i++ {
+			// A repeated event would take no room on the wire.
+			n, err := io.WriteString(w, chatEvent(strings.Repeat([]string{"word ", "more "}[i%2], 10000)))
 			if written.Add(int64(n)); err != nil {
 				return
 			}
@@ -142,6 +143,33 @@ func stalledReader(t *testing.T, plan rig.Plan) {
 	// The kernel's buffers for four connections hold most of this.
 	if mib := written.Load() >> 20; mib > 100 {
 		t.Errorf("the provider got rid of %d MiB that nobody read", mib)
+	}
+}
+
+func chatEvent(text string) string {
+	return `data: {"id":"chatcmpl-0123456789","object":"chat.completion.chunk","choices":[{"index":0,"delta":{"content":"` + text + `"}}]}` + "\n\n"
+}
+
+// The provider is far ahead, so every buffer on the way is full.
+func slowReader(t *testing.T, plan rig.Plan) {
+	var letGo atomic.Bool
+	plan.Provider = http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		defer letGo.Store(true)
+		w.Header().Set("Content-Type", "text/event-stream")
+		for i, err := 0, error(nil); err == nil; i++ {
+			_, err = io.WriteString(w, chatEvent(strings.Repeat([]string{"word ", "more "}[i%2], 8)))
+		}
+	})
+	d := rig.Deploy(t, plan)
+	body := prompt(mock.Chat, "", true).Body()
+	conn := dial(t, d.Sidecar.Addr, head(d.Sidecar, string(mock.Chat), d.Key, "application/json", len(body))+body)
+	testenv.Must(t, conn.SetDeadline(time.Now().Add(4*testenv.Patience)))
+	for end := time.Now().Add(pastEveryTimeout); time.Now().Before(end); time.Sleep(time.Second) {
+		_, err := io.CopyN(io.Discard, conn, 8<<10)
+		testenv.Must(t, err)
+	}
+	if letGo.Load() {
+		t.Error("the provider's call was cancelled")
 	}
 }
 

@@ -306,7 +306,7 @@ func TestStalledReaderHoldsBackTheProviderAndIsCutOff(t *testing.T) {
 		if written.Load() > 1<<20 || stopped.Load() {
 			t.Errorf("the provider wrote %d bytes; stopped: %v", written.Load(), stopped.Load())
 		}
-		time.Sleep(httpx.WriteStall)
+		time.Sleep(wire.SidecarStall)
 		if _, err = io.ReadAll(response.Body); err == nil || !stopped.Load() {
 			t.Errorf("error %v; the provider stopped: %v", err, stopped.Load())
 		}
