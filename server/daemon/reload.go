@@ -168,6 +168,7 @@ func needRestart(started, next config.File) (keys []string) {
 		b := next.(*config.Exit)
 		differs["identity"], differs["rotation"] = a.Identity.ExitKey() != b.Identity.ExitKey(), a.Rotation != b.Rotation
 		differs["suite"], differs["cells"] = a.Suite != b.Suite, a.Cells.Shape() != b.Cells.Shape()
+		differs["splice_mib"] = a.SpliceMemory() != b.SpliceMemory()
 	}
 	maps.DeleteFunc(differs, func(_ string, changed bool) bool { return !changed })
 	return slices.Sorted(maps.Keys(differs))
