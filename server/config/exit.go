@@ -47,7 +47,7 @@ func (c Cells) Shape() shape.Cells {
 
 // SpliceMemory returns splice_mib as the exit takes it.
 func (e *Exit) SpliceMemory() int {
-	return cmp.Or(or(e.SpliceMiB, exit.DefaultSpliceMemory>>20)<<20, -1)
+	return cmp.Or(valueOr(e.SpliceMiB, exit.DefaultSpliceMemory>>20)<<20, -1)
 }
 
 // maxSpliceMiB is a terabyte, past which the number was meant as bytes.

@@ -50,7 +50,7 @@ func (r *Relay) ExitAddresses() (urls []string, err error) {
 	for i, url := range r.ExitURLs {
 		exit.URL = strings.TrimRight(url, "/")
 		if err := exit.CheckAddress(); err != nil {
-			return nil, conf.At(item("exit_urls", i), err)
+			return nil, conf.At(itemKey("exit_urls", i), err)
 		}
 		if !slices.Contains(urls, exit.URL) {
 			urls = append(urls, exit.URL)
