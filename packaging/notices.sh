@@ -22,6 +22,7 @@ find core/detect -type f -name 'NOTICE*' | sort >"$work/files"
 while read -r file; do quote "Word lists" "$file"; done <"$work/files"
 
 quote Fonts assets/fonts/OFL.txt
+quote PDFium core/attach/pdf/NOTICE
 
 # Some distributions take LICENSE out of GOROOT. This is the same text.
 quote "Go's runtime and standard library" "$("$GO" list -m -f '{{.Dir}}' golang.org/x/sys)/LICENSE"

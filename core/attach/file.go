@@ -52,13 +52,14 @@ type File struct {
 }
 
 var (
+	errSlow    = fmt.Errorf("reading it took longer than the limit of %.0f minutes", MaxTime.Minutes())
 	errSound   = errors.New("sound and video cannot be checked for personal data")
 	errUnknown = errors.New("files of its kind cannot be checked for personal data")
 )
 
 // Read tells what data is from its bytes alone, and reads it.
 func Read(ctx context.Context, data []byte) *File {
-	ctx, cancel := context.WithTimeoutCause(ctx, MaxTime, fmt.Errorf("reading it took longer than the limit of %.0f minutes", MaxTime.Minutes()))
+	ctx, cancel := context.WithTimeoutCause(ctx, MaxTime, errSlow)
 	defer cancel()
 	f := &File{Size: len(data), mediaType: http.DetectContentType(data)}
 	if err := f.read(ctx, data); err != nil {

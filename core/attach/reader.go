@@ -26,6 +26,7 @@ var workers = make(chan struct{}, min(max(runtime.GOMAXPROCS(0), 2), 4))
 type Source struct {
 	Base64 string
 	id     digest
+	bundle bool
 }
 
 // digest names a file in this process only. The seeds are random and secret, so
@@ -42,6 +43,11 @@ func digestOf[T comparable](value T) digest {
 // the time that a file takes tells one tenant nothing of another's files.
 func NewSource(scope, encoded string) Source {
 	return Source{Base64: encoded, id: digestOf([2]string{scope, encoded})}
+}
+
+// AsBundle returns a Source that is read as Bundle reads.
+func (s Source) AsBundle() Source {
+	return Source{Base64: s.Base64, id: digestOf(s.id), bundle: true}
 }
 
 // Bytes decodes either alphabet, with or without padding and line breaks.
@@ -121,6 +127,8 @@ func (r *Reader) readNew(ctx context.Context, source Source) (file *File, err er
 	err = withWorker(ctx, func() error {
 		if data, err := source.Bytes(); err != nil {
 			file = &File{Format: "binary", Size: len(source.Base64) * 3 / 4, Problem: err}
+		} else if source.bundle {
+			file = Bundle(context.WithoutCancel(ctx), data)
 		} else {
 			file = Read(context.WithoutCancel(ctx), data)
 		}

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"tunic/core/base/child"
 	"tunic/core/detect"
 )
 
@@ -59,7 +60,7 @@ func gitConfig(ctx context.Context, dir string) string {
 		return "" // that git would only open a dialog that offers to install them
 	}
 	git.Dir = dir
-	hideWindow(git)
+	child.HideWindow(git)
 	entries, _ := git.Output()
 	return string(entries)
 }

@@ -33,6 +33,7 @@ var sections = []struct {
 	{"links", (*bench).links},
 	{"growth", (*bench).growth},
 	{"streams", (*bench).streams},
+	{"attachments", (*bench).attachments},
 }
 
 func main() {
@@ -41,7 +42,7 @@ func main() {
 		runPeer(os.Args[1], os.Args[2:])
 		return
 	}
-	only := flag.String("only", "", "sections to run, with commas between: throughput, apis, links, growth, streams")
+	only := flag.String("only", "", "sections to run, with commas between: throughput, apis, links, growth, streams, attachments")
 	bin := flag.String("bin", "bin", "the folder with tunic and tunicd")
 	b := &bench{}
 	flag.DurationVar(&b.window, "window", time.Second, "the length of one measurement")

@@ -32,12 +32,14 @@ const (
 // ErrOtherArchive means that a ZIP file is no office document.
 var ErrOtherArchive = errors.New("it is an archive")
 
+// ErrTooLarge is the error past MaxUnpacked.
+var ErrTooLarge = fmt.Errorf("unpacked, it is larger than the limit of %d MiB", MaxUnpacked>>20)
+
 var (
-	errDamaged  = errors.New("it is damaged")
-	errLocked   = errors.New("it is locked with a password")
-	errTooLarge = fmt.Errorf("unpacked, it is larger than the limit of %d MiB", MaxUnpacked>>20)
-	errToken    = fmt.Errorf("one XML tag or text in it is longer than the limit of %d MiB", maxToken>>20)
-	errTooDeep  = fmt.Errorf("its XML is nested deeper than the limit of %d", maxDepth)
+	errDamaged = errors.New("it is damaged")
+	errLocked  = errors.New("it is locked with a password")
+	errToken   = fmt.Errorf("one XML tag or text in it is longer than the limit of %d MiB", maxToken>>20)
+	errTooDeep = fmt.Errorf("its XML is nested deeper than the limit of %d", maxDepth)
 )
 
 // archive is a file being read. The first error stays, and ends all reading.
@@ -124,7 +126,7 @@ func (a *archive) open(name string) *parser {
 	}
 	// archive/zip holds a part to the size that it declares.
 	if a.unpacked += min(file.UncompressedSize64, MaxUnpacked+1); a.unpacked > MaxUnpacked {
-		a.fail(errTooLarge)
+		a.fail(ErrTooLarge)
 		return p
 	}
 	content, err := file.Open()

@@ -19,7 +19,7 @@ var shapes = []struct {
 	pattern  *regexp.Regexp
 	accept   func(string) bool
 }{
-	{detect.IBAN, regexp.MustCompile(`\b[A-Z]{2}[0-9OIlSB]{2}( ?[0-9A-Z@]{4}){3,7}( ?[0-9]{1,3})?\b`), mostlyDigits},
+	{detect.IBAN, regexp.MustCompile(`\b[A-Z]{2}[0-9OIlSBQ@]{2}( ?[0-9A-Z@]{4}){3,7}( ?[0-9]{1,3})?\b`), mostlyDigits},
 	{detect.CreditCard, regexp.MustCompile(`\b[2-6][0-9OIlSB@]{3}(([ -][0-9OIlSB@]{3,6}){3}|[0-9OIlSB@]{12})\b`), isCardLike},
 	{detect.Email, regexp.MustCompile(`[\pL0-9._+-]{2,}[@©®][\pL0-9-]{2,}[.,] ?(com|org|net|edu|gov|io|co|de|uk|fr)\b`), isMisreadEmail},
 	{detect.Secret, regexp.MustCompile(`[\pL0-9_@/+|-]{18,}`), isKeyLike},

@@ -1,7 +1,0 @@
-//go:build !windows
-
-package identity
-
-import "os/exec"
-
-func hideWindow(*exec.Cmd) {}
