@@ -73,6 +73,9 @@ func (c *Controller) Update(ctx context.Context, edit func(*profile.Settings)) e
 // NeverHide adds a value to those never hidden. It is saved in the settings
 // file as it is, so ask first if it was found as a secret.
 func (c *Controller) NeverHide(ctx context.Context, value string) error {
+	if !c.Floor().AllowsNever(value) {
+		return profile.Locked("this value stays hidden")
+	}
 	return c.Update(ctx, func(s *profile.Settings) { move(value, &s.Policy.Always, &s.Policy.Never) })
 }
 
@@ -174,7 +177,7 @@ func (c *Controller) Learn(ctx context.Context, project identity.Projects) error
 // Preview shows what a policy, saved or not, would do to text.
 func (c *Controller) Preview(policy guard.Policy, text string) (guard.Passage, error) {
 	now := c.current()
-	g, err := guard.New(now.guardConfig(policy), nil)
+	g, err := guard.New(now.guardConfig(now.floor.Raise(policy)), nil)
 	if err != nil {
 		return guard.Passage{}, err
 	}

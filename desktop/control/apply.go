@@ -27,7 +27,9 @@ var errStarting = errors.New("the sidecar is starting")
 type setup struct {
 	settings profile.Settings
 	loaded   bool         // settings came from the file, not from Defaults
-	policy   guard.Policy // with the Options' overrides
+	policy   guard.Policy // with the Options' overrides, and raised to the floor
+	floor    profile.Floor
+	floorErr error
 	identity detect.Identity
 	projects identity.Projects
 	inDemo   bool
@@ -115,6 +117,7 @@ func (c *Controller) begin(ctx context.Context) {
 
 func (c *Controller) readSettings() {
 	s := &c.next
+	s.floor, s.floorErr = profile.LoadFloor()
 	settings, err := s.settings, error(nil)
 	if c.options.Store != nil {
 		settings, err = c.options.Store.Load()
@@ -205,6 +208,9 @@ func (c *Controller) applyRoute(ctx context.Context) {
 		s.dropRoute(s.settingsErr)
 		s.settingsErr = nil
 		return
+	case s.floorErr != nil:
+		s.dropRoute(s.floorErr)
+		return
 	case s.inDemo:
 		if s.stopDemo == nil {
 			c.closeRoute()
@@ -215,6 +221,9 @@ func (c *Controller) applyRoute(ctx context.Context) {
 	chosen, err := s.settings.Chosen()
 	if c.options.Profile != "" {
 		chosen, err = s.settings.Named(c.options.Profile)
+	}
+	if err == nil {
+		err = s.floor.Permit(chosen)
 	}
 	if err == nil && c.options.Store == nil {
 		err = errNoStore
@@ -264,6 +273,7 @@ func (c *Controller) applyPolicy() {
 		s.policy.Output = guard.Rules{Default: c.options.Output}
 	}
 	s.policy.Strict = s.policy.Strict || c.options.Strict
+	s.policy = s.floor.Raise(s.policy)
 	config := s.guardConfig(s.policy)
 	if s.route == nil || s.route == old.route && reflect.DeepEqual(config, old.guardConfig(old.policy)) {
 		return

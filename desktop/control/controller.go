@@ -131,7 +131,10 @@ func (c *Controller) Watch() (changed <-chan struct{}, stop func()) { return c.c
 // Traces returns the requests' traces.
 func (c *Controller) Traces() *trace.Store { return c.traces }
 
-// Settings returns a copy of the settings in force.
+// Floor returns what this computer's administrator requires. It must not be changed.
+func (c *Controller) Floor() profile.Floor { return c.current().floor }
+
+// Settings returns a copy of the user's settings, which the Floor may raise.
 func (c *Controller) Settings() profile.Settings { return c.current().settings.Clone() }
 
 // Runs returns the counters of `tunic run`.

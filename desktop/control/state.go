@@ -33,12 +33,13 @@ func problem(err error) Problem { return Problem{err.Error(), fault.Remedy(err)}
 
 // State is a snapshot of the controller. It can be compared with ==.
 type State struct {
-	Status  Status
-	Paused  bool
-	Mode    trace.Mode // empty with no profile
-	Profile string     // the one in use; empty in the demo
-	Peer    string     // the relay's host, or in direct mode the provider's
-	Hiding  bool       // false if the policy lets values through by default
+	Status   Status
+	Paused   bool
+	Mode     trace.Mode // empty with no profile
+	Profile  string     // the one in use; empty in the demo
+	Peer     string     // the relay's host, or in direct mode the provider's
+	LockedBy string     // the system-wide policy file, if there is one
+	Hiding   bool       // false if the policy lets values through by default
 
 	Address string // host and port; empty while not listening
 	Origin  string // http://Address, the base URL for Anthropic's tools
@@ -101,6 +102,9 @@ func (c *Controller) State() State {
 	}
 	s.AnthropicLogin, s.OpenAILogin = now.profile.TakesLogin(dialect.Anthropic), now.profile.TakesLogin(dialect.OpenAI)
 	s.Mode, s.Peer = now.modeAndPeer()
+	if now.floor.IsSet() {
+		s.LockedBy = profile.FloorPath
+	}
 	if s.Address != "" {
 		s.Origin, s.BaseURL = "http://"+s.Address, "http://"+s.Address+"/v1"
 	}

@@ -146,6 +146,9 @@ func (e *checker) profile(ctx context.Context, store *profile.Store, settings pr
 	chosen, err := settings.Chosen()
 	var connection profile.Connection
 	if err == nil {
+		err = profile.Permit(chosen)
+	}
+	if err == nil {
 		connection, err = store.Open(ctx, chosen)
 	}
 	if err == nil {

@@ -1,6 +1,7 @@
 package profile
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -40,6 +41,9 @@ func (s *Store) store(ctx context.Context, c Connection, merge func(old Profile)
 	if _, err := s.Load(); err != nil {
 		return err
 	}
+	if err := Permit(c.Profile); err != nil {
+		return err
+	}
 	var written []string
 	for entry, secret := range c.secrets {
 		if err := s.Keychain.Set(ctx, entry, secret); err != nil {
@@ -69,9 +73,9 @@ func (s *Store) store(ctx context.Context, c Connection, merge func(old Profile)
 // Use makes a profile the active one.
 func (s *Store) Use(name string) error {
 	_, err := s.Update(func(settings *Settings) error {
-		_, err := settings.Named(name)
+		p, err := settings.Named(name)
 		settings.Active = name
-		return err
+		return cmp.Or(err, Permit(p))
 	})
 	return err
 }

@@ -99,21 +99,25 @@ func (s *Store) lock(name string) (unlock func(), err error) {
 	return func() { lock.Close() }, lock.Lock()
 }
 
-// Stamp differs whenever the settings file has been written.
-type Stamp struct{ size, modified int64 }
+// Stamp differs whenever the settings file or the floor has been written.
+type Stamp struct{ settings, floor fileStamp }
+
+type fileStamp struct{ size, modified int64 }
 
 // Stamp is cheap enough to poll.
-func (s *Store) Stamp() Stamp {
-	info, err := os.Stat(s.Path())
+func (s *Store) Stamp() Stamp { return Stamp{stampOf(s.Path()), stampOf(FloorPath)} }
+
+func stampOf(path string) fileStamp {
+	info, err := os.Stat(path)
 	if err != nil {
-		return Stamp{}
+		return fileStamp{}
 	}
-	return Stamp{info.Size(), info.ModTime().UnixNano()}
+	return fileStamp{info.Size(), info.ModTime().UnixNano()}
 }
 
 // Create writes the Defaults if there is no settings file, for the user to edit.
 func (s *Store) Create() error {
-	if s.Stamp() != (Stamp{}) {
+	if stampOf(s.Path()) != (fileStamp{}) {
 		return nil
 	}
 	_, err := s.Update(func(*Settings) error { return nil })

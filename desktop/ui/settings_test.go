@@ -4,6 +4,7 @@ import (
 	"net"
 	"net/http/httptest"
 	"os"
+	"path/filepath"
 	"runtime"
 	"strings"
 	"testing"
@@ -151,4 +152,27 @@ func TestNewKeyAsksFirstAndTurnsTheOldOneAway(t *testing.T) {
 	r.Await("the tray to agree", func() bool { return item(r.tray.menu, "Start at login").Checked })
 	item(r.tray.menu, "Start at login").Action()
 	r.Await("the login item to go", func() bool { return !host.StartsAtLogin() })
+}
+
+func TestTheFloorShowsAndCannotBeLowered(t *testing.T) {
+	usual := profile.FloorPath
+	t.Cleanup(func() { profile.FloorPath = usual })
+	profile.FloorPath = filepath.Join(t.TempDir(), "policy.yaml")
+	testenv.Must(t, os.WriteFile(profile.FloorPath, []byte("version: 1\npolicy: {input: redact, strict: true, always: [Heron]}\n"), 0o600))
+	r := start(t)
+	r.Press("Settings")
+	r.See("Locked by this computer's administrator", "input: at least redact")
+	r.Shoot("settings-locked")
+	// Block is open in prompts and in answers, and Alert in answers only.
+	if len(r.Buttons("Block")) != 2*len(r.Buttons("Alert")) || len(r.Buttons("Mask")) > 0 {
+		t.Error("the wrong choices are locked")
+	}
+	r.Press("Terms and patterns")
+	r.See("Heron")
+	r.Field("A public address").SetText("ada@example.org")
+	r.Buttons("Add")[1].Tapped(nil)
+	r.See("this value stays hidden")
+	if len(r.Buttons("Remove")) > 0 || len(r.control.Settings().Policy.Never) > 0 {
+		t.Errorf("the screen says:\n%s", r.Words())
+	}
 }

@@ -88,6 +88,11 @@ func scanningGuard(ctx context.Context, strict bool) (*guard.Guard, error) {
 			return nil, err
 		}
 	}
+	floor, err := profile.LoadFloor()
+	if err != nil {
+		return nil, err
+	}
+	settings.Policy = floor.Raise(settings.Policy)
 	settings.Policy.Strict = settings.Policy.Strict || strict
 	return guard.New(projects.Hide(guard.Config{Hop: fault.Sidecar, Policy: settings.Policy, Identity: identity.Learn(ctx, ".")}), nil)
 }

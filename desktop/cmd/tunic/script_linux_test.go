@@ -22,12 +22,14 @@ import (
 	"tunic/core/oblivious/keyset"
 	"tunic/desktop/demo"
 	"tunic/desktop/keychain"
+	"tunic/desktop/profile"
 	"tunic/test/keychaintest"
 	"tunic/test/testenv"
 )
 
 func TestMain(m *testing.M) {
 	keychain.ServeChild()
+	profile.FloorPath = os.Getenv("TEST_FLOOR")
 	testscript.Main(m, map[string]func(){"tunic": main, "ask": ask})
 }
 
@@ -70,6 +72,7 @@ func TestScripts(t *testing.T) {
 			w := &world{t: env.T().(testing.TB)}
 			env.Values[worldKey{}] = w
 			env.Setenv("HOME", filepath.Join(env.WorkDir, "home"))
+			env.Setenv("TEST_FLOOR", filepath.Join(env.WorkDir, "policy.yaml"))
 			env.Setenv("USER", "zcanary")
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
 			env.Setenv("GIT_CONFIG_NOSYSTEM", "1")

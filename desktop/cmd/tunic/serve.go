@@ -74,6 +74,11 @@ func demoCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			options.Store, _ = profile.Default() // the demo does without a home folder
 			servers.ProviderKey = strings.TrimSpace(os.Getenv(profile.EnvProviderKey))
+			if servers.ProviderURL != "" {
+				if err := profile.Permit(profile.Profile{Provider: servers.ProviderURL}); err != nil {
+					return err
+				}
+			}
 			options.OpenDemo = servers.Open
 			return serve(cmd, options, func(ctx context.Context, c *control.Controller) {
 				model := demo.Model
@@ -115,6 +120,9 @@ func serve(cmd *cobra.Command, options control.Options, during func(context.Cont
 	}
 	state := c.State()
 	say(cmd, state.Words(), "Listening on "+state.BaseURL+" (for Anthropic's tools, "+state.Origin+")")
+	if state.LockedBy != "" {
+		say(cmd, state.LockedBy+" sets a floor that settings and flags cannot lower. `tunic settings` shows it.")
+	}
 	sayProblem(cmd, state.Notice)
 	changed, stopWatching := c.Watch()
 	defer stopWatching()

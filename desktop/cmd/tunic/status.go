@@ -88,6 +88,7 @@ func (r statusReport) print(w io.Writer) {
 		row(w, "remedy", s.Problem.Remedy)
 		row(w, "program", fmt.Sprintf("%s, process %d", info.Program, info.PID))
 		row(w, "profile", s.Profile)
+		row(w, "locked by", s.LockedBy)
 		row(w, "base URL", s.BaseURL)
 		row(w, "notice", s.Notice.Text+"\n"+s.Notice.Remedy)
 	}

@@ -22,14 +22,14 @@ const actionsWidth = 228
 func (s *Screen) policyPage() *kit.Box {
 	table := kit.Column(0)
 	var categories []detect.Category
-	var binders []func(guard.Policy)
+	var binders []func(snapshot)
 	s.bind(func(now snapshot) {
 		if sought := soughtCategories(now.Policy); !slices.Equal(categories, sought) {
 			categories, binders = sought, nil
 			table.Set(s.policyTable(categories, &binders))
 		}
 		for _, bind := range binders {
-			bind(now.Policy)
+			bind(now)
 		}
 	})
 
@@ -47,6 +47,9 @@ func (s *Screen) policyPage() *kit.Box {
 		strict.Turn(now.Policy.Strict)
 		mode.Choose(slices.Index(modes, now.Policy.Mode))
 		restore.Turn(now.Policy.Restore)
+		lock(strict, now.floor.Policy.Strict)
+		lock(mode, now.floor.Policy.Mode != "")
+		lock(restore, now.floor.Policy.Restore != nil)
 	})
 	return kit.Column(14,
 		kit.Rows(
@@ -67,7 +70,7 @@ func soughtCategories(policy guard.Policy) []detect.Category {
 	})
 }
 
-func (s *Screen) policyTable(categories []detect.Category, binders *[]func(guard.Policy)) fyne.CanvasObject {
+func (s *Screen) policyTable(categories []detect.Category, binders *[]func(snapshot)) fyne.CanvasObject {
 	directions := []func(*guard.Policy) *guard.Rules{
 		func(p *guard.Policy) *guard.Rules { return &p.Input },
 		func(p *guard.Policy) *guard.Rules { return &p.Output },
@@ -79,8 +82,15 @@ func (s *Screen) policyTable(categories []detect.Category, binders *[]func(guard
 			choice := kit.NewSegments([]string{"Redact", "Block", "Alert", "Off"}, 0, func(i int) {
 				s.edit(func(settings *profile.Settings) { setAction(rules(&settings.Policy), category, guard.Actions()[i]) }, nil)
 			})
-			*binders = append(*binders, func(policy guard.Policy) {
-				choice.Choose(slices.Index(guard.Actions(), rules(&policy).For(category)))
+			*binders = append(*binders, func(now snapshot) {
+				choice.Choose(slices.Index(guard.Actions(), rules(&now.Policy).For(category)))
+				for i, action := range guard.Actions() {
+					choice.Buttons[i].SetEnabled(profile.Allows(rules(&now.lowest).For(category), action))
+				}
+				// The user's file cannot name a category that only the floor has.
+				if !slices.Contains(now.ownCategories, category) && category != "" {
+					lock(choice, true)
+				}
 			})
 			row.Add(kit.Row(0, choice.Box).Width(actionsWidth))
 		}

@@ -17,6 +17,9 @@ func (s *Screen) profilesPage() *kit.Box {
 		var rows []fyne.CanvasObject
 		for _, p := range now.Profiles {
 			use := s.useControl(now.state.Profile == p.Name, func(ctx context.Context) error { return s.Control.Use(ctx, p.Name) })
+			if now.floor.Permit(p) != nil {
+				use = kit.Chip("Not allowed", kit.Muted)
+			}
 			rows = append(rows, kit.Setting(p.Name, describe(p), use, removeButton(func() { s.remove(p.Name) })))
 		}
 		demo := s.useControl(now.state.Mode == trace.Demo, s.Control.UseDemo)

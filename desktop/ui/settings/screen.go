@@ -8,6 +8,8 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"tunic/core/detect"
+	"tunic/core/guard"
 	"tunic/desktop/control"
 	"tunic/desktop/profile"
 	"tunic/desktop/ui/kit"
@@ -39,9 +41,12 @@ type Screen struct {
 
 // snapshot is all that the pages show.
 type snapshot struct {
-	profile.Settings
-	state   control.State
-	atLogin bool
+	profile.Settings // with the policy that is in force
+	floor            profile.Floor
+	lowest           guard.Policy // that the floor allows
+	ownCategories    []detect.Category
+	state            control.State
+	atLogin          bool
 }
 
 const (
@@ -76,9 +81,13 @@ func New(options Options) *Screen {
 func (s *Screen) show(page int) {
 	s.menu.Choose(page)
 	s.binders = nil
-	content := pages[page].build(s)
+	content := kit.Column(18, kit.Heading(pages[page].name))
+	if page < generalPage {
+		content.Add(s.lockNotice())
+	}
+	content.Add(pages[page].build(s))
 	s.sync()
-	s.right.Set(kit.Page(pageWidth, kit.Column(18, kit.Heading(pages[page].name), content).Pad(24, 20)))
+	s.right.Set(kit.Page(pageWidth, content.Pad(24, 20)))
 }
 
 // ShowGeneral opens the page that has the port.
@@ -94,7 +103,10 @@ func (s *Screen) Update() {
 func (s *Screen) read() snapshot {
 	state := s.Control.State()
 	state.Status = "" // it changes with every request, and no page shows it
-	return snapshot{s.Control.Settings(), state, s.StartsAtLogin()}
+	settings, floor := s.Control.Settings(), s.Control.Floor()
+	own := settings.Policy.Categories()
+	settings.Policy = floor.Raise(settings.Policy)
+	return snapshot{settings, floor, floor.Raise(guard.OffPolicy()), own, state, s.StartsAtLogin()}
 }
 
 func (s *Screen) sync() {

@@ -46,7 +46,7 @@ func (s *Screen) termList(heading, explanation, placeholder string, terms func(*
 		all := *terms(&now.Policy)
 		var rows []fyne.CanvasObject
 		for _, term := range slices.Backward(all[max(0, len(all)-maxTermsShown):]) {
-			rows = append(rows, kit.Row(8, kit.Column(0, kit.Body(term).Cut()).Grow(1), removeButton(func() {
+			rows = append(rows, kit.Row(8, kit.Column(0, kit.Body(term).Cut()).Grow(1), removeUnlessLocked(slices.Contains(*terms(&now.lowest), term), func() {
 				s.edit(func(settings *profile.Settings) {
 					list := terms(&settings.Policy)
 					*list = slices.DeleteFunc(*list, func(other string) bool { return other == term })
@@ -98,7 +98,9 @@ func (s *Screen) patterns(draft patternDraft) *kit.Box {
 				kit.Column(0, kit.Body(pattern.Name).Cut()).Width(170),
 				kit.Column(0, kit.Code(pattern.Regex).Cut()).Grow(1),
 				kit.Chip(string(pattern.Category), traces.CategoryColor(pattern.Category)),
-				removeButton(func() { s.edit(func(settings *profile.Settings) { removePattern(&settings.Policy, pattern) }, nil) }),
+				removeUnlessLocked(slices.Contains(now.lowest.Patterns, pattern), func() {
+					s.edit(func(settings *profile.Settings) { removePattern(&settings.Policy, pattern) }, nil)
+				}),
 			))
 		}
 		list.Set(kit.Rows(rows...))

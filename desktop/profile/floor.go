@@ -1,0 +1,237 @@
+package profile
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"tunic/core/base/conf"
+	"tunic/core/base/fault"
+	"tunic/core/detect"
+	"tunic/core/guard"
+	"tunic/core/oblivious/invite"
+	"tunic/core/oblivious/keyset"
+)
+
+// FloorPath is the system-wide policy file. No variable or flag moves it, since
+// that would be a way round it.
+var FloorPath = floorPath()
+
+// Floor is what this computer's administrator requires. The user's settings and
+// flags can hide more, and never less. The zero value requires nothing.
+type Floor struct {
+	Version int `yaml:"version"`
+	// Relays, if any, are the only ways to a model, and ExitKeys the only exits behind them.
+	Relays   []string    `yaml:"relays"`
+	ExitKeys []string    `yaml:"exit_keys"`
+	Policy   FloorPolicy `yaml:"policy"`
+}
+
+// FloorPolicy has the keys of a guard.Policy. One that is empty requires nothing.
+type FloorPolicy struct {
+	Input    guard.Rules      `yaml:"input"`
+	Output   guard.Rules      `yaml:"output"`
+	Mode     guard.Mode       `yaml:"mode"`
+	Restore  *bool            `yaml:"restore"`
+	Strict   bool             `yaml:"strict"`
+	Always   []string         `yaml:"always"`
+	Patterns []detect.Pattern `yaml:"patterns"`
+	MaxHold  int              `yaml:"max_hold"`
+	// Never is what users may have in theirs. If nil it is not limited, as with "*".
+	Never []string `yaml:"never"`
+}
+
+// actions are in rising order of protection.
+var actions = []guard.Action{guard.Off, guard.Alert, guard.Redact, guard.Block}
+
+// LoadFloor reads FloorPath. With no file there is no floor; with a bad one
+// nothing may be sent.
+func LoadFloor() (Floor, error) {
+	var f Floor
+	text, err := conf.Read(FloorPath)
+	if errors.Is(err, fs.ErrNotExist) {
+		return f, nil
+	}
+	if err == nil {
+		err = conf.Parse(FloorPath, text, &f, func(string) (string, bool) { return "", false }) // variables are the user's to set
+	}
+	if err != nil {
+		return Floor{}, fault.WithRemedy(err, "This is the policy of the whole computer. Ask its administrator to mend it.")
+	}
+	f.Policy.closeGaps()
+	return f, nil
+}
+
+// closeGaps makes a floor that hides something hold against the settings that
+// would let it out another way, unless the file speaks of them.
+func (p *FloorPolicy) closeGaps() {
+	var own []detect.Category
+	if len(p.Always) > 0 {
+		own = append(own, detect.Term)
+	}
+	for _, pattern := range p.Patterns {
+		own = append(own, pattern.Category)
+	}
+	for _, category := range own {
+		if _, set := p.Input.Categories[category]; !set {
+			if p.Input.Categories == nil {
+				p.Input.Categories = map[detect.Category]guard.Action{}
+			}
+			p.Input.Categories[category] = higher(actions, guard.Redact, p.Input.Default)
+		}
+	}
+	hides := func(action guard.Action) bool { return action == guard.Redact || action == guard.Block }
+	if !hides(p.Input.Default) && !slices.ContainsFunc(slices.Collect(maps.Values(p.Input.Categories)), hides) {
+		return
+	}
+	p.Mode = cmp.Or(p.Mode, guard.Label) // a mask shows part of its value
+	if p.Never == nil {
+		p.Never = []string{}
+	}
+}
+
+// IsSet reports whether there is a floor.
+func (f Floor) IsSet() bool { return f.Version != 0 }
+
+// Check reports the first thing wrong with the file.
+func (f Floor) Check() error {
+	if f.Version != 1 {
+		return conf.Atf("version", "this Tunic needs the line `version: 1`")
+	}
+	for i, relay := range f.Relays {
+		if err := invite.CheckURL(relay); err != nil {
+			return conf.At(fmt.Sprintf("relays[%d]", i), err)
+		}
+	}
+	for i, key := range f.ExitKeys {
+		if _, err := keyset.ParseExitKey(key); err != nil {
+			return conf.At(fmt.Sprintf("exit_keys[%d]", i), err)
+		}
+	}
+	if f.Policy.MaxHold < 0 {
+		return conf.Atf("policy.max_hold", "must not be negative")
+	}
+	return conf.At("policy", f.Raise(guard.OffPolicy()).Check())
+}
+
+// higher returns whichever comes later in order. A floor that is not in it
+// wins, so that the policy's own check names the mistake.
+func higher[T ~string](order []T, own, floor T) T {
+	if floor == "" || slices.Contains(order, floor) && slices.Index(order, own) > slices.Index(order, floor) {
+		return own
+	}
+	return floor
+}
+
+// Allows reports whether the floor leaves an action as it is.
+func Allows(floor, action guard.Action) bool { return higher(actions, action, floor) == action }
+
+// Raise returns the policy that is in force for one of the user's.
+func (f Floor) Raise(own guard.Policy) guard.Policy {
+	if !f.IsSet() {
+		return own
+	}
+	floor, p := f.Policy, own
+	p.Input, p.Output = raiseRules(own.Input, floor.Input), raiseRules(own.Output, floor.Output)
+	p.Mode, p.Strict = cmp.Or(floor.Mode, own.Mode), own.Strict || floor.Strict
+	if floor.Restore != nil {
+		p.Restore = *floor.Restore
+	}
+	if floor.MaxHold > cmp.Or(own.MaxHold, detect.DefaultMaxHold) {
+		p.MaxHold = floor.MaxHold
+	}
+	p.Always, p.Patterns = union(floor.Always, own.Always), union(floor.Patterns, own.Patterns)
+	p.Never = slices.DeleteFunc(slices.Clone(own.Never), func(value string) bool { return !f.AllowsNever(value) })
+	return p
+}
+
+func raiseRules(own, floor guard.Rules) guard.Rules {
+	raised := guard.Rules{Default: higher(actions, own.Default, floor.Default), Categories: map[detect.Category]guard.Action{}}
+	for _, rules := range []guard.Rules{own, floor} {
+		for category := range rules.Categories {
+			raised.Categories[category] = higher(actions, own.For(category), floor.For(category))
+		}
+	}
+	return raised
+}
+
+func union[T comparable](first, second []T) []T {
+	return slices.Concat(first, slices.DeleteFunc(slices.Clone(second), func(item T) bool { return slices.Contains(first, item) }))
+}
+
+// AllowsNever reports whether a user may put value among those never hidden.
+func (f Floor) AllowsNever(value string) bool {
+	value = strings.ToLower(strings.TrimSpace(value))
+	named := slices.ContainsFunc(f.Policy.Never, func(allowed string) bool { return strings.EqualFold(allowed, value) })
+	required := slices.ContainsFunc(f.Policy.Always, func(term string) bool { return strings.Contains(value, strings.ToLower(term)) })
+	return named || unlimited(f.Policy.Never) && !required
+}
+
+func unlimited(allowed []string) bool { return allowed == nil || slices.Contains(allowed, "*") }
+
+// Permit returns an error for a profile that the floor rules out.
+func (f Floor) Permit(p Profile) error {
+	sameRelay := func(relay string) bool {
+		return strings.EqualFold(strings.TrimRight(relay, "/"), strings.TrimRight(p.Relay, "/"))
+	}
+	switch {
+	case len(f.Relays) > 0 && !slices.ContainsFunc(f.Relays, sameRelay):
+		return Locked("requests must go through " + strings.Join(f.Relays, " or "))
+	case len(f.ExitKeys) > 0 && !slices.Contains(f.ExitKeys, p.ExitKey):
+		return Locked("requests must go to an exit whose key it lists")
+	}
+	return nil
+}
+
+// Permit is Floor.Permit for the floor as it is now.
+func Permit(p Profile) error {
+	floor, err := LoadFloor()
+	return cmp.Or(err, floor.Permit(p))
+}
+
+// Locked returns the error for something that the floor rules out.
+func Locked(rule string) error {
+	return fault.WithRemedy(errors.New("by this computer's policy, "+rule), "Its administrator sets that in "+FloorPath+".")
+}
+
+// Lock is one setting that the floor holds.
+type Lock struct{ Key, Rule string }
+
+// Locks lists what the floor holds, for people.
+func (f Floor) Locks() (locks []Lock) {
+	p := f.Policy
+	add := func(when bool, key, rule string) {
+		if when {
+			locks = append(locks, Lock{key, rule})
+		}
+	}
+	rules := func(key string, r guard.Rules) {
+		add(r.Default != "", key, "at least "+string(r.Default))
+		for _, category := range slices.Sorted(maps.Keys(r.Categories)) {
+			add(true, key+".categories."+string(category), "at least "+string(r.Categories[category]))
+		}
+	}
+	only := func(allowed []string) string {
+		if len(allowed) == 0 {
+			return "none"
+		}
+		return "only " + strings.Join(allowed, ", ")
+	}
+	add(len(f.Relays) > 0, "relay", only(f.Relays))
+	add(len(f.ExitKeys) > 0, "exit_key", only(f.ExitKeys))
+	rules("policy.input", p.Input)
+	rules("policy.output", p.Output)
+	add(p.Mode != "", "policy.mode", string(p.Mode))
+	add(p.Restore != nil, "policy.restore", strconv.FormatBool(p.Restore != nil && *p.Restore))
+	add(p.Strict, "policy.strict", "true")
+	add(len(p.Always) > 0, "policy.always", fmt.Sprintf("%d added", len(p.Always)))
+	add(len(p.Patterns) > 0, "policy.patterns", fmt.Sprintf("%d added", len(p.Patterns)))
+	add(p.MaxHold > 0, "policy.max_hold", fmt.Sprintf("at least %d", p.MaxHold))
+	add(!unlimited(p.Never), "policy.never", only(p.Never))
+	return locks
+}

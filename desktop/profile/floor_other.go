@@ -1,0 +1,12 @@
+//go:build !windows
+
+package profile
+
+import "runtime"
+
+func floorPath() string {
+	if runtime.GOOS == "darwin" {
+		return "/Library/Application Support/Tunic/policy.yaml"
+	}
+	return "/etc/tunic/policy.yaml"
+}

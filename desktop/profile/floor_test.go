@@ -1,0 +1,107 @@
+package profile
+
+import (
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"tunic/core/detect"
+	"tunic/core/guard"
+	"tunic/core/oblivious/keyset"
+	"tunic/test/testenv"
+)
+
+func floorOf(t *testing.T, text string) (Floor, error) {
+	t.Helper()
+	usual := FloorPath
+	t.Cleanup(func() { FloorPath = usual })
+	FloorPath = filepath.Join(t.TempDir(), "policy.yaml")
+	testenv.Must(t, os.WriteFile(FloorPath, []byte(text), 0o600))
+	return LoadFloor()
+}
+
+func floorFixture(t *testing.T) string {
+	text, err := os.ReadFile("testdata/floor-v1.yaml")
+	testenv.Must(t, err)
+	return string(text)
+}
+
+func TestTheFloorHoldsAgainstTheLoosestSettings(t *testing.T) {
+	for _, text := range []string{floorFixture(t), "\ufeff" + strings.ReplaceAll(floorFixture(t), "\n", "\r\n")} {
+		floor, err := floorOf(t, text)
+		testenv.Must(t, err)
+		own := guard.OffPolicy()
+		own.Mode, own.Never = guard.Mask, []string{"heron", "ada@example.org", "Help@example.org"}
+		own.Input.Categories = map[detect.Category]guard.Action{"CASE": guard.Off, detect.Email: guard.Alert}
+		g, err := guard.New(guard.Config{Policy: floor.Raise(own)}, nil)
+		testenv.Must(t, err)
+		got, err := g.Preview("Heron, CASE-1234, ada@example.org, help@example.org")
+		if want := "[TERM_1], [CASE_1], [EMAIL_1], help@example.org"; err != nil || got.After != want {
+			t.Errorf("%q, %v", got.After, err)
+		}
+	}
+}
+
+func TestEachCategoryGetsTheHigherOfFloorAndSettings(t *testing.T) {
+	categories := []detect.Category{detect.Email, detect.CreditCard, detect.Term}
+	draw := func(t *rapid.T, defaults []guard.Action) guard.Rules {
+		return guard.Rules{
+			Default:    rapid.SampledFrom(defaults).Draw(t, "default"),
+			Categories: rapid.MapOfN(rapid.SampledFrom(categories), rapid.SampledFrom(actions), 0, 2).Draw(t, "categories"),
+		}
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		own, floor := draw(t, actions), draw(t, append([]guard.Action{""}, actions...))
+		raised := Floor{Version: 1, Policy: FloorPolicy{Input: floor}}.Raise(guard.Policy{Input: own}).Input
+		for _, c := range append(categories, detect.Person) {
+			if want := actions[max(slices.Index(actions, own.For(c)), slices.Index(actions, floor.For(c)))]; raised.For(c) != want {
+				t.Fatalf("%s: %s, want %s", c, raised.For(c), want)
+			}
+		}
+	})
+}
+
+func TestTheFloorKnowsEverySettingOfThePolicy(t *testing.T) {
+	for field := range reflect.TypeFor[guard.Policy]().Fields() {
+		if _, known := reflect.TypeFor[FloorPolicy]().FieldByName(field.Name); !known {
+			t.Errorf("an administrator cannot hold %s: add it to FloorPolicy, Raise and Locks", field.Name)
+		}
+	}
+}
+
+func TestABadFloorIsNamedAndNeverTakenForNone(t *testing.T) {
+	t.Setenv("ACTION", "off")
+	for _, c := range [][3]string{
+		{floorFixture(t), "", "policy.yaml"},
+		{"version: 1", "version: 2", "version: 1"},
+		{"default: redact", "default: hide", "policy.yaml:5"},
+		{"default: redact", "default: ${ACTION}", "ACTION"},
+		{"CREDIT_CARD", "CARD", `no category "CARD"`},
+		{"strict", "strcit", "strcit"},
+		{"https://relay", "http://relay", "https"},
+	} {
+		if _, err := floorOf(t, strings.Replace(floorFixture(t), c[0], c[1], 1)); err == nil || !strings.Contains(err.Error(), c[2]) {
+			t.Errorf("%q: %v", c[1], err)
+		}
+	}
+}
+
+func TestAPinnedRelayRulesOutEveryOtherRoute(t *testing.T) {
+	floor, err := floorOf(t, floorFixture(t))
+	testenv.Must(t, err)
+	testenv.Must(t, floor.Permit(Profile{Relay: "https://Relay.example.org/", ExitKey: floor.ExitKeys[0]}))
+	for _, p := range []Profile{
+		{Provider: "https://relay.example.org"},
+		{Relay: "https://relay.example.org.example.net", ExitKey: floor.ExitKeys[0]},
+		{Relay: "https://relay.example.org", ExitKey: keyset.NewIdentity().ExitKey().String()},
+	} {
+		if floor.Permit(p) == nil {
+			t.Errorf("%+v is permitted", p)
+		}
+	}
+}
