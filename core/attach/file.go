@@ -69,6 +69,7 @@ func Read(ctx context.Context, data []byte) *File {
 }
 
 func (f *File) read(ctx context.Context, data []byte) (err error) {
+	defer survive(&err)
 	family, subtype, _ := strings.Cut(f.mediaType, "/")
 	switch {
 	case isPDF(data):
@@ -104,6 +105,14 @@ func (f *File) read(ctx context.Context, data []byte) (err error) {
 		return errSound
 	}
 	return errUnknown
+}
+
+// survive keeps a fault in a decoder from ending the process, and with it every
+// other request. The panic's value is dropped, since it could quote the file.
+func survive(err *error) {
+	if recover() != nil {
+		*err = errors.New("its decoder failed")
+	}
 }
 
 // isPDF allows for the few bytes that some servers and mailers put before the

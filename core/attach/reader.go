@@ -158,7 +158,8 @@ func (r *Reader) Cover(ctx context.Context, source Source, file *File, patches [
 	if known {
 		return covered, nil
 	}
-	err := withWorker(ctx, func() error {
+	err := withWorker(ctx, func() (err error) {
+		defer survive(&err)
 		data, err := source.Bytes()
 		if err != nil {
 			return err

@@ -61,7 +61,7 @@ func (r *Reading) Cover(data []byte, mediaType string, patches []Patch) (covered
 			if labels := labelsIn(r.Text, cell, patches); len(labels) > 0 {
 				limit := p.pixels.Rect.Max.X
 				if i+1 < len(cells) {
-					limit = int(cells[i+1][0].Left)
+					limit = min(limit, int(cells[i+1][0].Left))
 				}
 				runs = append(runs, p.newRun(cell, labels, limit))
 			}
