@@ -147,6 +147,9 @@ func withPreviousTokens(tenants []Tenant) []Tenant {
 	return all
 }
 
+// Len is the number of tokens.
+func (s *Tenants) Len() int { return len(*s.byHash.Load()) }
+
 // All returns the tenants as they were given.
 func (s *Tenants) All() []Tenant {
 	s.replacing.Lock()

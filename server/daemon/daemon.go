@@ -11,10 +11,8 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
-	"os"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/redis/go-redis/v9"
 
@@ -22,6 +20,7 @@ import (
 	"tunic/core/base/httpx"
 	"tunic/server/admit"
 	"tunic/server/config"
+	"tunic/server/handover"
 )
 
 // service is what differs between relay, exit and gateway.
@@ -62,10 +61,15 @@ type Daemon struct {
 	refused   error // why the last reload failed
 
 	addr          net.Addr
+	listeners     []*net.TCPListener
+	mainListener  net.Listener
 	main, monitor *http.Server
 	failed        chan error
 	running       atomic.Int64
-	draining      atomic.Bool
+	fromBefore    atomic.Int64 // the running requests that came before stopping
+	stopping      atomic.Bool  // not ready, but perhaps still listening
+	draining      atomic.Bool  // not listening
+	handedOver    atomic.Bool  // a successor is running
 	stopWatching  context.CancelFunc
 	background    sync.WaitGroup
 }
@@ -127,18 +131,25 @@ func (d *Daemon) start() (err error) {
 		return err
 	}
 	if common.Metrics != "" {
-		addr, err := d.listen(d.monitor, common.Metrics, !config.OnLoopback(common.Metrics))
+		listener, err := d.listen(d.monitor, common.Metrics, !config.OnLoopback(common.Metrics))
 		if err != nil {
 			return fmt.Errorf("metrics: %w", err)
 		}
-		d.logger.Info("serving metrics", "address", addr)
+		d.logger.Info("serving metrics", "address", listener.Addr())
 	}
 	address := config.NoListener
 	if common.Listen != config.NoListener {
-		if d.addr, err = d.listen(d.main, common.Listen, true); err != nil {
+		if d.mainListener, err = d.listen(d.main, common.Listen, true); err != nil {
 			return err
 		}
+		d.addr = d.mainListener.Addr()
 		address = d.addr.String()
+	}
+	for _, unused := range handover.CloseUnused() {
+		d.logger.Warn("closed an inherited port that the configuration does not name", "address", unused)
+	}
+	if err := handover.Ready(d.listeners); err != nil {
+		return fmt.Errorf("cannot report that the server is ready: %w", err)
 	}
 	d.logger.Info("the "+string(d.role)+" is running", "address", address, "tls", d.certificate.Load() != nil, "invited", len(d.started.Callers()))
 	return nil
@@ -169,74 +180,30 @@ func (d *Daemon) recorder(write func(audit.Record)) func(audit.Record) {
 	}
 }
 
-func (d *Daemon) listen(server *http.Server, address string, secure bool) (net.Addr, error) {
-	listener, err := net.Listen("tcp", address)
+func (d *Daemon) listen(server *http.Server, address string, secure bool) (net.Listener, error) {
+	listener, err := handover.Listen(address)
 	if err != nil {
 		return nil, err
 	}
+	d.listeners = append(d.listeners, listener)
 	serve := server.Serve
 	if secure && d.certificate.Load() != nil {
 		server.TLSConfig = &tls.Config{GetCertificate: func(*tls.ClientHelloInfo) (*tls.Certificate, error) { return d.certificate.Load(), nil }}
 		serve = func(l net.Listener) error { return server.ServeTLS(l, "", "") }
 	}
 	d.background.Go(func() {
-		if err := serve(listener); !errors.Is(err, http.ErrServerClosed) {
+		if err := serve(listener); !errors.Is(err, http.ErrServerClosed) && !errors.Is(err, net.ErrClosed) {
 			d.failed <- err
 		}
 	})
-	return listener.Addr(), nil
+	return listener, nil
 }
 
 // Addr is where the server listens; nil for an exit that only dials.
 func (d *Daemon) Addr() net.Addr { return d.addr }
 
-// Wait serves until the first of stops, and then lets running requests finish
-// until the grace period ends or a second one comes. Each of reloads reads the
-// file again.
-func (d *Daemon) Wait(stops, reloads <-chan os.Signal) (err error) {
-	for waiting := true; waiting; {
-		select {
-		case <-reloads:
-			d.Reload()
-		case <-stops:
-			waiting = false
-		case err = <-d.failed:
-			waiting = false
-		}
-	}
-	d.reloading.Lock()
-	grace := d.current.Common().ShutdownGrace
-	d.reloading.Unlock()
-	d.logger.Info("stopping; a second signal cuts running requests off", "running", d.running.Load(), "grace", grace)
-	ctx, cancel := context.WithTimeout(context.Background(), grace)
-	defer cancel()
-	go func() {
-		select {
-		case <-stops:
-			cancel()
-		case <-ctx.Done():
-		}
-	}()
-	return errors.Join(err, d.Stop(ctx))
-}
-
-// Stop takes no more requests, lets the running ones finish until ctx ends, and
-// then cuts them off. Revoking works meanwhile.
-func (d *Daemon) Stop(ctx context.Context) error {
-	d.draining.Store(true)
-	var closing sync.WaitGroup
-	closing.Go(func() { shutDown(ctx, d.main) })
-	if d.service != nil {
-		d.service.drain(ctx)
-	}
-	closing.Wait()
-	// Handlers that were cut off have their audit lines still to write.
-	for deadline := time.Now().Add(5 * time.Second); d.running.Load() > 0 && time.Now().Before(deadline); {
-		time.Sleep(10 * time.Millisecond)
-	}
-	d.monitor.Close()
-	d.stopWatching()
-	d.background.Wait()
+// close frees what is left once no request is running.
+func (d *Daemon) close() error {
 	if d.service != nil {
 		d.service.close()
 	}
@@ -255,10 +222,4 @@ func (d *Daemon) Stop(ctx context.Context) error {
 		err = errors.Join(err, d.log.Close())
 	}
 	return err
-}
-
-func shutDown(ctx context.Context, server *http.Server) {
-	if server.Shutdown(ctx) != nil {
-		server.Close()
-	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"tunic/core/base/audit"
+	"tunic/core/base/memory"
 	"tunic/core/base/version"
 )
 
@@ -45,6 +46,9 @@ func newMetrics(d *Daemon) *metrics {
 	}).Set(1)
 	add.NewGaugeFunc(prometheus.GaugeOpts{Name: "requests_running", Help: "Requests being served."},
 		func() float64 { return float64(d.running.Load()) })
+	add.NewGauge(prometheus.GaugeOpts{Name: "memory_budget_bytes", Help: "The memory that requests may take."}).Set(float64(memory.Process().Size()))
+	add.NewGaugeFunc(prometheus.GaugeOpts{Name: "memory_reserved_bytes", Help: "The memory that requests have taken."},
+		func() float64 { return float64(memory.Process().InUse()) })
 	if d.log != nil {
 		add.NewGaugeFunc(prometheus.GaugeOpts{Name: "audit_ok", Help: "0 while the audit log cannot be written."},
 			func() float64 { return oneIf(d.log.Err() == nil) })

@@ -87,7 +87,11 @@ func (r *relayService) ready(ctx context.Context) error {
 	return nil
 }
 
-func (*relayService) drain(context.Context) {}
+func (r *relayService) drain(context.Context) {
+	if route := r.route.Load(); route != nil && route.hub != nil {
+		route.hub.Retire()
+	}
+}
 
 func (r *relayService) close() {
 	if route := r.route.Load(); route != nil {

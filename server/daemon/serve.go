@@ -9,7 +9,9 @@ import (
 
 	"tunic/core/base/fault"
 	"tunic/core/base/httpx"
+	"tunic/core/base/memory"
 	"tunic/core/dialect"
+	"tunic/server/admit"
 	"tunic/server/config"
 )
 
@@ -22,6 +24,13 @@ func (d *Daemon) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	d.running.Add(1)
 	defer d.running.Add(-1)
+	if !d.stopping.Load() {
+		d.fromBefore.Add(1)
+		defer d.fromBefore.Add(-1)
+	}
+	if d.draining.Load() {
+		w.Header().Set("Connection", "close")
+	}
 	token := d.credential(r)
 	who, known := d.callers.Lookup(token)
 	if !known && token != "" {
@@ -38,7 +47,20 @@ func (d *Daemon) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	defer cancel(nil)
 	stop := who.OnRevoke(func() { cancel(fault.New(d.role.Hop(), http.StatusUnauthorized, "revoked", "the key was revoked")) })
 	defer stop()
-	d.service.ServeHTTP(w, r.WithContext(ctx))
+	r, lease := d.lease(r.WithContext(ctx), who)
+	defer lease.Close()
+	d.service.ServeHTTP(w, r)
+}
+
+func (d *Daemon) lease(r *http.Request, who *admit.Tenant) (*http.Request, *memory.Lease) {
+	tenant, cost := who.Name, memory.Rewritten
+	if d.callers.Len() == 1 {
+		tenant = "" // there is nobody to share with
+	}
+	if d.role == config.RoleRelay {
+		cost = memory.Forwarded
+	}
+	return memory.Process().Lease(r, d.role.Hop(), tenant, cost)
 }
 
 // credential must be the one that the service admits r by, or a revocation would
@@ -75,7 +97,7 @@ func (d *Daemon) ready(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, readyTimeout)
 	defer cancel()
 	switch {
-	case d.draining.Load():
+	case d.stopping.Load() && !d.handedOver.Load():
 		return errors.New("shutting down")
 	case d.log != nil && d.log.Err() != nil:
 		return errors.New("the audit log cannot be written")

@@ -30,6 +30,9 @@ const (
 	instanceField    = "Tunic-Instance"
 	handshakeTimeout = 10 * time.Second
 	bufferSize       = 32 << 10
+	// redial, as the text of a ping, asks the exit for a new link, while the
+	// requests on this one finish. An exit that does not know it just answers.
+	redial = "redial"
 )
 
 // DialToken is what the exit shows the relay whose credential has this hash.
@@ -49,11 +52,19 @@ type conn struct {
 	// The library takes its write deadline only from the goroutine that writes.
 	writeDeadline atomic.Value
 	closed        chan struct{}
+	retired       chan struct{} // closed once the relay has asked for a new link
 	closing       sync.Once
 }
 
 func newConn(socket *websocket.Conn) *conn {
-	c := &conn{Conn: socket.NetConn(), socket: socket, closed: make(chan struct{})}
+	c := &conn{Conn: socket.NetConn(), socket: socket, closed: make(chan struct{}), retired: make(chan struct{})}
+	pong, retire := socket.PingHandler(), sync.OnceFunc(func() { close(c.retired) })
+	socket.SetPingHandler(func(text string) error {
+		if text == redial {
+			retire()
+		}
+		return pong(text)
+	})
 	c.writeDeadline.Store(time.Time{})
 	return c
 }

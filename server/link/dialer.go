@@ -43,7 +43,7 @@ func NewDialer(relay invite.Link, logger *slog.Logger) *Dialer {
 	return &Dialer{relay: relay, logger: logger.With("relay", relay.URL), instance: rand.Text(), ctx: ctx, cancel: cancel}
 }
 
-// Accept waits until the last connection has ended and a new one is up.
+// Accept waits until the last connection has ended or been retired, and a new one is up.
 func (d *Dialer) Accept() (net.Conn, error) {
 	if last := d.current.Load(); last != nil {
 		since := time.Now()
@@ -51,6 +51,9 @@ func (d *Dialer) Accept() (net.Conn, error) {
 		case <-last.closed:
 			d.current.Store(nil)
 			d.logger.Warn("the link to the relay is lost")
+		case <-last.retired:
+			d.current.Store(nil)
+			d.logger.Info("the relay is stopping, and asks for a new link")
 		case <-d.ctx.Done():
 		}
 		// A link that keeps dying young goes on backing off.

@@ -43,6 +43,7 @@ type Hub struct {
 type accepted struct {
 	*http.ClientConn
 	instance string
+	socket   *websocket.Conn
 }
 
 // NewHub returns a Hub for the exit that gave the relay this credential.
@@ -73,7 +74,7 @@ func (h *Hub) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	h.logger.Info("the exit has linked")
-	for _, replaced := range h.add(accepted{client, r.Header.Get(instanceField)}) {
+	for _, replaced := range h.add(accepted{client, r.Header.Get(instanceField), socket}) {
 		replaced.Close()
 	}
 }
@@ -158,6 +159,18 @@ func (h *Hub) await(ctx context.Context) (*http.ClientConn, error) {
 		}
 	}
 	return nil, fault.New(fault.Exit, http.StatusBadGateway, "unreachable", "the exit has not dialled the relay, or its link is full")
+}
+
+// Retire asks each exit to dial again, and so to find the relay's successor. The
+// links go on working.
+func (h *Hub) Retire() {
+	h.mu.Lock()
+	links := h.links
+	h.mu.Unlock()
+	for _, link := range links {
+		// A link that takes no ping is dead, which its exit finds out by itself.
+		_ = link.socket.WriteControl(websocket.PingMessage, []byte(redial), time.Now().Add(time.Second))
+	}
 }
 
 // Close ends every link, with the requests on it.

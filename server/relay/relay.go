@@ -15,6 +15,7 @@ import (
 	"tunic/core/base/audit"
 	"tunic/core/base/fault"
 	"tunic/core/base/httpx"
+	"tunic/core/base/memory"
 	"tunic/core/oblivious/wire"
 	"tunic/server/admit"
 )
@@ -155,6 +156,7 @@ func (c *call) forward() *fault.Error {
 	}
 	c.terms.Write(header, wire.ChargedField)
 	response, err := c.exit.Post(c.r.Context(), header, request.reader(), request.size)
+	memory.From(c.r.Context()).Sent()
 	if err != nil {
 		failure := c.exitFault(err)
 		if failure.Code == wire.CodeStaleKey {

@@ -71,7 +71,7 @@ func TestEachHopSeesOnlyItsShareAndNoLogHoldsContent(t *testing.T) {
 		if strings.HasPrefix(name, "exit") {
 			rig.WantNone(t, name, string(data), caller...)
 		}
-		relayKnowsTenant = relayKnowsTenant || strings.Count(string(data), rig.Tenant) > 10
+		relayKnowsTenant = relayKnowsTenant || strings.Contains(name, "audit") && strings.Contains(string(data), rig.Tenant)
 		return err
 	}))
 	if !relayKnowsTenant {

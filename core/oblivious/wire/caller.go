@@ -41,9 +41,12 @@ func tooLarge(hop fault.Hop) *fault.Error {
 // Read reads the sealed request. Its errors are *fault.Error.
 func (c *Caller) Read(p []byte) (int, error) {
 	n, err := c.request.Body.Read(p)
+	refusal, refused := errors.AsType[*fault.Error](err)
 	switch c.read += int64(n); {
 	case c.read > MaxSealedRequest:
 		return 0, tooLarge(c.hop)
+	case refused: // by the memory budget
+		return 0, refusal
 	case errors.Is(err, os.ErrDeadlineExceeded):
 		return 0, fault.New(c.hop, http.StatusRequestTimeout, "slow_sender", "the request arrived too slowly")
 	case err != nil && err != io.EOF:

@@ -17,6 +17,7 @@ import (
 
 	"tunic/assets"
 	"tunic/core/base/fault"
+	"tunic/core/base/memory"
 	"tunic/core/base/version"
 	"tunic/desktop/control"
 	"tunic/desktop/demo"
@@ -46,6 +47,7 @@ const gcPercent = 30
 
 func main() {
 	keychain.ServeChild()
+	memory.LimitHeap()
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(gcPercent)
 	}

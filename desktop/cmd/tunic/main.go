@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"tunic/core/base/fault"
+	"tunic/core/base/memory"
 	"tunic/core/base/version"
 	"tunic/desktop/keychain"
 	"tunic/desktop/profile"
@@ -37,6 +38,7 @@ func (o *output) Write(p []byte) (int, error) {
 
 func main() {
 	keychain.ServeChild()
+	memory.LimitHeap()
 	root, out := newRoot(), &output{}
 	root.SetOut(out)
 	err := root.Execute()

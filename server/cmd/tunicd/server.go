@@ -11,8 +11,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"tunic/core/base/heap"
+	"tunic/core/base/memory"
 	"tunic/server/config"
 	"tunic/server/daemon"
+	"tunic/server/handover"
 )
 
 // server is the commands of one kind of server.
@@ -60,7 +62,8 @@ func (s *server) runCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			stops, reloads := make(chan os.Signal, 2), make(chan os.Signal, 1)
 			signal.Notify(stops, os.Interrupt, syscall.SIGTERM)
-			signal.Notify(reloads, syscall.SIGHUP)
+			signal.Notify(reloads, append([]os.Signal{syscall.SIGHUP}, handover.Signals...)...)
+			memory.LimitHeap()
 			ignoreSIGPIPE() // Ctrl-C ends a `| tee` first, and running requests must still finish
 			running, err := daemon.Start(s.role, s.path, cmd.ErrOrStderr())
 			if err != nil {

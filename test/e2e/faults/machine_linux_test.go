@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"tunic/core/base/audit"
 	"tunic/core/base/fault"
 	"tunic/core/guard"
 	"tunic/core/oblivious/invite"
@@ -63,6 +64,7 @@ func TestAFullDiskStopsOnlyTheHopThatMustKeepRecords(t *testing.T) {
 		ok := s.Ask(t, prompt(mock.Chat, mock.ModelOK, false)).OK()
 		if ok {
 			served++
+			s.Relay.Signal(t, unix.SIGHUP) // writes the totals before the minute's end
 		}
 		return !ok
 	})
@@ -73,8 +75,9 @@ func TestAFullDiskStopsOnlyTheHopThatMustKeepRecords(t *testing.T) {
 	}
 	testenv.Eventually(t, "the relay has written what it owed", func() bool {
 		files, _ := filepath.Glob(filepath.Join(s.Dir, "relay", "*audit*"))
-		log, _ := os.ReadFile(files[0])
-		return strings.Count(string(log), `"status":200`) == served
+		s.Relay.Signal(t, unix.SIGHUP)
+		report, err := audit.Sum(files, time.Time{})
+		return err == nil && len(report.Usage) == 1 && report.Usage[0].Requests-report.Usage[0].Failed == served
 	})
 	s.wantWorking(t)
 }

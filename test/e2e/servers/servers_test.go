@@ -100,7 +100,7 @@ func TestExitFollowsItsFile(t *testing.T) {
 	user := d.user(d.do("relay", "invite", "ada"), nil)
 	wantWithin(t, ask(user, rig.Email), rig.Email)
 
-	d.edit("exit", "exit", "# pii:", "pii:")
+	d.edit("exit", "exit", "# policy:", "policy:")
 	testenv.Eventually(t, "the exit redacts", func() bool { return strings.Contains(ask(user, rig.Email), "[EMAIL_1]") })
 	d.do("exit", "revoke", "first")
 	testenv.Eventually(t, "the relay is shut out", func() bool { return strings.Contains(ask(user, "hi"), "unknown or revoked") })
