@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"tunic/core/base/conf"
+	"tunic/core/base/memory"
 	"tunic/core/guard"
 	"tunic/core/oblivious/invite"
 	"tunic/core/oblivious/keyset"
@@ -47,7 +48,8 @@ func (c Cells) Shape() shape.Cells {
 
 // SpliceMemory returns splice_mib as the exit takes it.
 func (e *Exit) SpliceMemory() int {
-	return cmp.Or(valueOr(e.SpliceMiB, exit.DefaultSpliceMemory>>20)<<20, -1)
+	byDefault := min(exit.DefaultSpliceMemory, int(memory.Limit()/4))
+	return cmp.Or(valueOr(e.SpliceMiB, byDefault>>20)<<20, -1)
 }
 
 // maxSpliceMiB is a terabyte, past which the number was meant as bytes.

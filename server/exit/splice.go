@@ -7,6 +7,7 @@ import (
 
 	"tunic/core/base/fault"
 	"tunic/core/base/httpx"
+	"tunic/core/base/memory"
 	"tunic/core/oblivious/shape"
 	"tunic/core/oblivious/splice"
 	"tunic/core/oblivious/wire"
@@ -30,6 +31,10 @@ func (e *Exit) applyTerms(ctx context.Context, relay string, terms wire.Terms, i
 		}
 		if spare = e.takeBase(ctx, relay, in.base.Handle); len(spare) > 0 {
 			receipt.Freed = shape.Padded(len(spare) - splice.Overhead)
+		}
+		// A few bytes on the wire stand for the whole body, which is paid for here.
+		if refusal := memory.From(ctx).Cover(int64(len(spare) + len(in.content))); refusal != nil {
+			return receipt, refusal
 		}
 		base, err := in.base.Open(spare)
 		if err == nil {
