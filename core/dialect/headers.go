@@ -2,16 +2,8 @@ package dialect
 
 import (
 	"net/http"
-	"net/url"
 	"slices"
-	"strings"
 )
-
-// Headers that a provider needs and that tell nothing of the user.
-var requestHeaders = []string{
-	"Anthropic-Version", "Anthropic-Beta", "Openai-Beta",
-	"X-Openai-Internal-Codex-Responses-Lite", "X-Codex-Beta-Features",
-}
 
 // Headers that a tool needs and that cannot be used to mark it.
 var responseHeaders = []string{"Content-Type", "Retry-After", "Retry-After-Ms", "X-Should-Retry"}
@@ -24,12 +16,12 @@ var framingHeaders = []string{
 // RequestHeader returns the allowed part of a tool's headers, and the names of
 // the rest. Accept and Content-Type get one spelling for every tool.
 func (a *API) RequestHeader(from http.Header) (http.Header, []string) {
-	header, removed := filter(from, requestHeaders)
+	header, removed := filter(from, a.Dialect.Headers())
 	header["Accept"] = []string{"application/json"}
 	if from.Get("Accept") == "text/event-stream" {
 		header["Accept"] = from["Accept"][:1]
 	}
-	if a != Models {
+	if a.Task != List {
 		header["Content-Type"] = []string{"application/json"}
 	}
 	return header, removed
@@ -50,12 +42,4 @@ func filter(from http.Header, allowed []string) (kept http.Header, removed []str
 	}
 	slices.Sort(removed)
 	return kept, removed
-}
-
-// Query returns the allowed part of a query string.
-func (a *API) Query(from *url.URL) string {
-	if slices.Contains(strings.Split(from.RawQuery, "&"), "beta=true") {
-		return "beta=true"
-	}
-	return ""
 }

@@ -2,15 +2,13 @@ package dialect
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
-	"iter"
 	"net/http"
 	"net/url"
 	"os"
-	"slices"
-	"strconv"
 	"strings"
 
 	"tunic/core/base/fault"
@@ -18,19 +16,62 @@ import (
 	"tunic/core/base/jsontree"
 )
 
-// Request is the parsed body of a call. For Models it is an empty object.
+// Request is the parsed body of a call. For a list of models it is an empty object.
 type Request struct {
-	API    *API
-	Body   []byte // decoded, and as sent
-	Doc    *jsontree.Doc
+	API   *API
+	Path  string // the route, with the model's name in it if it has one
+	Query string // the part that is passed on
+	Body  []byte // decoded, and as sent
+	Doc   *jsontree.Doc
+	Traits
+}
+
+// Traits is what a request asks for, apart from its text.
+type Traits struct {
 	Model  string
 	Stream bool
+	// TokenIDs is set if the prompt is given in a form that no scanner can read.
+	TokenIDs bool
+	// WantsTokens is set if the answer would spell itself out token by token,
+	// where no redaction can reach.
+	WantsTokens bool
+	WantsJSON   bool // structured output is on
+	// Stored is the id of earlier turns that the provider holds and the request
+	// does not show. StoredAs is the id under which it adds this turn to them, if
+	// the answer does not give one.
+	Stored, StoredAs string
+	Compacted        bool // a compaction block stands for earlier turns
+	// Credentials are fields that the provider would log in to another service
+	// with, such as a remote MCP server.
+	Credentials []Field
+	Refusal     *Refusal // set if the request cannot be carried as it is
 }
+
+// Field is a value and the name by which a message may speak of it.
+type Field struct {
+	Name  string
+	Value jsontree.Value
+}
+
+// Match reports whether path is the route's, and returns the model named in it, if any.
+func (a *API) Match(path string) (model string, matches bool) {
+	before, after, hasModel := strings.Cut(a.Path, "{model}")
+	if !hasModel {
+		return "", path == a.Path
+	}
+	model, starts := strings.CutPrefix(path, before)
+	model, ends := strings.CutSuffix(model, after)
+	// The name is part of the provider's URL, so it must lead nowhere else.
+	plain := modelBytes.holdsAll(model) && strings.Trim(model, ".") != ""
+	return model, starts && ends && plain
+}
+
+var modelBytes = newByteSet(alphanumeric + "-_.@")
 
 // ReadRequest reads, decodes and parses r's body, or returns hop's refusal.
 func (a *API) ReadRequest(r *http.Request, hop fault.Hop, limit int64) (*Request, *fault.Error) {
 	data := []byte("{}")
-	if a != Models {
+	if a.Task != List {
 		var refusal *fault.Error
 		if data, refusal = readBody(r, hop, limit); refusal != nil {
 			return nil, refusal
@@ -40,11 +81,22 @@ func (a *API) ReadRequest(r *http.Request, hop fault.Hop, limit int64) (*Request
 	if err != nil {
 		return nil, fault.New(hop, http.StatusBadRequest, "invalid_json", "the body is not valid JSON: "+err.Error())
 	}
-	root := doc.Root()
-	if root.Kind() != jsontree.Object {
+	if doc.Root().Kind() != jsontree.Object {
 		return nil, fault.New(hop, http.StatusBadRequest, "invalid_json", "the body is not a JSON object")
 	}
-	return &Request{API: a, Body: data, Doc: doc, Model: root.Get("model").Text(), Stream: root.Get("stream").IsSet()}, nil
+	request := &Request{API: a, Path: r.URL.Path, Body: data, Doc: doc}
+	if r.URL.RawQuery != "" {
+		request.Query = a.Dialect.Query(r.URL.Query())
+	}
+	if request.Traits = a.Dialect.Inspect(request); request.Refusal != nil {
+		return nil, request.Refusal.At(hop)
+	}
+	return request, nil
+}
+
+// At returns the refusal as hop's.
+func (r *Refusal) At(hop fault.Hop) *fault.Error {
+	return fault.New(hop, http.StatusBadRequest, r.Code, r.Message)
 }
 
 func readBody(r *http.Request, hop fault.Hop, limit int64) ([]byte, *fault.Error) {
@@ -74,138 +126,41 @@ func readBody(r *http.Request, hop fault.Hop, limit int64) ([]byte, *fault.Error
 	return nil, fault.New(hop, http.StatusBadRequest, "unreadable_body", "the body ended early")
 }
 
-// Outbound returns the request that carries data on from r to target. It has
-// no GetBody, so net/http cannot send it twice.
-func (a *API) Outbound(r *http.Request, target url.URL, header http.Header, data []byte) *http.Request {
-	target.RawQuery = a.Query(r.URL)
-	out := http.Request{Method: a.Method(), URL: &target, Host: target.Host, Header: header}
-	if a != Models {
+// Outbound returns the HTTP request that carries r, with its changes, to target.
+// It has no GetBody, so net/http cannot send it twice.
+func (r *Request) Outbound(ctx context.Context, target url.URL, header http.Header) *http.Request {
+	target.RawQuery = r.Query
+	out := http.Request{Method: r.API.Method(), URL: &target, Host: target.Host, Header: header}
+	if r.API.Task != List {
+		data := r.Doc.Bytes()
 		out.Body, out.ContentLength = httpx.Body(data), int64(len(data))
 	}
-	return out.WithContext(r.Context())
+	return out.WithContext(ctx)
 }
 
-// Turn is a part of a request that is redacted as one.
-type Turn struct {
-	Field    string
-	Position int // in Field's array, or -1
-	Value    jsontree.Value
+// Call is what a guard tells the next part of the same process about a request.
+// None of it is sent anywhere.
+type Call struct {
+	// Request spares a second parse. Its identity is removed. It is nil once the
+	// answer has begun.
+	Request *Request
+	// Conversation is the same on each turn of one conversation. It is empty for
+	// requests that belong to none, such as embeddings.
+	Conversation string
+	Tokens       int // an estimate of the prompt's size
 }
 
-// Where names the turn, as in messages[2].
-func (t Turn) Where() string {
-	if !isFieldName(t.Field) || t.Field == "" {
-		return "*"
-	}
-	if t.Position < 0 {
-		return t.Field
-	}
-	return t.Field + "[" + strconv.Itoa(t.Position) + "]"
+type callKey struct{}
+
+// WithCall returns a context from which CallOf gives call.
+func WithCall(ctx context.Context, call *Call) context.Context {
+	return context.WithValue(ctx, callKey{}, call)
 }
 
-// Role says who speaks in the turn.
-func (t Turn) Role() string {
-	switch t.Field {
-	case "tools", "functions":
-		return "tools"
-	case "system", "instructions":
-		return "system"
-	case "messages", "input", "prompt":
-	default:
-		return ""
+// CallOf returns what the guard said of a request, or the zero Call if it passed none.
+func CallOf(ctx context.Context) Call {
+	if call, ok := ctx.Value(callKey{}).(*Call); ok {
+		return *call
 	}
-	role, itemType := t.Value.Get("role").Text(), t.Value.Get("type").Text()
-	switch {
-	case itemType == "additional_tools":
-		return "tools"
-	case role == "developer":
-		return "system"
-	case role == "system", role == "user", role == "assistant":
-		return role
-	case role != "", strings.HasSuffix(itemType, "_output"):
-		return "tool"
-	case itemType != "":
-		return "assistant"
-	}
-	return "user"
-}
-
-// Turns yields the request in reading order: tools, system, each message, then
-// the other fields by name. The order of the JSON keys plays no part.
-func (r *Request) Turns() iter.Seq[Turn] {
-	return func(yield func(Turn) bool) {
-		root, fields := r.Doc.Root(), r.API.turns
-		for i, field := range fields {
-			value := root.Get(field)
-			if i < len(fields)-1 || value.Kind() != jsontree.Array {
-				if value.IsSet() && !yield(Turn{field, -1, value}) {
-					return
-				}
-				continue
-			}
-			for position, element := range value.Elements() {
-				if !yield(Turn{field, position, element}) {
-					return
-				}
-			}
-		}
-		for _, m := range sortedMembers(root) {
-			if !isFieldName(m.name) && !yield(Turn{"", -1, m.key}) {
-				return
-			}
-			if !slices.Contains(fields, m.name) && m.value.Kind() >= jsontree.String && !yield(Turn{m.name, -1, m.value}) {
-				return
-			}
-		}
-	}
-}
-
-func (r *Request) conversation() jsontree.Value {
-	if len(r.API.turns) == 0 {
-		return jsontree.Value{}
-	}
-	return r.Doc.Root().Get(r.API.turns[len(r.API.turns)-1])
-}
-
-// TurnsStandAlone reports whether each turn is numbered by itself, as an
-// embedding's vector must not depend on its neighbours in the batch.
-func (r *Request) TurnsStandAlone() bool { return r.API.alone }
-
-// HasTokenIDs reports whether the prompt is given in a form no scanner can read.
-func (r *Request) HasTokenIDs() bool {
-	if r.Doc.Root().Get("prompt_token_ids").IsSet() {
-		return true
-	}
-	for _, element := range r.conversation().Elements() {
-		if r.API.tokenIDs && (element.Kind() == jsontree.Number || element.Kind() == jsontree.Array) {
-			return true
-		}
-	}
-	return false
-}
-
-// WantsTokens reports whether the answer would spell itself out token by
-// token, where no redaction can reach.
-func (r *Request) WantsTokens() bool {
-	root := r.Doc.Root()
-	for _, included := range root.Get("include").Elements() {
-		if strings.HasSuffix(included.Text(), "logprobs") {
-			return true
-		}
-	}
-	return root.Get("logprobs").IsSet() || root.Get("prompt_logprobs").IsSet() || root.Get("return_token_ids").IsSet()
-}
-
-// WantsJSON reports whether structured output is on.
-func (r *Request) WantsJSON() bool {
-	root := r.Doc.Root()
-	for _, format := range []jsontree.Value{
-		root.Get("response_format"), root.Get("text").Get("format"),
-		root.Get("output_config").Get("format"), root.Get("output_format"),
-	} {
-		if strings.HasPrefix(format.Get("type").Text(), "json") {
-			return true
-		}
-	}
-	return false
+	return Call{}
 }

@@ -1,7 +1,5 @@
 package dialect
 
-import "tunic/core/base/jsontree"
-
 const (
 	// BytesPerToken is the usual ratio for English and code.
 	BytesPerToken = 4
@@ -25,15 +23,7 @@ func (r *Request) EstimateTokens() int {
 // Usage is the provider's count of tokens. Zero means not told.
 type Usage struct{ Prompt, Completion int }
 
-// Read takes what an answer or an event says of usage.
-func (u *Usage) Read(root jsontree.Value) {
-	for _, usage := range []jsontree.Value{root.Get("usage"), root.Get("response").Get("usage"), root.Get("message").Get("usage")} {
-		if usage.Kind() != jsontree.Object {
-			continue
-		}
-		prompt := usage.Get("prompt_tokens").Int() + usage.Get("input_tokens").Int() +
-			usage.Get("cache_creation_input_tokens").Int() + usage.Get("cache_read_input_tokens").Int()
-		u.Prompt = max(u.Prompt, prompt)
-		u.Completion = max(u.Completion, usage.Get("completion_tokens").Int()+usage.Get("output_tokens").Int())
-	}
+// Add takes a later count. Streams give running totals.
+func (u *Usage) Add(later Usage) {
+	u.Prompt, u.Completion = max(u.Prompt, later.Prompt), max(u.Completion, later.Completion)
 }

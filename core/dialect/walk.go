@@ -15,7 +15,8 @@ type Leaf struct {
 	Name  string // of the member that holds it; empty for a key
 	Form  Form
 
-	path []step
+	schema *Schema
+	path   []step
 }
 
 // step is one level of the way down to a Leaf.
@@ -41,10 +42,10 @@ func sortedMembers(object jsontree.Value) []member {
 }
 
 // Walk visits the turn's leaves in an order that does not depend on that of
-// the JSON keys. It passes over only what classify calls opaque.
+// the JSON keys. It passes over only what is Opaque.
 func (t Turn) Walk(visit func(*Leaf)) {
-	w := Walker{visit: visit}
-	w.walk(t.Value, jsontree.Value{}, t.Field, rootZone(t.Field))
+	w := Walker{visit: visit, leaf: Leaf{schema: t.schema}}
+	w.walk(t.Value, jsontree.Value{}, t.Field, t.schema.rootZone(t.Field))
 }
 
 // Walker keeps its memory from one walk to the next. The zero value works.
@@ -55,76 +56,93 @@ type Walker struct {
 }
 
 // WalkAnswer visits the leaves of an answer or an event as they are written.
-func (w *Walker) WalkAnswer(root jsontree.Value, visit func(*Leaf)) {
-	w.visit, w.answer = visit, true
-	w.walk(root, jsontree.Value{}, "", protocolZone)
+func (w *Walker) WalkAnswer(api *API, root jsontree.Value, visit func(*Leaf)) {
+	w.visit, w.answer, w.leaf.schema = visit, true, api.Dialect.Schema()
+	w.walk(root, jsontree.Value{}, "", &w.leaf.schema.protocol)
 }
 
 func (w *Walker) emit(value jsontree.Value, name string, form Form) {
-	if form != opaque {
+	if form != Opaque {
 		w.leaf.Value, w.leaf.Name, w.leaf.Form = value, name, form
 		w.visit(&w.leaf)
 	}
 }
 
+func (z *Zone) formOf(owner jsontree.Value, name, inside string) Form {
+	switch {
+	case inside == "":
+		return Opaque
+	case isDataURL(inside):
+		return Media
+	case z.Form == nil:
+		return Text
+	}
+	return z.Form(owner, name, inside)
+}
+
 // walk descends into value, the member called name of the object owner.
-func (w *Walker) walk(value, owner jsontree.Value, name string, z zone) {
+func (w *Walker) walk(value, owner jsontree.Value, name string, zone *Zone) {
 	if value.Replaced() {
 		return
 	}
 	depth := len(w.leaf.path)
 	switch value.Kind() {
 	case jsontree.String:
-		if z == protocolZone && depth > 0 && w.leaf.path[depth-1].container.Kind() == jsontree.Array {
+		if zone.schema != nil && depth > 0 && w.leaf.path[depth-1].container.Kind() == jsontree.Array {
 			// No exception is for a list, and asking owner about each element is quadratic.
-			w.emit(value, name, z.classify(owner, "", value.Inside()))
+			w.emit(value, name, zone.formOf(owner, "", value.Inside()))
 		} else {
-			w.emit(value, name, z.classify(owner, name, value.Inside()))
+			w.emit(value, name, zone.formOf(owner, name, value.Inside()))
 		}
 	case jsontree.Number:
-		if z == argumentZone {
+		if zone == ArgumentZone {
 			w.emit(value, name, Number)
 		}
 	case jsontree.Array:
 		for position, element := range value.Elements() {
 			w.leaf.path = append(w.leaf.path[:depth], step{container: value, position: position})
-			w.walk(element, owner, name, z)
+			w.walk(element, owner, name, zone)
 		}
 	case jsontree.Object:
-		if !w.answer {
-			for _, m := range sortedMembers(value) {
-				w.walkMember(value, m, depth, z)
-			}
+		if w.answer {
+			w.walkAnswerObject(value, depth, zone)
 			break
 		}
-		for key, child := range value.Members() {
-			switch name := key.Text(); {
-			case z == protocolZone && name == "embedding":
-			case z != protocolZone || child.Kind() <= jsontree.String || !listsTokens(name):
-				w.walkMember(value, member{name, key, child}, depth, z)
-			case child.Raw() != "[]":
-				w.leaf.path = w.leaf.path[:depth]
-				w.emit(child, name, Tokens)
-			}
+		for _, m := range sortedMembers(value) {
+			w.walkMember(value, m, depth, zone)
 		}
 	}
 	w.leaf.path = w.leaf.path[:depth]
 }
 
-func listsTokens(name string) bool {
-	return name == "logprobs" || name == "prompt_logprobs" || name == "token_ids" || name == "completion_probabilities"
+func (w *Walker) walkAnswerObject(object jsontree.Value, depth int, zone *Zone) {
+	for key, child := range object.Members() {
+		name := key.Text()
+		var class Class
+		if zone.schema != nil && (child.Kind() > jsontree.String || len(child.Raw()) > shortestMedia) {
+			class = zone.schema.Fields[name]
+		}
+		switch {
+		case class&Vector != 0:
+		case class&TokenList == 0 || child.Kind() <= jsontree.String:
+			w.walkMember(object, member{name, key, child}, depth, zone)
+		case child.Raw() != "[]":
+			w.leaf.path = w.leaf.path[:depth]
+			w.emit(child, name, Tokens)
+		}
+	}
 }
 
-func (w *Walker) walkMember(owner jsontree.Value, m member, depth int, z zone) {
-	content := z != protocolZone || !isFieldName(m.name)
+func (w *Walker) walkMember(owner jsontree.Value, m member, depth int, zone *Zone) {
+	content := zone.schema == nil || !zone.schema.IsFieldName(m.name)
 	w.leaf.path = append(w.leaf.path[:depth], step{container: owner, name: m.name, content: content})
 	if content {
 		w.emit(m.key, "", Key)
 	}
 	if m.value.Kind() > jsontree.String {
-		z = z.enter(owner, m.name)
+		zone = zone.enter(owner, m.name)
 	}
-	w.walk(m.value, owner, m.name, z)
+	w.walk(m.value, owner, m.name, zone)
 }
 
 // Text returns the leaf as it is written, less a string's quotes, and where
@@ -139,17 +157,44 @@ func (l *Leaf) Text() (raw string, start int) {
 // Context returns the leaf's name as a hint of what it holds. The APIs' names for
 // running text are none: one text goes by several, from a stream to the next turn.
 func (l *Leaf) Context() string {
-	switch l.Name {
-	case "content", "text", "output", "input", "system", "instructions",
-		"refusal", "reasoning", "reasoning_content", "thinking", "summary", "transcript":
+	if l.schema.Fields[l.Name]&Prose != 0 {
 		return ""
 	}
 	return l.Name
 }
 
+// Depth returns the number of objects and arrays around the leaf.
+func (l *Leaf) Depth() int { return len(l.path) }
+
+// At returns the container at some depth, and if it is an object, the name of
+// its member that leads to the leaf.
+func (l *Leaf) At(depth int) (container jsontree.Value, name string) {
+	if depth < 0 || depth >= len(l.path) {
+		return jsontree.Value{}, ""
+	}
+	return l.path[depth].container, l.path[depth].name
+}
+
+// Owner returns the object of which the leaf is a member, if it is one.
+func (l *Leaf) Owner() jsontree.Value {
+	if container, _ := l.At(len(l.path) - 1); container.Kind() == jsontree.Object {
+		return container
+	}
+	return jsontree.Value{}
+}
+
 // Where names the leaf below the value that is walked, as in .content[0].text.
 // A key that could be content is shown as *.
 func (l *Leaf) Where() string { return l.where(func(i int) int { return l.path[i].position }) }
+
+// WhereByIndex is Where for an event that holds only some elements of each
+// list, and gives each its own "index".
+func (l *Leaf) WhereByIndex() string {
+	return l.where(func(i int) int {
+		element, _ := l.At(i + 1)
+		return element.Get("index").Int()
+	})
+}
 
 func (l *Leaf) where(position func(step int) int) string {
 	where := make([]byte, 0, 64)
@@ -166,20 +211,23 @@ func (l *Leaf) where(position func(step int) int) string {
 	return string(where)
 }
 
-func (l *Leaf) under(names ...string) bool {
+// Under reports whether the way to the leaf leads through a member with one of the names.
+func (l *Leaf) Under(names ...string) bool {
 	return slices.ContainsFunc(l.path, func(s step) bool { return slices.Contains(names, s.name) })
 }
 
-// InToolCall reports whether an answer's leaf is input for a tool.
-func (l *Leaf) InToolCall() bool {
-	return l.under("arguments", "partial_json", "input", "action", "operation")
+func (l *Leaf) within(class Class) bool {
+	return slices.ContainsFunc(l.path, func(s step) bool { return l.schema.Fields[s.name]&class != 0 })
 }
 
 // IsSpoken reports whether an answer's leaf is the model's text for the user,
 // which is JSON when structured output is on.
 func (l *Leaf) IsSpoken() bool {
-	return (l.Name == "content" || l.Name == "text") && !l.InToolCall() && !l.under("summary", "citations", "results")
+	return l.schema.Fields[l.Name]&ForTheUser != 0 && !l.within(InCall|Aside)
 }
 
+// InToolCall reports whether an answer's leaf is input for a tool.
+func (l *Leaf) InToolCall() bool { return l.within(InCall) }
+
 // IsEcho reports whether an answer's leaf only repeats the request.
-func (l *Leaf) IsEcho() bool { return l.under("instructions", "tools") }
+func (l *Leaf) IsEcho() bool { return l.within(Echo) }

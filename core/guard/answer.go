@@ -37,7 +37,7 @@ func (x *exchange) receive(response *http.Response) (*http.Response, *fault.Erro
 	}
 	out := &http.Response{StatusCode: response.StatusCode, Header: header, ContentLength: -1}
 	failed := response.StatusCode >= http.StatusBadRequest
-	if sse.IsStream(header) && x.api.Streams() && !failed {
+	if sse.IsStream(header) && x.api.Stream != nil && !failed {
 		out.Body = newEventStream(x, plain)
 		return out, nil
 	}
@@ -73,11 +73,11 @@ func (x *exchange) rewriteWhole(data []byte, failed bool) ([]byte, *fault.Error)
 	} else if err != nil {
 		return nil, unreadable("it is not valid JSON: " + err.Error())
 	}
-	if x.api == dialect.Models && !failed {
+	if x.api.Task == dialect.List && !failed {
 		return data, nil
 	}
 	var refusal *fault.Error
-	new(dialect.Walker).WalkAnswer(doc.Root(), func(leaf *dialect.Leaf) {
+	new(dialect.Walker).WalkAnswer(x.api, doc.Root(), func(leaf *dialect.Leaf) {
 		if refusal == nil {
 			refusal = x.rewriteLeaf(leaf, "", !leaf.IsEcho())
 		}
@@ -88,12 +88,7 @@ func (x *exchange) rewriteWhole(data []byte, failed bool) ([]byte, *fault.Error)
 
 // note takes what an answer or an event says beside its text.
 func (x *exchange) note(root jsontree.Value) {
-	x.usage.Read(root)
-	if x.config.Remember {
-		for _, handle := range x.sequel.Handles(root) {
-			x.answer.Keep(handle)
-		}
-	}
+	x.usage.Add(x.api.Dialect.Usage(root))
 }
 
 // rewriteLeaf rewrites a text that is whole. One that is not news, since the
@@ -107,19 +102,24 @@ func (x *exchange) rewriteLeaf(leaf *dialect.Leaf, prefix string, news bool) *fa
 			leaf.Value.Replace("null")
 		}
 	}
+	if leaf.Form == dialect.Handle && leaf.Owner().Get("object").Inside() == "response" || leaf.Form == dialect.Sealed && leaf.Name == "encrypted_content" {
+		x.answer.Keep(leaf.Value.Text())
+		x.answer.Keep(x.storedAs)
+	}
 	if x.leaves(leaf.Form) {
 		return nil
 	}
-	channel := dialect.Channel{Form: leaf.Form, Spoken: leaf.IsSpoken(), Call: leaf.InToolCall()}
+	channel := dialect.Channel{Form: leaf.Form, Spoken: leaf.IsSpoken()}
 	if news {
 		channel.Name = strings.TrimPrefix(prefix+leaf.Where(), ".")
 	}
 	raw, _ := leaf.Text()
 	before := jsontree.Unescape(raw)
 	text := x.newText(channel, leaf.Context())
-	if annotations, found := leaf.Annotations(); found && x.api.Kind == dialect.OpenAI {
+	text.Call = leaf.InToolCall()
+	if x.api.Cites != nil && channel.Spoken {
 		text.shifts = new(shifts)
-		defer text.shifts.apply(annotations)
+		defer text.shifts.apply(x.api.Cites.Into(leaf))
 	}
 	after, refusal := text.write(before, true)
 	if after != before && leaf.Form == dialect.Number {
@@ -132,7 +132,7 @@ func (x *exchange) rewriteLeaf(leaf *dialect.Leaf, prefix string, news bool) *fa
 
 // leaves reports whether text of some form passes as it is.
 func (x *exchange) leaves(form dialect.Form) bool {
-	return form == dialect.Media || form == dialect.Tokens || form == dialect.Thought && x.output.Hide == nil
+	return form.Fixed() || form == dialect.Media || form == dialect.Tokens || form == dialect.Thought && x.output.Hide == nil
 }
 
 // text is one text of the answer on its way to the tool.
@@ -140,6 +140,7 @@ type text struct {
 	*exchange
 	dialect.Channel // with no Name, it is not reported
 
+	Call bool
 	wire *redact.Stream
 	// side looks for what is only to be reported. It runs beside wire, so that
 	// waiting for a value's end never delays the tool.

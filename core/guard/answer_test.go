@@ -9,7 +9,6 @@ import (
 	"testing/synctest"
 	"time"
 
-	"tunic/core/base/fault"
 	"tunic/core/base/jsontree"
 	"tunic/core/detect"
 )
@@ -287,7 +286,7 @@ func TestAGatewayKeepsASilentStreamAlive(t *testing.T) {
 			provider.Close()
 		}()
 		r := newRig(t, GatewayPolicy())
-		r.guard.config.Hop, r.answer, r.body = fault.Gateway, stream(finished), events
+		r.guard.config.Heartbeat, r.answer, r.body = true, stream(finished), events
 		equal(t, r.post(chat, "{}"), strings.Repeat(": keep-alive\n\n", 40)+stream(finished))
 	})
 }

@@ -3,6 +3,7 @@ package guard
 import (
 	"slices"
 	"strconv"
+	"strings"
 	"unicode/utf8"
 
 	"tunic/core/base/jsontree"
@@ -42,8 +43,8 @@ func (s *shifts) add(text string, origin int, changes []redact.Change, decode fu
 }
 
 // apply moves each position. One inside a change goes to its end.
-func (s *shifts) apply(annotations dialect.Annotations) {
-	for number := range annotations.Positions() {
+func (s *shifts) apply(positions []jsontree.Value) {
+	for _, number := range positions {
 		position := number.Int()
 		if passed, _ := slices.BinarySearchFunc(s.changes, position, func(c shift, position int) int { return c.start - position }); passed > 0 {
 			last := s.changes[passed-1]
@@ -58,9 +59,15 @@ func shiftHistory(request *dialect.Request, changes changesByPlace) {
 	if len(changes) == 0 {
 		return
 	}
-	for text, annotations := range request.Annotated() {
-		var moved shifts
-		moved.add(text.Inside(), text.Start()+1, changes.within(text.Start(), len(text.Raw())), jsontree.Unescape)
-		moved.apply(annotations)
+	for turn := range request.Turns() {
+		if request.API.Cites == nil || !strings.Contains(turn.Value.Raw(), `_index"`) {
+			continue
+		}
+		turn.Walk(func(leaf *dialect.Leaf) {
+			var moved shifts
+			text := leaf.Value
+			moved.add(text.Inside(), text.Start()+1, changes.within(text.Start(), len(text.Raw())), jsontree.Unescape)
+			moved.apply(request.API.Cites.Into(leaf))
+		})
 	}
 }

@@ -43,6 +43,7 @@ type eventStream struct {
 	shifted    map[string]*shifts // by channel; a citation can come after the text's end
 	streamed   string             // the channel that had the latest piece
 	unfinished map[string]bool    // by part of the answer
+	script     string
 	final      bool
 	ended      bool
 	out        []byte
@@ -97,7 +98,8 @@ func (s *eventStream) fill() bool {
 		if failure := s.next(); failure != nil {
 			// What is held is dropped: it may be the start of a value.
 			s.ended, s.outcome.Fault = true, failure
-			s.out = s.api.AppendStreamError(s.out[:whole], failure)
+			frame := s.api.Stream.Fail(failure)
+			s.out = sse.Append(s.out[:whole], frame.Name, []byte(frame.Data))
 		}
 	}
 	return len(s.out) > 0
@@ -147,7 +149,7 @@ func (s *eventStream) rewrite(event sse.Event) *fault.Error {
 	case len(bytes.TrimSpace(event.Data)) == 0:
 		s.out = append(s.out, event.Raw...)
 		return nil
-	case dialect.IsEndMarker(event.Data):
+	case string(bytes.TrimSpace(event.Data)) == s.api.Stream.EndMarker:
 		s.final = true
 		failure := s.end([]string{""})
 		s.out = append(s.out, event.Raw...)
@@ -157,7 +159,7 @@ func (s *eventStream) rewrite(event sse.Event) *fault.Error {
 	if err := doc.Reset(bytes.Clone(event.Data)); err != nil {
 		return unreadable("an event is not valid JSON: " + err.Error())
 	}
-	s.api.ReadEvent(meaning, doc.Root())
+	s.api.Stream.ReadEvent(meaning, doc.Root())
 	if len(meaning.Opened) > maxChannels {
 		return errTooManyChoices
 	}
@@ -173,7 +175,7 @@ func (s *eventStream) rewrite(event sse.Event) *fault.Error {
 	}
 	for _, cited := range meaning.Cited {
 		if moved := s.shifted[cited.Channel]; moved != nil {
-			moved.apply(cited.Annotations)
+			moved.apply(cited.Positions)
 		}
 	}
 	s.note(doc.Root())
@@ -189,12 +191,23 @@ func (s *eventStream) rewriteTexts(doc *jsontree.Doc, meaning *dialect.Event, na
 	// An item that was streamed has been reported; its whole copy is not news.
 	newItem := meaning.Item != "" && !strings.HasPrefix(s.streamed, meaning.Item)
 	pieces := 0
-	s.walker.WalkAnswer(doc.Root(), func(leaf *dialect.Leaf) {
+	var call dialect.CallPart
+	if s.api.Calls != nil {
+		for _, call = range s.api.Calls.In(doc.Root()) {
+			if call.Form == dialect.Script {
+				s.script = call.ID
+			}
+		}
+	}
+	s.walker.WalkAnswer(s.api, doc.Root(), func(leaf *dialect.Leaf) {
 		if failure != nil {
 			return
 		}
-		meaning.Inform(leaf)
-		if found, isPiece := meaning.Channel(leaf); !isPiece {
+		found, isPiece := s.api.Stream.Channel(meaning, leaf)
+		if call.ID == s.script && call.Arguments == leaf.Value {
+			leaf.Form, found.Form = dialect.Script, dialect.Script
+		}
+		if !isPiece || leaf.Form == dialect.Key || leaf.Form == dialect.Tokens {
 			failure = s.rewriteLeaf(leaf, meaning.Item, newItem || meaning.Failed)
 		} else if pieces++; pieces > maxChannels {
 			failure = errTooManyTexts // each piece costs a look at the event around it
@@ -215,13 +228,13 @@ func (s *eventStream) piece(of dialect.Channel, leaf *dialect.Leaf, ends []strin
 			return errTooManyTexts
 		}
 		s.channels = append(s.channels, &channel{text: s.newText(of, "")})
-		if of.Spoken && s.api.Kind == dialect.OpenAI && len(s.shifted) < maxChannels {
+		if of.Spoken && s.api.Cites != nil && len(s.shifted) < maxChannels {
 			s.channels[at].shifts = new(shifts)
 			s.shifted[of.Name] = s.channels[at].shifts
 		}
 	}
 	c, before, last := s.channels[at], leaf.Value.Text(), isEnded(of.Name, ends)
-	s.streamed = of.Name
+	s.streamed, c.Call = of.Name, !of.Spoken
 	after, failure := c.write(before, last)
 	if after != before {
 		leaf.Value.Replace(jsontree.Quote(after))
@@ -230,7 +243,7 @@ func (s *eventStream) piece(of dialect.Channel, leaf *dialect.Leaf, ends []strin
 		s.channels = slices.Delete(s.channels, at, at+1)
 	} else if c.wire.Held()+c.thought.withheld.Len() > 0 {
 		c.event = string(event)
-		c.before, c.after = leaf.Frame()
+		c.before, c.after = s.api.Stream.Envelope(leaf)
 	}
 	return failure
 }

@@ -11,6 +11,7 @@ import (
 	"tunic/core/base/fault"
 	"tunic/core/detect"
 	"tunic/core/dialect"
+	"tunic/core/dialect/apis"
 	"tunic/core/redact"
 )
 
@@ -19,6 +20,10 @@ type Config struct {
 	Hop      fault.Hop // the part that the Guard is in, for its refusals
 	Policy   Policy
 	Identity detect.Identity
+	// Heartbeat keeps silent streams alive for the sake of a proxy in front.
+	Heartbeat bool
+	// AfterSidecar allows a request room for the labels that a sidecar put in.
+	AfterSidecar bool
 	// Remember carries restored values from one exchange to the next. It is for
 	// one user's sidecar, never for a server that several share.
 	Remember bool
@@ -77,7 +82,7 @@ type exchange struct {
 
 	// The request itself is not kept while its answer streams.
 	api        *dialect.API
-	sequel     dialect.Sequel
+	storedAs   string
 	answer     *redact.Answer
 	usage      dialect.Usage
 	structured bool // the model was asked for JSON
@@ -91,7 +96,7 @@ func (g *Guard) Serve(w http.ResponseWriter, r *http.Request, call Call) Outcome
 	response, refusal := x.run(r)
 	if refusal != nil {
 		x.outcome.Status, x.outcome.Fault = refusal.Status, refusal
-		dialect.WriteError(w, r, refusal)
+		apis.WriteError(w, r, refusal)
 		return x.finish()
 	}
 	x.outcome.Status = response.StatusCode
@@ -114,7 +119,7 @@ func (x *exchange) send(w http.ResponseWriter, response *http.Response) {
 		w.WriteHeader(response.StatusCode)
 		to = flushing{w}
 		_, _ = to.Write(nil)
-		if x.config.Hop == fault.Gateway { // a sidecar has no proxy in front
+		if x.config.Heartbeat && !x.api.Stream.NoComments {
 			beating := startHeartbeat(to)
 			defer beating.stop()
 			to = beating
@@ -148,11 +153,13 @@ func (g *Guard) RoundTrip(r *http.Request) (*http.Response, error) {
 }
 
 func (x *exchange) run(r *http.Request) (*http.Response, *fault.Error) {
-	out, refusal := x.prepare(r)
+	var call dialect.Call
+	out, refusal := x.prepare(r, &call)
 	if refusal != nil {
 		return nil, refusal
 	}
 	response, err := x.next.RoundTrip(out)
+	call.Request = nil
 	if err != nil {
 		return nil, fault.From(err, fault.Provider)
 	}

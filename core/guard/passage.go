@@ -74,11 +74,11 @@ func passages(request *dialect.Request, changes changesByPlace, rules Rules) []P
 	number := 0
 	for turn := range request.Turns() {
 		number++
-		where, role := turn.Where(), turn.Role()
+		where, role := turn.Where(), string(turn.Role)
 		turn.Walk(func(leaf *dialect.Leaf) {
 			text, start := leaf.Text()
 			within := changes.within(start, len(text))
-			if leaf.Form == dialect.Media || len(within) == 0 && (leaf.Form == dialect.Key || leaf.Form == dialect.Number) {
+			if leaf.Form == dialect.Media || leaf.Form.Fixed() || len(within) == 0 && (leaf.Form == dialect.Key || leaf.Form == dialect.Number) {
 				return
 			}
 			passage := newPassage(text, start, within, rules, jsontree.Unescape)

@@ -5,6 +5,7 @@ import (
 
 	"tunic/core/base/fault"
 	"tunic/core/detect"
+	"tunic/core/dialect"
 )
 
 // Call is what the door knows about one request. The zero value works.
@@ -87,6 +88,7 @@ type Counts map[detect.Category]int
 // cut to a sane length, it holds no content.
 type Outcome struct {
 	Path             string // a known route, or "" for any other
+	Task             dialect.Task
 	Model            string
 	Stream           bool
 	Status           int          // as sent to the tool

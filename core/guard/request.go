@@ -14,6 +14,7 @@ import (
 	"tunic/core/base/fault"
 	"tunic/core/base/httpx"
 	"tunic/core/dialect"
+	"tunic/core/dialect/apis"
 	"tunic/core/redact"
 )
 
@@ -24,12 +25,12 @@ const maxModelName = 128
 const changeSize = 112
 
 // prepare returns the request that may leave, or why none may.
-func (x *exchange) prepare(r *http.Request) (*http.Request, *fault.Error) {
-	api, refusal := dialect.Route(r, x.config.Hop)
+func (x *exchange) prepare(r *http.Request, call *dialect.Call) (*http.Request, *fault.Error) {
+	api, refusal := apis.Route(r, x.config.Hop)
 	if refusal != nil {
 		return nil, refusal
 	}
-	x.outcome.Path = api.Path
+	x.outcome.Path, x.outcome.Task = api.Path, api.Task
 	request, refusal := api.ReadRequest(r, x.config.Hop, x.requestLimit())
 	if refusal != nil {
 		return nil, refusal
@@ -45,9 +46,9 @@ func (x *exchange) prepare(r *http.Request) (*http.Request, *fault.Error) {
 	changes := sortByPlace(result.Changes)
 	refusal = cmp.Or(x.blocked("request", x.config.Policy.Input, changes), x.checkCredentials(request, changes))
 	shiftHistory(request, changes)
-	request.NeutralCacheKey()
-	x.api, x.sequel = api, request.Sequel()
-	x.answer, x.structured = result.Answer(x.categories), request.WantsJSON()
+	api.Dialect.Finish(request)
+	x.api, x.storedAs = api, strings.Clone(request.StoredAs)
+	x.answer, x.structured = result.Answer(x.categories), request.WantsJSON
 
 	report.Counts, report.Media, report.PromptTokens = count(result.Found), result.Media, request.EstimateTokens()
 	x.outcome.Input, x.outcome.PromptTokens = report.Counts, report.PromptTokens
@@ -60,7 +61,7 @@ func (x *exchange) prepare(r *http.Request) (*http.Request, *fault.Error) {
 		report.Sent, refusal = nil, fault.New(x.config.Hop, http.StatusRequestEntityTooLarge, "body_too_large",
 			fmt.Sprintf("with its labels the body is larger than %d MiB", httpx.MaxForwarded>>20))
 	}
-	if api == dialect.Models {
+	if api.Task == dialect.List {
 		report.Original, report.Sent = []byte{}, []byte{}
 	}
 	report.Took = time.Since(began)
@@ -80,12 +81,13 @@ func (x *exchange) prepare(r *http.Request) (*http.Request, *fault.Error) {
 	if refusal != nil {
 		return nil, refusal
 	}
-	return api.Outbound(r, url.URL{Scheme: "https", Host: "provider.invalid", Path: api.Path}, header, report.Sent), nil
+	*call = dialect.Call{Request: request, Tokens: report.PromptTokens}
+	target := url.URL{Scheme: "https", Host: "provider.invalid", Path: request.Path}
+	return request.Outbound(dialect.WithCall(r.Context(), call), target, header), nil
 }
 
-// requestLimit allows for the labels that a sidecar has put in before an exit.
 func (x *exchange) requestLimit() int64 {
-	if x.config.Hop == fault.Exit {
+	if x.config.AfterSidecar {
 		return httpx.MaxForwarded
 	}
 	return httpx.MaxRequest
@@ -106,9 +108,9 @@ func (x *exchange) modelName(model string) string {
 func (x *exchange) redact(request *dialect.Request) (*redact.Result, *fault.Error) {
 	input := x.redactor.Detectors
 	switch {
-	case input.Hide != nil && request.HasTokenIDs():
+	case input.Hide != nil && request.TokenIDs:
 		return nil, x.refuse("token_ids", "the prompt is given as token ids, which cannot be scanned; send it as text")
-	case x.output.Hide != nil && request.WantsTokens():
+	case x.output.Hide != nil && request.WantsTokens:
 		return nil, x.refuse("logprobs", "logprobs would spell out what is redacted from the answer; ask without them")
 	case input.Hide == nil && input.Watch == nil && x.output.Hide == nil:
 		return x.redactor.Untouched(), nil
@@ -127,7 +129,8 @@ func (x *exchange) redact(request *dialect.Request) (*redact.Result, *fault.Erro
 // checkCredentials refuses a request whose provider-run tool would be given a
 // label to log in with.
 func (x *exchange) checkCredentials(request *dialect.Request, changes changesByPlace) *fault.Error {
-	for where, value := range request.Credentials() {
+	for _, field := range request.Credentials {
+		where, value := field.Name, field.Value
 		if slices.ContainsFunc(changes.within(value.Start(), len(value.Raw())), func(c redact.Change) bool { return c.Effect == redact.Hidden }) {
 			return x.refuse("hidden_credential", where+" holds a secret for the provider to log in with, which cannot work while it is hidden; "+
 				"to send it, and so tell the provider whose account it is, add it to the values that are never hidden")

@@ -8,6 +8,8 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"net/url"
+	"path"
 	"strings"
 	"time"
 
@@ -15,11 +17,10 @@ import (
 	"tunic/core/base/httpx"
 	"tunic/core/base/sse"
 	"tunic/core/dialect"
+	"tunic/core/dialect/openai"
 )
 
 const (
-	// anthropicVersion is sent when the tool names none.
-	anthropicVersion = "2023-06-01"
 	// smallBody fits net/http's write buffer beside the head.
 	smallBody = 3 << 10
 	// maxErrorBody bounds the body of a provider's refusal.
@@ -48,34 +49,28 @@ func newTransport(timeouts Timeouts) *http.Transport {
 	}
 }
 
-// call sends data to the account. It follows no redirect.
-func (p *Router) call(r *http.Request, to *account, api *dialect.API, data []byte, streamed bool) (*http.Response, error) {
-	header, _ := api.RequestHeader(r.Header)
+// call sends a request to the account. It follows no redirect.
+func (p *Router) call(r *http.Request, to *account, request *dialect.Request) (*http.Response, error) {
+	header, _ := request.API.RequestHeader(r.Header)
 	header.Set("User-Agent", "tunic")
-	to.authorize(header, cmp.Or(api.Kind, to.Kind, dialect.KindOf(r)))
-	target := to.base
-	target.Path, target.RawPath = target.Path+strings.TrimPrefix(api.Path, "/v1"), ""
+	to.authorize(header, request.API.Dialect)
+	streamed := request.Stream
 
 	ctx, cancel := context.WithCancelCause(r.Context())
 	watched := &watchedBody{ctx: ctx, cancel: cancel, idle: p.options.Timeouts.Idle}
 	watched.timer = time.AfterFunc(p.options.Timeouts.FirstByte, func() { cancel(errSilent) })
-	out := api.Outbound(r, target, header, data).WithContext(ctx)
-	if len(data) > 0 && len(data) <= smallBody {
-		out.Body = io.NopCloser(bytes.NewReader(data)) // net/http sends this type in one write with the head
+	out := request.Outbound(ctx, to.urlOf(request), header)
+	if out.ContentLength > 0 && out.ContentLength <= smallBody {
+		out.Body = io.NopCloser(bytes.NewReader(request.Doc.Bytes())) // net/http sends this type in one write with the head
 	}
 	out.Close = streamed && !to.outlivesStreams.Load()
-	if api == dialect.Models && header.Get("Anthropic-Version") != "" {
-		out.URL.RawQuery = "limit=1000" // the largest page; the default is 20
-	}
 	response, err := p.transport.RoundTrip(out)
 	watched.timer.Stop()
 	if err != nil {
 		defer cancel(nil)
 		return nil, watched.explain(err)
 	}
-	// llama.cpp promises to keep a connection and drops it after a stream, which
-	// would fail the request that had taken it up meanwhile.
-	to.outlivesStreams.Store(response.Header.Get("Server") != "llama.cpp")
+	to.outlivesStreams.Store(!to.quirkOf(response.Header).dropsAfterStream)
 	watched.source = response.Body
 	response.Body = watched
 	if err := to.tidy(response, streamed); err != nil {
@@ -85,19 +80,22 @@ func (p *Router) call(r *http.Request, to *account, api *dialect.API, data []byt
 	return response, nil
 }
 
-func (a *account) authorize(header http.Header, kind dialect.Kind) {
-	if kind == dialect.Anthropic && header.Get("Anthropic-Version") == "" {
-		header.Set("Anthropic-Version", anthropicVersion)
+// urlOf puts a request's route under the account's base URL. A base that ends in
+// one dialect's version serves another's under the same root.
+func (a *account) urlOf(request *dialect.Request) url.URL {
+	target, version := a.base, request.API.Dialect.Version()
+	if root, last := path.Split(target.Path); last == "" || a.Kind == "" && "/"+last == openai.Dialect.Version() {
+		target.Path = path.Join("/", root, version)
 	}
-	if a.Key == "" {
-		return
-	}
-	if kind == dialect.Anthropic {
-		header.Set("X-Api-Key", a.Key)
-	}
+	target.Path, target.RawPath = target.Path+strings.TrimPrefix(request.Path, version), ""
+	return target
+}
+
+func (a *account) authorize(header http.Header, speaks dialect.Dialect) {
+	speaks.Authorize(header, a.Key)
 	// A server of no stated kind, such as vLLM, may want Bearer on every route.
-	if a.Kind != dialect.Anthropic && a.base.Hostname() != "api.anthropic.com" {
-		header.Set("Authorization", "Bearer "+a.Key)
+	if a.Kind == "" && !a.quirkOf(nil).noBearer {
+		openai.Dialect.Authorize(header, a.Key)
 	}
 }
 

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"net/http"
 	"slices"
-	"strings"
 
 	"tunic/core/base/httpx"
 	"tunic/core/base/jsontree"
 	"tunic/core/dialect"
+	"tunic/core/dialect/apis"
 )
 
 // maxModelList bounds a provider's list of models.
@@ -16,26 +16,27 @@ const maxModelList = 16 << 20
 
 // listModels joins the accounts' lists, less the models that are not allowed.
 // If no account gives a list, the first failure is the answer.
-func (p *Router) listModels(r *http.Request) (*http.Response, error) {
-	accounts := slices.DeleteFunc(slices.Clone(p.accounts), func(a account) bool { return !a.speaks(dialect.KindOf(r)) })
+func (p *Router) listModels(r *http.Request, request *dialect.Request) (*http.Response, error) {
+	accounts := slices.DeleteFunc(slices.Clone(p.accounts), func(a account) bool { return !a.speaks(request.API.Dialect.Kind()) })
 	if len(accounts) == 0 {
 		accounts = p.accounts
 	}
 	var (
-		ids, entries []string
-		seen         = map[string]bool{}
-		listed       bool
-		refused      *http.Response
-		failure      error
+		names, entries []string
+		seen           = map[string]bool{}
+		listed         bool
+		refused        *http.Response
+		failure        error
 	)
 	for _, a := range accounts {
-		models, response, err := p.modelsOf(r, &a)
+		asked := a.listRequest(request)
+		models, response, err := p.modelsOf(r, &a, asked)
 		refused, failure = cmp.Or(refused, response), cmp.Or(failure, err)
 		listed = listed || models.IsSet()
 		for _, model := range models.Elements() {
-			if id := model.Get("id"); id.Kind() == jsontree.String && a.allows(id.Text()) && !seen[id.Raw()] {
-				seen[id.Raw()] = true
-				ids, entries = append(ids, id.Raw()), append(entries, model.Raw())
+			if name := request.API.Models.Name(model); name != "" && a.allows(name) && !seen[name] {
+				seen[name] = true
+				names, entries = append(names, name), append(entries, model.Raw())
 			}
 		}
 	}
@@ -45,29 +46,34 @@ func (p *Router) listModels(r *http.Request) (*http.Response, error) {
 		}
 		return nil, failure
 	}
-	if len(ids) == 0 {
-		ids = []string{"null"}
-	}
-	// One object that is a whole list to both families of SDK.
-	list := []byte(`{"object":"list","data":[` + strings.Join(entries, ",") +
-		`],"has_more":false,"first_id":` + ids[0] + `,"last_id":` + ids[len(ids)-1] + `}`)
+	list := []byte(request.API.Models.Render(names, entries))
 	return &http.Response{
 		StatusCode: http.StatusOK, Header: http.Header{"Content-Type": {"application/json"}},
 		Body: httpx.Body(list), ContentLength: int64(len(list)),
 	}, nil
 }
 
+// listRequest asks for the whole list in the account's own dialect.
+func (a *account) listRequest(like *dialect.Request) *dialect.Request {
+	request := *like
+	if own := apis.Named(a.Kind); own != nil {
+		request.API = own.APIs()[slices.IndexFunc(own.APIs(), func(api *dialect.API) bool { return api.Task == dialect.List })]
+	}
+	request.Path, request.Query = request.API.Path, request.API.Models.Query
+	return &request
+}
+
 // modelsOf returns an account's list, or else its refusal or an error.
-func (p *Router) modelsOf(r *http.Request, a *account) (models jsontree.Value, refused *http.Response, err error) {
-	response, err := p.call(r, a, dialect.Models, nil, false)
+func (p *Router) modelsOf(r *http.Request, a *account, request *dialect.Request) (models jsontree.Value, refused *http.Response, err error) {
+	response, err := p.call(r, a, request)
 	if err != nil || response.StatusCode >= http.StatusBadRequest {
 		return models, response, err
 	}
 	defer response.Body.Close()
 	if data, err := httpx.ReadBody(response.Body, response.ContentLength, maxModelList); err == nil {
-		if doc, err := jsontree.Parse(data); err == nil && doc.Root().Get("data").Kind() == jsontree.Array {
-			return doc.Root().Get("data"), nil, nil
+		if doc, err := jsontree.Parse(data); err == nil && doc.Root().Get(request.API.Models.Field).Kind() == jsontree.Array {
+			return doc.Root().Get(request.API.Models.Field), nil, nil
 		}
 	}
-	return models, nil, badAnswer("unreadable_answer", "the provider's list of models cannot be read; check that its URL ends in /v1")
+	return models, nil, badAnswer("unreadable_answer", "the provider's list of models cannot be read; check that its URL ends in "+request.API.Dialect.Version())
 }

@@ -17,12 +17,13 @@ import (
 	"tunic/core/base/fault"
 	"tunic/core/base/httpx"
 	"tunic/core/dialect"
+	"tunic/core/dialect/apis"
 )
 
 // Account is one provider and the key to it.
 type Account struct {
 	Name    string
-	Kind    dialect.Kind // empty for a server that speaks both
+	Kind    dialect.Kind // empty for a server that speaks them all
 	BaseURL string       // ends in /v1
 	Key     string
 	Models  []string // * stands for any text; empty allows all
@@ -42,7 +43,7 @@ const (
 type Options struct {
 	Hop      fault.Hop // the part that the Router is in, for its refusals
 	Accounts []Account
-	// Shared is set where strangers use one account: see checkShared.
+	// Shared is set where strangers use one account: see dialect.Rule.
 	Shared          bool
 	AllowRemoteURLs bool
 	Timeouts        Timeouts
@@ -87,15 +88,12 @@ func newAccount(given Account) (account, error) {
 		return account{}, errors.New("the URL must look like https://api.example.com/v1")
 	case base.User != nil || base.RawQuery != "" || base.Fragment != "":
 		return account{}, errors.New("the URL must hold no password, query or fragment")
-	case dialect.EndsInRoute(base.Path):
+	case apis.EndsInRoute(base.Path):
 		return account{}, errors.New("the URL must stop before the API's own route, as https://api.example.com/v1 does")
-	case given.Kind != "" && given.Kind != dialect.OpenAI && given.Kind != dialect.Anthropic:
-		return account{}, fmt.Errorf("kind %q is not openai or anthropic", given.Kind)
+	case given.Kind != "" && apis.Named(given.Kind) == nil:
+		return account{}, fmt.Errorf("kind %q is not openai, anthropic or gemini", given.Kind)
 	case !httpguts.ValidHeaderFieldValue(given.Key):
 		return account{}, errors.New("the key holds a line break or another control character")
-	}
-	if base.Path == "" {
-		base.Path = "/v1"
 	}
 	checked := account{Account: given, base: *base, outlivesStreams: new(atomic.Bool)}
 	if len(given.Models) > 0 {
@@ -120,34 +118,48 @@ func (p *Router) RoundTrip(r *http.Request) (*http.Response, error) {
 	if r.Body != nil {
 		defer r.Body.Close()
 	}
-	api, refusal := dialect.Route(r, p.options.Hop)
+	request, refusal := p.read(r)
 	if refusal != nil {
 		return nil, refusal
 	}
-	if api == dialect.Models {
-		return p.listModels(r)
-	}
-	request, refusal := api.ReadRequest(r, p.options.Hop, httpx.MaxForwarded)
-	if refusal != nil {
-		return nil, refusal
+	if request.API.Task == dialect.List {
+		return p.listModels(r, request)
 	}
 	chosen, refusal := p.choose(request)
 	if refusal != nil {
 		return nil, refusal
 	}
 	if p.options.Shared {
-		if refusal := p.applySharedRules(request); refusal != nil {
-			return nil, refusal
+		rules := dialect.SharedRules{AllowRemoteURLs: p.options.AllowRemoteURLs, Servers: serverFields}
+		if refusal := request.API.Dialect.Share(request, rules); refusal != nil {
+			return nil, refusal.At(p.options.Hop)
 		}
 	}
-	return p.call(r, chosen, api, request.Doc.Bytes(), request.Stream)
+	return p.call(r, chosen, request)
+}
+
+// read takes the request from the guard in front, or else parses it.
+func (p *Router) read(r *http.Request) (*dialect.Request, *fault.Error) {
+	if request := dialect.CallOf(r.Context()).Request; request != nil {
+		return request, nil
+	}
+	api, refusal := apis.Route(r, p.options.Hop)
+	if refusal != nil {
+		return nil, refusal
+	}
+	request, refusal := api.ReadRequest(r, p.options.Hop, httpx.MaxForwarded)
+	if refusal == nil && p.options.Shared {
+		request.RemoveIdentity() // the client need not be a sidecar
+		api.Dialect.Finish(request)
+	}
+	return request, refusal
 }
 
 // choose returns the first account that speaks the API and allows the model.
 func (p *Router) choose(request *dialect.Request) (*account, *fault.Error) {
 	spoken := false
 	for i := range p.accounts {
-		if a := &p.accounts[i]; a.speaks(request.API.Kind) {
+		if a := &p.accounts[i]; a.speaks(request.API.Dialect.Kind()) {
 			if a.allows(request.Model) {
 				return a, nil
 			}

@@ -106,13 +106,15 @@ func TestTheRulesForASharedAccount(t *testing.T) {
 		`"input":[{"type":"reasoning","id":"rs_1","encrypted_content":"e"}]`:                               "rs_1",
 		`"kv_transfer_params":{"remote_host":"h"}`:                                                         "stored_object",
 		`"metadata":{"url":"https://x"}`:                                                                   `{"model":"m","store":false}`,
-		`"messages":[{"content":[{"type":"browser_state","tabs":[{"url":"https://x"}]}]}]`:                 "https://x",
-		`"MODEL":"other"`: "ambiguous_field",
-		`"ſtore":true`:    "ambiguous_field",
+		`"MODEL":"other"`:                                                                                  "ambiguous_field",
+		`"ſtore":true`:                                                                                     "ambiguous_field",
 	} {
 		if got := ask(t, options, "/v1/responses", `{"model":"m",`+fields+"}"); !strings.Contains(got, want) {
 			t.Errorf("%s: got %s, want %s", fields, got, want)
 		}
+	}
+	if got := ask(t, options, "/v1/messages", `{"messages":[{"content":[{"type":"browser_state","tabs":[{"url":"https://x"}]}]}]}`); !strings.Contains(got, "https://x") {
+		t.Errorf("a browser's tab gave %s", got)
 	}
 	options.AllowRemoteURLs = true
 	if got := ask(t, options, "/v1/messages", `{"source":{"url":"https://x"}}`); !strings.Contains(got, "https://x") {

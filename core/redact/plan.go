@@ -101,7 +101,7 @@ func textsOf(turn dialect.Turn) (texts []text, media []string) {
 	turn.Walk(func(leaf *dialect.Leaf) {
 		if leaf.Form == dialect.Media {
 			media = append(media, leaf.Where())
-		} else {
+		} else if !leaf.Form.Fixed() {
 			texts = append(texts, newText(leaf, turn.Value.Start()))
 		}
 	})

@@ -115,10 +115,15 @@ func (r *Redactor) Untouched() *Result {
 // depends only on the options, that turn and those before it. Requests with
 // different scopes share no cached work.
 func (r *Redactor) Redact(request *dialect.Request, scope string) (*Result, error) {
-	p := pass{Redactor: r, Result: *r.Untouched(), scope: digest{}.with("", scope), alone: request.TurnsStandAlone()}
+	p := pass{Redactor: r, Result: *r.Untouched(), scope: digest{}.with("", scope), alone: request.API.Task == dialect.Embed}
 	start := p.scope.with(request.API.Path, "")
 	p.known.digest = start
-	handle, position := request.HiddenHistory()
+	handle, position := request.Stored, -1
+	for i, item := range request.Conversation().Elements() {
+		if item.Get("type").Inside() == "compaction" {
+			handle, position = item.Get("encrypted_content").Text(), i
+		}
+	}
 	var inherited []*entry
 	if handle != "" {
 		p.table = r.Memory.tableFor(handle)

@@ -14,7 +14,7 @@ import (
 
 	"tunic/core/base/fault"
 	"tunic/core/base/httpx"
-	"tunic/core/dialect"
+	"tunic/core/dialect/apis"
 	"tunic/core/guard"
 	"tunic/core/oblivious/invite"
 	"tunic/desktop/trace"
@@ -129,7 +129,7 @@ func (h *Handler) serve(w http.ResponseWriter, r *http.Request, setup *Setup, re
 	}()
 	if refusal != nil {
 		outcome = guard.Outcome{Status: refusal.Status, Fault: refusal}
-		dialect.WriteError(w, r, refusal)
+		apis.WriteError(w, r, refusal)
 		return
 	}
 	ctx := context.WithValue(r.Context(), recorderKey{}, recorder)
@@ -144,7 +144,7 @@ func (h *Handler) reject(w http.ResponseWriter, start trace.Start, why *fault.Er
 	_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(time.Second))
 	w.Header().Set("Connection", "close")
 	w.Header().Set("X-Should-Retry", "false")
-	dialect.WriteError(w, start.Request, why)
+	apis.WriteError(w, start.Request, why)
 }
 
 // fromWebPage reports whether a browser made the request for a page. The

@@ -78,7 +78,7 @@ func (e *exitService) apply(settings config.File) error {
 	}
 	next := &upstream{router, router}
 	if policy, on := file.Policy(); on {
-		if next.RoundTripper, err = guard.New(guard.Config{Hop: fault.Exit, Policy: policy}, router); err != nil {
+		if next.RoundTripper, err = guard.New(guard.Config{Hop: fault.Exit, AfterSidecar: true, Policy: policy}, router); err != nil {
 			return err
 		}
 	}

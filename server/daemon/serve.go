@@ -10,7 +10,7 @@ import (
 	"tunic/core/base/fault"
 	"tunic/core/base/httpx"
 	"tunic/core/base/memory"
-	"tunic/core/dialect"
+	"tunic/core/dialect/apis"
 	"tunic/server/admit"
 	"tunic/server/config"
 )
@@ -67,7 +67,7 @@ func (d *Daemon) lease(r *http.Request, who *admit.Tenant) (*http.Request, *memo
 // miss the request.
 func (d *Daemon) credential(r *http.Request) string {
 	if d.role == config.RoleGateway {
-		return dialect.Credential(r)
+		return apis.Credential(r)
 	}
 	return httpx.Bearer(r)
 }

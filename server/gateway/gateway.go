@@ -10,6 +10,7 @@ import (
 	"tunic/core/base/audit"
 	"tunic/core/base/fault"
 	"tunic/core/dialect"
+	"tunic/core/dialect/apis"
 	"tunic/core/guard"
 	"tunic/core/oblivious/wire"
 	"tunic/server/admit"
@@ -27,7 +28,7 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	record := audit.Record{Time: time.Now(), RequestID: rand.Text()}
 	w.Header()[wire.RequestID] = []string{record.RequestID}
 	if refusal := g.serve(w, r, &record); refusal != nil {
-		dialect.WriteError(w, r, refusal)
+		apis.WriteError(w, r, refusal)
 		record.Status, record.Reason, record.Refused = refusal.Status, refusal.Code, true
 	}
 	record.Latency = time.Since(record.Time)
@@ -36,10 +37,10 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 // serve returns the refusals that come before any of the body is read.
 func (g *Gateway) serve(w http.ResponseWriter, r *http.Request, record *audit.Record) *fault.Error {
-	if api, refusal := dialect.Route(r, fault.Gateway); refusal == nil {
+	if api, refusal := apis.Route(r, fault.Gateway); refusal == nil {
 		record.Path = api.Path
 	}
-	who, refusal := g.Gate.Authenticate(dialect.Credential(r))
+	who, refusal := g.Gate.Authenticate(apis.Credential(r))
 	if refusal != nil {
 		return refusal
 	}
@@ -65,7 +66,7 @@ func (g *Gateway) serve(w http.ResponseWriter, r *http.Request, record *audit.Re
 	case outcome.Status >= http.StatusBadRequest:
 		record.Reason = "upstream_error"
 	}
-	if modelRan(outcome) && record.Path != dialect.CountTokens.Path {
+	if modelRan(outcome) && outcome.Task != dialect.Count {
 		record.PromptTokens, record.CompletionTokens = outcome.PromptTokens, outcome.CompletionTokens
 	}
 	ticket.Settle(record.PromptTokens + record.CompletionTokens)

@@ -16,7 +16,7 @@ type edit struct {
 // methods go on seeing the original. An edit within a larger one is dropped.
 func (d *Doc) Splice(start, end int, text string) {
 	d.edits = append(d.edits, edit{int32(start), int32(end), text})
-	d.changed = true
+	d.changed, d.rendered = true, nil
 }
 
 // Replace puts other JSON in the value's place. It does nothing to a Missing one.
@@ -39,14 +39,38 @@ func (v Value) Remove(child Value) bool {
 	}
 	child.node().removed = true
 	v.doc.shrunk = append(v.doc.shrunk, v.index)
-	v.doc.changed = true
+	v.doc.changed, v.doc.rendered = true, nil
 	return true
 }
 
-// Append adds a member to an object that keeps at least one other.
-func (v Value) Append(name, json string) {
-	end := int(v.node().end) - 1
-	v.doc.Splice(end, end, ","+Quote(name)+":"+json)
+// Put gives an object's member a value, and adds the member if need be.
+func (v Value) Put(name, json string) {
+	if member := v.Get(name); member.Kind() != Missing {
+		member.Replace(json)
+	} else {
+		v.Push(Quote(name) + ":" + json)
+	}
+}
+
+// Push adds an element to an array. Nothing may be removed from it afterwards,
+// and one that is empty takes only one.
+func (v Value) Push(json string) {
+	if !v.IsEmpty() {
+		json = "," + json
+	}
+	v.Extend(json)
+}
+
+// Extend puts text before the value's closing quote or bracket.
+func (v Value) Extend(text string) { v.doc.Splice(v.End()-1, v.End()-1, text) }
+
+// Precede puts an element before this one in its array.
+func (v Value) Precede(json string) { v.Wrap(json+",", "") }
+
+// Wrap puts text around the value, which keeps the changes made within it.
+func (v Value) Wrap(before, after string) {
+	v.doc.Splice(v.Start(), v.Start(), before)
+	v.doc.Splice(v.End(), v.End(), after)
 }
 
 // Footprint returns roughly the bytes that the Doc takes beside its source.
@@ -63,7 +87,10 @@ func (d *Doc) Bytes() []byte {
 	if !d.changed {
 		return readOnly(d.src)
 	}
-	return d.Render(0, len(d.src))
+	if d.rendered == nil {
+		d.rendered = d.Render(0, len(d.src))
+	}
+	return d.rendered
 }
 
 // Render returns a range of whole values with the changes made within it.
@@ -73,8 +100,9 @@ func (d *Doc) Render(start, end int) []byte {
 		d.cutRemoved(container)
 	}
 	d.shrunk = nil
-	slices.SortFunc(d.edits, func(a, b edit) int {
-		return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(b.end, a.end))
+	// At one place, insertions go first and in order, and then the longest edit.
+	slices.SortStableFunc(d.edits, func(a, b edit) int {
+		return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(min(a.end-a.start, 1), min(b.end-b.start, 1)), cmp.Compare(b.end, a.end))
 	})
 	// Join copies once into memory that it does not clear first.
 	pieces := make([][]byte, 0, 2*len(d.edits)+1)

@@ -58,7 +58,7 @@ func TestEditsLeaveEverythingElseAsSent(t *testing.T) {
 	root.Remove(root.Get("user"))
 	root.Get("n").Get("k").Replace(`"inner"`)
 	root.Get("n").Replace("null")
-	root.Append("store", "false")
+	root.Put("store", "false")
 	want := `{ "z": 1.0e+2, "a": ["x", "\u00e9" , 3], "n": null ,"store":false}`
 	if got := string(doc.Bytes()); got != want {
 		t.Fatalf("got  %s\nwant %s", got, want)

@@ -52,6 +52,8 @@ type Doc struct {
 	edits   []edit
 	shrunk  []int32 // containers with removed children
 	changed bool
+	// rendered is what Bytes last returned, until the next change.
+	rendered []byte
 }
 
 // SyntaxError says what is wrong and where, without quoting the document.

@@ -45,6 +45,20 @@ func (v Value) Replaced() bool { return v.doc != nil && v.node().replaced }
 // Start returns the offset of Raw in the document.
 func (v Value) Start() int { return int(v.node().start) }
 
+// End returns the offset after Raw.
+func (v Value) End() int { return int(v.node().end) }
+
+// IsEmpty reports whether the value is an array or an object with nothing left in it.
+func (v Value) IsEmpty() bool {
+	for range v.Elements() {
+		return false
+	}
+	for range v.Members() {
+		return false
+	}
+	return v.Kind() >= Array
+}
+
 // Raw returns the value as it was written.
 func (v Value) Raw() string {
 	if v.doc == nil {

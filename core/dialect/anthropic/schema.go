@@ -1,0 +1,82 @@
+package anthropic
+
+import (
+	"tunic/core/base/jsontree"
+	"tunic/core/dialect"
+)
+
+var schema = dialect.NewSchema(dialect.Schema{
+	Roots: map[string]*dialect.Zone{
+		"messages": nil, "system": nil, "tools": nil, "tool_choice": nil, "thinking": nil, "model": nil, "thread": nil,
+		"resumption": dialect.IssuedZone, "fallback_credit_token": dialect.IssuedZone, "safeguards": safeguardZone,
+	},
+	Fields: dialect.Classify(map[dialect.Class]string{
+		dialect.Structure: `cache_control citation citations content content_block data delta format incomplete_content
+			message source text tool_choice tools usage`,
+		dialect.Enum:       `type role status stop_reason service_tier effort`,
+		dialect.Name:       `name model media_type ttl file_id encrypted_index encrypted_stdout`,
+		dialect.ID:         `id tool_use_id`,
+		dialect.Seal:       `signature encrypted_content previous_message_id`,
+		dialect.Arguments:  `input partial_json`,
+		dialect.Payload:    `data`,
+		dialect.Issued:     `resumption`,
+		dialect.Prose:      `content text input system thinking`,
+		dialect.ForTheUser: `content text`,
+		dialect.Aside:      `citations`,
+		dialect.InCall:     `input partial_json`,
+	}),
+	Special: special,
+})
+
+func special(owner jsontree.Value, name string) (dialect.Form, bool) {
+	if name != "data" && name != "thinking" && name != "content" {
+		return dialect.Text, false
+	}
+	switch kind := owner.Get("type").Inside(); {
+	case name == "data" && kind == "redacted_thinking":
+		return dialect.Sealed, true
+	case name == "data" && kind == "text":
+		return dialect.Text, true // a document's plain text, though called data
+	case name == "thinking" && (kind == "thinking" || kind == "thinking_delta"),
+		name == "content" && (kind == "compaction" || kind == "compaction_delta"):
+		return dialect.ThoughtIn(owner), true
+	}
+	return dialect.Text, false
+}
+
+// safeguardZone is Claude Code's description of the user's machine.
+var safeguardZone = &dialect.Zone{
+	Form: func(_ jsontree.Value, name, _ string) dialect.Form {
+		if name == "user_identity" {
+			return dialect.Login
+		}
+		return dialect.Text
+	},
+	Inner: map[string]*dialect.Zone{"git_state": gitZone},
+}
+
+var gitZone = &dialect.Zone{Form: func(_ jsontree.Value, name, _ string) dialect.Form {
+	switch name {
+	case "host", "remote", "org", "owner", "repo", "url":
+		return dialect.Location
+	}
+	return dialect.Text
+}}
+
+var sharing = dialect.Sharing{
+	Fields: dialect.Classify(map[dialect.Rule]string{
+		dialect.ToolData: `input_schema output_schema schema input_examples safeguards citations`,
+		dialect.Exact:    `model type metadata input messages tools`,
+		dialect.Stored:   `previous_message_id file_id file_ids container container_id skill_id connector_id resumption`,
+		dialect.Remote:   `url image_url`,
+	}),
+	// A result or a browser's tab names where it came from; nobody fetches that again.
+	Harmless: func(m dialect.Member) bool {
+		return m.Name == "url" && (m.OwnerName == "tabs" || m.OwnerName == "state_changes" ||
+			m.OwnerName == "content" && (m.OwnerType == "web_search_result" || m.OwnerType == "web_fetch_result"))
+	},
+}
+
+func (vendor) Share(r *dialect.Request, rules dialect.SharedRules) *dialect.Refusal {
+	return sharing.Check(r, rules)
+}

@@ -1,0 +1,89 @@
+package gemini
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"tunic/core/base/jsontree"
+	"tunic/core/dialect"
+)
+
+// spellings returns a name in camel case and in snake case. The server takes both.
+func spellings(name string) []string {
+	var snake strings.Builder
+	for _, r := range name {
+		if unicode.IsUpper(r) {
+			snake.WriteByte('_')
+		}
+		snake.WriteRune(unicode.ToLower(r))
+	}
+	return slices.Compact([]string{name, snake.String()})
+}
+
+// get returns a member of a request in either spelling.
+func get(object jsontree.Value, name string) jsontree.Value {
+	for _, spelling := range spellings(name) {
+		if value := object.Get(spelling); value.IsSet() {
+			return value
+		}
+	}
+	return jsontree.Value{}
+}
+
+func inBothSpellings[V dialect.Class | dialect.Rule | *dialect.Zone](table map[string]V) map[string]V {
+	both := map[string]V{}
+	for name, value := range table {
+		for _, spelling := range spellings(name) {
+			both[spelling] = value
+		}
+	}
+	return both
+}
+
+var schema = dialect.NewSchema(dialect.Schema{
+	CamelCase: true,
+	Roots: inBothSpellings(map[string]*dialect.Zone{
+		"contents": nil, "content": nil, "requests": nil, "systemInstruction": nil, "tools": nil, "toolConfig": nil, "model": nil,
+		"generationConfig": nil, "safetySettings": nil, "generateContentRequest": nil, "cachedContent": nil,
+	}),
+	Fields: inBothSpellings(dialect.Classify(map[dialect.Class]string{
+		dialect.Structure: `candidates codeExecutionResult content contents executableCode fileData functionCall
+			functionCallingConfig functionDeclarations functionResponse generationConfig inlineData parts safetyRatings
+			safetySettings systemInstruction thinkingConfig toolConfig tools usageMetadata`,
+		dialect.Enum:       `role finishReason category threshold probability mode language outcome thinkingLevel taskType`,
+		dialect.Name:       `name model modelVersion mimeType responseMimeType cachedContent`,
+		dialect.ID:         `id responseId`,
+		dialect.Seal:       `thoughtSignature`,
+		dialect.Arguments:  `args response`,
+		dialect.Payload:    `data`,
+		dialect.Vector:     `embedding embeddings`,
+		dialect.TokenList:  `logprobsResult`,
+		dialect.Prose:      `text output content`,
+		dialect.ForTheUser: `text`,
+		dialect.Aside:      `groundingMetadata`,
+		dialect.InCall:     `args`,
+	})),
+	Special: func(part jsontree.Value, name string) (dialect.Form, bool) {
+		return dialect.Thought, name == "text" && part.Get("thought").IsSet()
+	},
+})
+
+var sharedFields = inBothSpellings(dialect.Classify(map[dialect.Rule]string{
+	dialect.ToolData: `args response parameters parametersJsonSchema responseSchema responseJsonSchema`,
+	dialect.Exact:    `model labels`,
+	dialect.Stored:   `cachedContent fileUri fileSearch retrieval`,
+	dialect.Fetcher:  `urlContext mcpServers`,
+}))
+
+func (vendor) Share(r *dialect.Request, rules dialect.SharedRules) *dialect.Refusal {
+	return sharing.Check(r, rules)
+}
+
+var sharing = func() dialect.Sharing {
+	folded := map[string]dialect.Rule{}
+	for name, rule := range sharedFields {
+		folded[strings.ToLower(name)] = rule
+	}
+	return dialect.Sharing{Fields: folded, Spelt: func(name string) bool { return sharedFields[name] != 0 }}
+}()

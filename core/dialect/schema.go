@@ -1,0 +1,231 @@
+package dialect
+
+import (
+	"cmp"
+	"strings"
+
+	"tunic/core/base/jsontree"
+)
+
+// Form says how a Leaf is to be read.
+type Form uint8
+
+// The forms. Every string is Text unless a Schema says otherwise.
+const (
+	Text     Form = iota
+	Key           // an object's key
+	JSON          // JSON that the other side will parse, such as tool arguments
+	Script        // JavaScript, in which a value can only stand in a string, and so escaped
+	Number        // a number among a tool's arguments
+	Thought       // thinking with no signature yet: never restored, so its labels are ours
+	Media         // base64, which no detector can read
+	Login         // known to be the user's name, whatever it looks like
+	Location      // known to name the user's repository
+	Speaker       // a message's name, which may hold no bracket or star
+	Tokens        // a list that spells an answer out, such as logprobs
+	// The rest pass byte for byte.
+	Handle // an id that the provider issued, by which its answer is known again
+	Sealed // a Handle that stands for text which Tunic cannot read or change
+	Signed // thinking under a signature
+	Opaque // a word of the protocol, which a walk passes over
+)
+
+// Fixed reports whether text of this form must not be changed.
+func (f Form) Fixed() bool { return f >= Handle }
+
+// Zone says who chose the member names at some place in a document. A Schema
+// holds only where the API chose them: a tool's argument called "id" or
+// "signature" is as much content as any other.
+type Zone struct {
+	// Form returns the form of a string, given its raw inside. Nil makes all Text.
+	Form func(owner jsontree.Value, name, inside string) Form
+	// Inner has the zones of the members that are not in this one.
+	Inner map[string]*Zone
+
+	schema *Schema // set in the zone of the protocol
+}
+
+// The zones that every dialect has.
+var (
+	DataZone     = &Zone{}
+	ArgumentZone = &Zone{} // where numbers are read too
+	// IssuedZone holds only what the provider issued.
+	IssuedZone = &Zone{Form: func(_ jsontree.Value, _, inside string) Form {
+		if IsToken(inside) {
+			return Opaque
+		}
+		return Text
+	}}
+)
+
+// Class is what a field of the protocol holds. A field may have several.
+type Class uint16
+
+// The classes. A field with none holds content.
+const (
+	Structure  Class = 1 << iota // objects whose members the API names
+	Enum                         // one of the API's own words
+	Name                         // of a model, a tool or the like
+	ID                           // a Handle
+	Seal                         // a signature, encrypted content, or the id of stored history
+	Arguments                    // a tool's: an object, or JSON in a string
+	Payload                      // base64
+	Issued                       // an object of the provider's tokens
+	Vector                       // numbers, which need no walk
+	TokenList                    // see Tokens
+	Prose                        // running text, whose name is no hint of what it holds
+	ForTheUser                   // the model's text for the user, unless it is Aside or in a call
+	Aside                        // holds text that is not the answer itself
+	InCall                       // holds input for a tool
+	Echo                         // in an answer, repeats the request
+)
+
+// Schema classes a dialect's fields.
+type Schema struct {
+	Fields map[string]Class
+	// Roots has the zones of a request's root fields. A nil zone is the
+	// protocol's, and a field that is not there is data.
+	Roots map[string]*Zone
+	// Special, if set, gives the forms that depend on a string's neighbours.
+	Special func(owner jsontree.Value, name string) (Form, bool)
+	// CamelCase is set if field names hold capitals.
+	CamelCase bool
+
+	protocol Zone
+}
+
+// Classify turns lists of names, with spaces between, into a table by name. A
+// name in several lists gets the bits of each.
+func Classify[C ~uint8 | ~uint16](lists map[C]string) map[string]C {
+	table := map[string]C{}
+	for class, names := range lists {
+		for name := range strings.FieldsSeq(names) {
+			table[name] |= class
+		}
+	}
+	return table
+}
+
+// NewSchema readies a Schema for use.
+func NewSchema(s Schema) *Schema {
+	s.protocol = Zone{Form: s.form, schema: &s}
+	return &s
+}
+
+func (s *Schema) rootZone(field string) *Zone {
+	zone, known := s.Roots[field]
+	switch {
+	case !known:
+		return DataZone
+	case zone == nil:
+		return &s.protocol
+	}
+	return zone
+}
+
+// enter returns the zone of the object or array that owner holds under name.
+func (z *Zone) enter(owner jsontree.Value, name string) *Zone {
+	if z.schema == nil {
+		return cmp.Or(z.Inner[name], z)
+	}
+	switch class := z.schema.Fields[name]; {
+	case class&Arguments != 0 && (owner.Get("type").IsSet() || owner.Get("name").IsSet()):
+		return ArgumentZone
+	case class&(Structure|Arguments) != 0:
+		return z
+	case class&Issued != 0:
+		return IssuedZone
+	}
+	return DataZone
+}
+
+// shortestMedia keeps a number or a key from passing as a payload.
+const shortestMedia = 32
+
+func (s *Schema) form(owner jsontree.Value, name, inside string) Form {
+	if s.Special != nil {
+		if form, special := s.Special(owner, name); special {
+			return form
+		}
+	}
+	switch class := s.Fields[name]; {
+	case class&Enum != 0 && s.IsFieldName(inside), class&Name != 0 && IsToken(inside):
+		return Opaque
+	case class&ID != 0 && IsToken(inside):
+		return Handle
+	case class&Seal != 0 && IsToken(inside):
+		return Sealed
+	case class&Arguments != 0 && class&Prose == 0:
+		return JSON
+	case class&Payload != 0 && len(inside) >= shortestMedia && isBase64(inside):
+		return Media
+	}
+	return Text
+}
+
+// IsFieldName reports whether name is spelt as the API spells its own. Such a
+// name is not scanned, so that hiding the term "user" breaks no request.
+func (s *Schema) IsFieldName(name string) bool {
+	if s.CamelCase {
+		return len(name) <= 64 && camelBytes.holdsAll(name) && (name == "" || name[0] > 'Z' || name == strings.ToUpper(name))
+	}
+	return len(name) <= 64 && fieldBytes.holdsAll(name)
+}
+
+// ThoughtIn returns the form of the thinking that a block holds.
+func ThoughtIn(block jsontree.Value) Form {
+	if IsSigned(block) {
+		return Signed
+	}
+	return Thought
+}
+
+// IsSigned reports whether a block of thinking has its signature.
+func IsSigned(block jsontree.Value) bool {
+	return block.Get("signature").Inside() != "" || block.Get("encrypted_content").Inside() != ""
+}
+
+type byteSet [256]bool
+
+func newByteSet(members string) (set byteSet) {
+	for _, c := range []byte(members) {
+		set[c] = true
+	}
+	return set
+}
+
+func (set *byteSet) holdsAll(s string) bool {
+	for i := range len(s) {
+		if !set[s[i]] {
+			return false
+		}
+	}
+	return true
+}
+
+const (
+	lowerCase    = "abcdefghijklmnopqrstuvwxyz"
+	letters      = lowerCase + "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+	alphanumeric = letters + "0123456789"
+)
+
+var (
+	fieldBytes = newByteSet(lowerCase + "_.")
+	camelBytes = newByteSet(letters + "_")
+	// The backslash is for encoders that write \/ or wrap lines with \n.
+	base64Bytes = newByteSet(alphanumeric + `+/=-_\`)
+	tokenBytes  = newByteSet(alphanumeric + `+/=-_\.:|`)
+)
+
+// IsToken reports whether s is spelt as ids, names and signatures are.
+func IsToken(s string) bool { return tokenBytes.holdsAll(s) }
+
+func isBase64(s string) bool { return base64Bytes.holdsAll(s) }
+
+func isDataURL(s string) bool {
+	if !strings.HasPrefix(s, "data:") {
+		return false
+	}
+	mediaType, payload, found := strings.Cut(s, ";base64,")
+	return found && len(mediaType) < 128 && IsToken(strings.ReplaceAll(mediaType, ";", "")) && isBase64(payload)
+}
