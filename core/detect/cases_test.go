@@ -65,7 +65,7 @@ var cases = map[string][]string{
 	},
 	"iban": {"«IBAN DE89370400440532013000»", "«IBAN GB82 WEST 1234 5698 7654 32» is it", "«IBAN fr1420041010050500013m02606»", "DE89370400440532013001"},
 	"ip": {
-		"from «IP_ADDRESS 93.184.216.34»:443", "«IP_ADDRESS 8.8.8.8».", "[«IP_ADDRESS 2606:4700::6810:84e5»]:80", "«IP_ADDRESS 81.2.69.142»-«IP_ADDRESS 81.2.69.160»",
+		"from «IP_ADDRESS 93.184.216.34»:443", "«IP_ADDRESS 9.9.8.8», not 8.8.8.8 or dns 2606:4700:4700::1111.", "[«IP_ADDRESS 2606:4700::6810:84e5»]:80", "«IP_ADDRESS 81.2.69.142»-«IP_ADDRESS 81.2.69.160»",
 		"127.0.0.1 10.0.0.1 192.168.1.1 0.0.0.0 255.255.255.0 ::1 fe80::1 12:30:45 version 4.10.2.31 Chrome/120.0.0.0 1.3.6.1.4.1",
 		"5.15.153.1-microsoft", `<path d="M1 1c0-.28 2.83-2.12 31.51.98.32 2"/>`,
 	},
@@ -138,7 +138,7 @@ var cases = map[string][]string{
 		"It is a 5 minute drive, 3 steps down the road. See 404 Not Found and 2 Unit Tests.",
 	},
 	"table": {
-		"id,last_name,phone,ssn,password\n1,«PERSON Quillfeather»,«PHONE 4155550134»,«US_SSN 536221847»,«SECRET swordfish»\r\n2,\"«PERSON Oddbody», x\",,,«SECRET hunter2»\n\n4155550134,a,b,c,words",
+		"id,last_name,phone,ssn,password\n1,«PERSON Quillfeather»,«PHONE 4155550134»,«US_SSN 536221847»,«SECRET swordfish»\r\n2,\"«PERSON Oddbody, x»\",,,«SECRET hunter2»\n\n4155550134,a,b,c,«SECRET words»\nThanks, bye",
 		"Hi, as promised, here is the list:\nlast_name,size\n«PERSON Quillfeather»,4",
 		"| user | Password |\n|---|---|\n| app | «SECRET hunter2» |\nThat is all.", "     1\tpassword;id\n     2\t«SECRET hunter2»;4155550134", `a,mobile\n1,«PHONE 4155550134»\n`,
 		"\tuser, password,\n\tother, thing,\n", "name,size\nRead,12\nBash,4",
@@ -182,5 +182,6 @@ var configured = []struct {
 	{Options{Patterns: []Pattern{{"staff", `\bE-\d{4}\b`, "STAFF_ID"}, {"caps", `(?m)^[A-Z]{5}_\d`, "CODE"}}}, []string{
 		"«STAFF_ID E-1234» E-12345 XE-1234 «STAFF_ID E-9999»", "«CODE ABCDE_1» ABCDE_2\n«CODE ABCDE_3» [EMAIL_1]",
 	}},
+	{Options{Strict: true, Off: []Category{Person, Org, Place}}, strictCases},
 	{Options{Off: []Category{Email, Person}}, []string{"Anna Weber, a@example.org, «ADDRESS 12 Elm Street»"}},
 }

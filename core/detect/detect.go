@@ -11,12 +11,9 @@ import (
 	"slices"
 	"sync"
 
-	"tunic/core/detect/address"
 	"tunic/core/detect/internal/scan"
 	"tunic/core/detect/internal/words"
-	"tunic/core/detect/person"
 	"tunic/core/detect/secret"
-	"tunic/core/detect/table"
 )
 
 // Finding is one value. Start and End are byte offsets on rune boundaries.
@@ -75,46 +72,8 @@ func New(o Options) (*Detector, error) {
 			d.settings.Off = append(d.settings.Off, info.Category)
 		}
 	}
-	d.readers.New = func() any { return d.newReader() }
+	d.readers.New = func() any { return d.newReader(0) }
 	return d, nil
-}
-
-// families returns a pass for each family of rules that reads running text.
-func (d *Detector) families() []scan.Pass {
-	passes := []scan.Pass{scan.Func(scanStructured)}
-	if d.wants(Address) {
-		passes = append(passes, scan.Func(address.Scan))
-	}
-	if d.wants(Person) || d.settings.Strict && (d.wants(Org) || d.wants(Place)) {
-		passes = append(passes, person.NewPass())
-	}
-	return passes
-}
-
-func (d *Detector) wants(c Category) bool { return !slices.Contains(d.settings.Off, c) }
-
-// reader is a scanner and its passes. It reads one text at a time.
-type reader struct {
-	scanner scan.Scanner
-	passes  []scan.Pass
-}
-
-func (d *Detector) newReader() *reader {
-	cells := &reader{scanner: scan.Scanner{Settings: &d.settings}, passes: d.families()}
-	passes := slices.Concat(d.families(), []scan.Pass{table.NewPass(cells.find)}, d.own)
-	return &reader{scanner: scan.Scanner{Settings: &d.settings}, passes: passes}
-}
-
-func (r *reader) find(key, text string) []Finding {
-	s := &r.scanner
-	s.Key, s.Text, s.Final = key, text, true
-	for _, pass := range r.passes {
-		pass.Scan(s, 0)
-		pass.Reset()
-	}
-	found, _ := s.Settle(len(text))
-	*s = scan.Scanner{Settings: s.Settings}
-	return found
 }
 
 // Find returns the values in text, in order, with overlapping ones merged.

@@ -1,6 +1,7 @@
 package detect
 
 import (
+	"slices"
 	"unsafe"
 
 	"tunic/core/detect/internal/scan"
@@ -13,16 +14,16 @@ const rereadBudget = 256
 // Stream finds values in text that arrives in pieces. It is not safe for concurrent use.
 type Stream struct {
 	*reader
-	buffer  []byte
-	resume  []int // per pass, in buffer
-	base    int   // the stream offset of buffer[0]
-	settled int
+	buffer  []byte // decoded text
+	resume  []int  // per pass, in buffer
+	base    int    // the stream offset of buffer[0]
+	settled int    // in the decoded stream
 	budget  int
 }
 
 // Stream starts a stream. key is as for Find.
 func (d *Detector) Stream(key string) *Stream {
-	r := d.newReader()
+	r := d.newReader(0)
 	r.scanner.Key = key
 	return &Stream{reader: r, resume: make([]int, len(r.passes))}
 }
@@ -31,20 +32,21 @@ func (d *Detector) Stream(key string) *Stream {
 // or before settled. No later finding starts before settled, which lies on a rune
 // boundary. Offsets count from the start of the stream.
 func (s *Stream) Write(text string) (settled int, found []Finding) {
-	s.buffer = append(s.buffer, text...)
+	s.buffer = s.decoder.Append(s.buffer, text, false)
 	s.budget += len(text) * rereadBudget
 	if s.budget >= s.base+len(s.buffer)-s.settled {
 		s.budget = 0
 		found = s.scan()
 		s.forget()
 	}
-	return s.settled, found
+	settled, _ = s.decoder.Source(s.settled)
+	return max(settled, s.end), found
 }
 
 // Close ends the text and returns the remaining findings. Together with those
 // from Write they equal what Find returns for the whole text.
 func (s *Stream) Close() []Finding {
-	s.scanner.Final = true
+	s.buffer, s.scanner.Final = s.decoder.Append(s.buffer, "", true), true
 	return s.scan()
 }
 
@@ -64,17 +66,14 @@ func (s *Stream) scan() []Finding {
 		}
 	}
 	found, limit := sc.Settle(scan.RuneStart(sc.Text, limit))
-	for i := range found {
-		found[i].Start += s.base
-		found[i].End += s.base
-	}
 	s.settled = max(s.settled, s.base+limit)
-	return found
+	return s.asWritten(found, s.base)
 }
 
 // forget drops the text that no rule can look back to.
 func (s *Stream) forget() {
-	n := s.settled - s.base - scan.LookBehind
+	s.decoder.Forget(s.settled)
+	n := min(s.settled-s.base, slices.Min(s.resume)) - scan.LookBehind
 	if n < scan.LookBehind || n < len(s.buffer)/2 {
 		return
 	}

@@ -153,6 +153,8 @@ var repetitive = []string{
 	"a", "1", "1 ", "1.", "１", "@", "a@", "a.", "[", "[A_", "%", ":", "://", "://a:", "password=", `password="`, "password is ", "key: ", "sk-", "eyJ", "eyJa.", "Bearer ",
 	pemHead, `"kty"`, "curl -a ", "Cookie: a=b; ", "Anna ", "A. ", "de ", "1 Elm St ", "王", "北京市", "路1号", "密码", "zcanary ", " ", "\xff", "email", "E-1234 ", noise, "pat", "$6$",
 	"otp for ", "1234 is your ", "mnemonic ", "login(", `auth("a",`, "echo ", "a at b dot ", `"pwd" {`, "田中", "김", "zip -a ",
+	"&#64;", "a\x00", "\x00", "=?a?q?", "=C3", "QUFB", keyLine + "\n", "data:\n a: b\n", "stringData:\n", "value=", "<td>", "mrn 1234 ", "/home/", "Address: a ",
+	"insert into t (pwd) values ('", "create table t (a,", "a,pwd\n\"", "id  name  pwd\n", "token=(", "Flat 1, ", "<token>",
 	"a,password\n", "name,", "pwd,a\nb," + strings.Repeat("c", 300) + "\n",
 }
 

@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"tunic/core/detect/account"
+	"tunic/core/detect/address"
 	"tunic/core/detect/internal/ascii"
 	"tunic/core/detect/internal/scan"
 	"tunic/core/detect/number"
@@ -20,6 +21,7 @@ var triggers = sync.OnceValue(func() *scan.Triggers {
 	x.AddByte('@')
 	account.AddTriggers(x)
 	secret.AddTriggers(x)
+	x.Add(address.Labelled, address.Labels...)
 	return x
 })
 
@@ -75,6 +77,9 @@ func digits(s *scan.Scanner, i int) int {
 	if end-i >= 4 && end-i <= 8 && s.At(end) == ' ' {
 		secret.LeadingCode(s, i, end)
 	}
+	if s.At(end) == ':' && s.At(i-1) == ':' {
+		secret.PasswordFile(s, i, end)
+	}
 	return number.FromDigits(s, i, end)
 }
 
@@ -99,7 +104,7 @@ func sign(s *scan.Scanner, i int) int {
 // Only e-mail addresses, tokens and the like begin before their trigger.
 func reach(s *scan.Scanner, i int) int {
 	i = scan.RuneStart(s.Text, i)
-	start := min(account.LocalStart(s, i), s.RunBack(i, ascii.URLSafe, scan.MaxLocalPart), number.DialStart(s, i), secret.DataSourceStart(s, i))
+	start := min(account.LocalStart(s, i), s.RunBack(i, ascii.URLSafe, scan.MaxLocalPart), number.DialStart(s, i), secret.Reach(s, i))
 	if s.At(i-1) == ' ' {
 		start = min(start, account.LocalStart(s, i-1))
 	}

@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"tunic/core/detect/decode"
 	"tunic/core/detect/internal/ascii"
 	"tunic/core/detect/internal/scan"
 )
@@ -45,7 +46,7 @@ func termPasses(o Options) ([]scan.Pass, error) {
 		})
 	}
 	for i, value := range o.Never {
-		value = strings.TrimSpace(value)
+		value = strings.TrimSpace(plain(value))
 		if err := checkTerm(value); err != nil {
 			return nil, fmt.Errorf("never-hide value %d %w", i+1, err)
 		}
@@ -65,6 +66,9 @@ func termPasses(o Options) ([]scan.Pass, error) {
 	return []scan.Pass{scan.Func(t.scan)}, nil
 }
 
+// plain returns a term as the rules would see it in a text.
+func plain(term string) string { return new(decode.Decoder).Whole(term) }
+
 func checkTerm(term string) error {
 	switch {
 	case term == "":
@@ -78,7 +82,7 @@ func checkTerm(term string) error {
 }
 
 func (t *terms) add(term string, rule termRule) {
-	if term == "" {
+	if term = plain(term); term == "" {
 		return
 	}
 	node := 0

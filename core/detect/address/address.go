@@ -51,6 +51,8 @@ func skipPlain(text string, i int) int {
 			if ascii.OneOf(next, " ,-/") && end-i <= 6 || ascii.OneOf(text[i-1], "[;%") {
 				return i
 			}
+		case c&ascii.Upper != 0 && inner&ascii.Digit != 0 && end-i <= 4 && next == ' ': // half a postcode
+			return i
 		case !ascii.OneOf(next, " .,-/'") || inner&(ascii.Digit|ascii.Underscore) != 0:
 		case c&ascii.Upper != 0:
 			return i
@@ -79,7 +81,7 @@ func step(s *scan.Scanner, i int) int {
 	}
 	w := words.At(s, i)
 	if w.Casing == words.Identifier {
-		return w.End
+		return max(w.End, lonePostcode(s, i))
 	}
 	return max(w.End, fromWord(s, w))
 }

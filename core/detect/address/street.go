@@ -145,6 +145,9 @@ func houseNumberEnd(s *scan.Scanner, i int) int {
 // fromNumber finds the address that starts with a number at i, and returns its end or 0.
 func fromNumber(s *scan.Scanner, start int) int {
 	i := houseNumberEnd(s, start)
+	if floor := unitEnd(s, words.Word{Start: start, End: start}); i == 0 && floor > 0 { // 2nd Floor
+		return afterLeadingParts(s, start, floor)
+	}
 	if i == 0 || !ascii.OneOf(s.At(i), " ,") || ascii.OneOf(s.At(start-1), ".,:/-$") && s.Is(start-2, ascii.Digit) || ascii.OneOf(s.At(start-1), "$%") {
 		return 0
 	}
@@ -238,28 +241,33 @@ func fromWord(s *scan.Scanner, w words.Word) int {
 			return reportAddress(s, w.Start, numbered, "street")
 		}
 	}
-	if w.Casing == words.NoWord || !ascii.OneOf(s.At(w.End), " .,-") || w.Plays(words.Function) && !w.Plays(words.OpensAddress) {
+	if w.Casing == words.NoWord || !ascii.OneOf(s.At(w.End), " .,-") || w.Plays(words.Function) && !w.Plays(words.OpensAddress) && !s.Has(w.Start, "The ") {
 		return 0
 	}
 	if end := postBoxEnd(s, w); end > 0 {
 		return reportAddress(s, w.Start, end, "po-box")
 	}
-	if end := unitEnd(s, w); end > 0 {
-		house := s.SkipAny(end, ", ")                 // Flat 3, 27 Albion Road
+	if end := leadingPartEnd(s, w); end > 0 {
+		last := end
 		if strings.Contains(s.Text[w.End:end], "/") { // Unit 4/18 Wattle St
-			house = w.End + 1
+			last = w.End
 		}
-		if s.Is(house, ascii.Digit) {
-			if whole := fromNumber(s, house); whole > 0 {
-				s.Report(w.Start, whole, scan.Address, "street")
-				return whole
-			}
+		if whole := afterLeadingParts(s, w.Start, last); whole > 0 {
+			return whole
 		}
-		if s.SkipAny(w.Start, "apt", "apartment") > w.Start || w.Capital() && s.HasFold(w.Start, "suite") && end-w.End > 3 {
+		if w.Plays(words.Unit) && (s.SkipAny(w.Start, "apt", "apartment") > w.Start || w.Capital() && s.HasFold(w.Start, "suite") && end-w.End > 3) {
 			return reportAddress(s, w.Start, end, "unit")
 		}
 	}
-	if w.Casing == words.LowerCase && !w.Plays(words.StreetPrefix) && w.Kind != 0 || words.InCode(s, w.Start) {
+	if w.Plays(words.Function) && !w.Plays(words.OpensAddress) {
+		return 0
+	}
+	return fromStreetName(s, w)
+}
+
+// fromStreetName finds the address whose street's name starts with w, and returns its end or 0.
+func fromStreetName(s *scan.Scanner, w words.Word) int {
+	if w.Casing == words.NoWord || w.Casing == words.Identifier || w.Casing == words.LowerCase && !w.Plays(words.StreetPrefix) && w.Kind != 0 || words.InCode(s, w.Start) {
 		return 0
 	}
 	name := readStreetName(s, w, w.Start)
@@ -273,7 +281,7 @@ func fromWord(s *scan.Scanner, w words.Word) int {
 	case w.Casing == words.LowerCase:
 	case numbered > 0 && name.typedEnd == name.end && !name.vague && name.proper && s.At(name.end) == ' ':
 		return reportAddress(s, w.Start, numbered, "street")
-	case name.typedEnd > 0 && hasFirmTail(s, name.typedEnd) && !startsSentence(s, w, name) ||
+	case name.typedEnd > 0 && hasFirmTail(s, name.typedEnd) && (name.words == 2 || !startsSentence(s, w, name)) ||
 		name.typedEnd > 0 && name.words > 2 && s.Has(w.Start, "One ") && words.Before(s, name.typedEnd).Capital():
 		return reportAddress(s, w.Start, name.typedEnd, "street-context")
 	case numbered > 0 && s.At(name.end) == ' ' && (hasFirmTail(s, numbered) && !name.european && (name.proper || s.Is(numbered+2, ascii.Digit)) ||
@@ -292,9 +300,15 @@ func startsSentence(s *scan.Scanner, w words.Word, name streetName) bool {
 	return name.words > 1 && w.Is(lexicon.CommonWord) && !w.Plays(words.StreetPrefix) && !w.Is(words.CommonName)
 }
 
+// licenceAddresses head a great many source files: the Free Software Foundation's, and those of Java's owners.
+var licenceAddresses = []string{"51 franklin st", "59 temple place", "675 mass ave", "31 milk street, #", "500 oracle parkway", "4150 network circle"}
+
 // reportAddress reports the address whose first line runs from start to end, with its further parts.
 func reportAddress(s *scan.Scanner, start, end int, rule string) int {
 	end, _ = addressTail(s, end)
+	if s.SkipAny(start, licenceAddresses...) > start {
+		return end
+	}
 	s.Report(start, end, scan.Address, rule)
 	return end
 }

@@ -97,7 +97,7 @@ func partStart(s *scan.Scanner, i int) int {
 	for lines := 0; i < start+8; {
 		next := s.SkipAny(i, "\r\n", "\n", `\n`, "<br>")
 		if next > i {
-			if lines++; lines > 1 {
+			if lines++; lines > 2 || lines == 2 && !isLastPart(s, next) {
 				return start
 			}
 		} else if next = s.SkipAny(i, ",", " ", "> "); next == i {
@@ -148,6 +148,9 @@ var postcodeShapes = []string{
 
 // postcodeEnd returns the end of the postcode at i, or 0.
 func postcodeEnd(s *scan.Scanner, i int) int {
+	if isEircode(s, i) {
+		return i + len("D02 X285")
+	}
 shapes:
 	for _, shape := range postcodeShapes {
 		capital := ascii.Upper
@@ -164,4 +167,13 @@ shapes:
 		}
 	}
 	return 0
+}
+
+// isLastPart reports whether the line at i, after a blank one, is plainly a town or a postcode.
+func isLastPart(s *scan.Scanner, i int) bool {
+	if code := postcodeEnd(s, i); code > 0 {
+		return s.EndsLine(code) || words.Next(s, code).Is(lexicon.Place)
+	}
+	w := words.At(s, i)
+	return w.Capital() && w.Kind&(lexicon.Place|lexicon.Word|lexicon.CommonGiven) == lexicon.Place && (s.EndsLine(w.End) || s.At(w.End) == ',' || postcodeEnd(s, w.End+1) > 0)
 }

@@ -25,7 +25,7 @@ const (
 
 var cues = words.Table(map[cue]string{
 	fillerCue: "number numbers num no nr nbr is was the my your his her their our a of",
-	otherCue: `order invoice id ids uid version ver build release section sections sec rfc chapter clause table figure step
+	otherCue: `order invoice id ids uid version ver build release section sections sec rfc jls jvms chapter clause table figure step
 		ref reference serial sku isbn issn ean upc gtin imei tracking ticket case transaction txn timestamp time date ts seed
 		hash checksum crc oid npi mrn record account acct routing policy license licence part model item product pid port
 		size length bytes count total amount balance price offset zip code error commit kernel buffer run job ms ns

@@ -6,6 +6,7 @@ import (
 
 	"tunic/core/detect/internal/ascii"
 	"tunic/core/detect/internal/scan"
+	"tunic/core/detect/internal/words"
 )
 
 // maxIPv6 is the length of the longest address in hexadecimal groups.
@@ -17,13 +18,18 @@ var notPublic = []netip.Prefix{
 	netip.MustParsePrefix("198.18.0.0/15"), netip.MustParsePrefix("240.0.0.0/4"),
 }
 
+// resolvers are the public DNS servers that everybody uses.
+var resolvers = words.Set(`8.8.8.8 8.8.4.4 1.1.1.1 1.0.0.1 1.1.1.2 1.0.0.2 1.1.1.3 1.0.0.3 9.9.9.9 9.9.9.10 9.9.9.11 149.112.112.112
+	208.67.222.222 208.67.220.220 4.2.2.1 4.2.2.2 94.140.14.14 94.140.15.15 77.88.8.8 114.114.114.114 223.5.5.5 223.6.6.6 119.29.29.29
+	2001:4860:4860::8888 2001:4860:4860::8844 2606:4700:4700::1111 2606:4700:4700::1001 2620:fe::fe 2620:fe::9 2620:119:35::35 2620:119:53::53`)
+
 func isPublic(address netip.Addr) bool {
 	for _, prefix := range notPublic {
 		if prefix.Contains(address) {
 			return false
 		}
 	}
-	return address.IsGlobalUnicast() && !address.IsPrivate()
+	return address.IsGlobalUnicast() && !address.IsPrivate() && !resolvers[address.String()]
 }
 
 // findIPv4 reports whether n starts with the shape of an address, and finds it if it is a public one.

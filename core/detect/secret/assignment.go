@@ -31,7 +31,7 @@ func namedSecret(s *scan.Scanner, start, _ int) {
 		return
 	}
 	how, i := readLink(s, end)
-	if how == noLink {
+	if how == noLink && !ascii.OneOf(s.At(i), "\"'[<:+|)") {
 		return
 	}
 	start = s.RunBack(start, ascii.URLSafe, scan.MaxName)
@@ -47,6 +47,11 @@ func namedSecret(s *scan.Scanner, start, _ int) {
 	name := s.Text[start:end]
 	switch {
 	case kind == notSecret:
+	case s.Has(end, "</key>") || s.Is(end, ascii.Quote) && s.At(end+1) == '>':
+		elementPair(s, kind, name, end)
+	case how == noLink:
+	case s.Follows(s.RunBack(start, ascii.URLSafe|ascii.Dot, scan.MaxName), "${"):
+		variableDefault(s, kind, name, end)
 	case how == colonLink && strings.EqualFold(name, "pass") && isTestResult(s, start, i):
 	case how == looseLink && strings.EqualFold(name, "pass") && !s.Has(i, "is "):
 	case how == looseLink && takesBareValue(s, start, end, i):
@@ -57,6 +62,9 @@ func namedSecret(s *scan.Scanner, start, _ int) {
 		secretValue(s, kind, proseLink, name, i)
 	default:
 		secretValue(s, kind, how, name, i)
+	}
+	if kind >= tokenName && s.Done.Value <= start {
+		valueNearby(s, end)
 	}
 }
 
@@ -70,7 +78,7 @@ func isTestResult(s *scan.Scanner, start, i int) bool {
 // takesBareValue reports whether only a space parts the name from start to end from its value at i:
 // an option, a Dockerfile's ENV, or a line of redis.conf or .netrc.
 func takesBareValue(s *scan.Scanner, start, end, i int) bool {
-	return s.Text[start] == '-' && s.At(i) != '-' || s.Follows(start, "env ") && ascii.Only(s.Text[start:end], ascii.Upper|ascii.Underscore) ||
+	return s.Text[start] == '-' && s.At(i) != '-' || s.Follows(start, "env ", "setx ", "set -x ", "set -gx ", "set -ux ", "secret set ") && s.At(i) != '-' && ascii.Only(s.Text[start:end], ascii.Upper|ascii.Underscore) ||
 		s.Follows(end, "requirepass") && s.Is(end, ascii.Blank) || inNetrc(s, start)
 }
 
@@ -79,6 +87,8 @@ func inNetrc(s *scan.Scanner, i int) bool {
 	user := s.RunBack(s.RunBack(i, ascii.Space, 8), ascii.Alnum|ascii.Punctuation, scan.MaxName)
 	return s.Has(i, "password ") && s.Follows(user, "login ") && ascii.ContainsFold(s.Text[max(0, user-2*scan.MaxName):user], "machine ", "default")
 }
+
+var assignments = []string{":::=", "::=", ":=", "=>", "?=", "+=", "||=", "??=", "<<-", "<-"}
 
 // readLink reads what follows a name, and returns where the value would start.
 func readLink(s *scan.Scanner, end int) (link, int) {
@@ -100,15 +110,15 @@ func readLink(s *scan.Scanner, end int) (link, int) {
 		return argumentLink, after(s.SkipAny(j+2, "="))
 	case s.Has(j, "|| "), s.Has(j, "?? "):
 		return argumentLink, j + len("|| ")
-	case s.Has(j, ":="), s.Has(j, "=>"), s.Has(j, "?="), s.Has(j, "<-"):
-		return spacedLink, after(j + 2)
+	case s.SkipAny(j, assignments...) > j:
+		return spacedLink, after(s.SkipAny(j, assignments...))
 	case c == '=' && j == i && !s.Is(j+size, ascii.Blank):
 		return literalLink, j + size
 	case c == '=':
 		return spacedLink, after(j + size)
 	case c == ':' && s.At(j+size) != ':':
 		k := after(j + size)
-		if typed := s.SkipAny(k, "str = ", "string = ", "&str = "); typed > k {
+		if typed := s.SkipAny(k, "str = ", "string = ", "&str = ", "string? = ", "&'static str = ", "optional[str] = ", "final = ", "str | none = "); typed > k {
 			return spacedLink, typed
 		}
 		return colonLink, k
@@ -131,8 +141,10 @@ func readLink(s *scan.Scanner, end int) (link, int) {
 		return colonLink, after(s.Run(j+1, ascii.Letter|ascii.Blank, words.MaxLength/2) + len("):"))
 	case c == '(' && j == i:
 		return argumentLink, j + 1
-	case j > i && s.HasFold(j, "string = "):
-		return spacedLink, j + len("string = ")
+	case j > i && s.SkipAny(j, "string = ", "as string = ") > j:
+		return spacedLink, s.SkipAny(j, "string = ", "as string = ")
+	case c == '[' && s.Has(s.Run(j+1, ascii.Digit, 4), "] = "):
+		return spacedLink, s.Run(j+1, ascii.Digit, 4) + len("] = ")
 	case j > i || c == ',' && s.Follows(i, " keys", " tokens"):
 		return looseLink, j
 	}
@@ -142,9 +154,20 @@ func readLink(s *scan.Scanner, end int) (link, int) {
 // secretValue judges the value at i and reports whether it found a secret.
 func secretValue(s *scan.Scanner, kind secrecy, how link, name string, i int) bool {
 	if how == colonLink && s.At(i) != '-' && kind >= tokenName { // a value on the line below its name
-		if below := s.Run(s.SkipAny(i, "|", ">"), ascii.Space, 16); below > i && s.Is(s.SkipAny(i, "|", ">"), ascii.LineBreak) {
+		if mark := s.SkipAny(i, "|-", ">-", "|", ">"); s.Is(mark, ascii.LineBreak) {
+			below := s.Run(mark, ascii.Space, 32)
 			i, how = below, looseLink
 		}
+	}
+	if variable := s.SkipAny(i, "${", `"${`); variable > i {
+		return variableDefault(s, kind, name, s.Run(variable, ascii.WordByte|ascii.Dot, scan.MaxLocalPart))
+	}
+	if how == literalLink && s.At(i-1) == '>' { // an element's text may be on a line of its own
+		i = s.SkipAny(s.Run(i, ascii.Space, 64), "<![cdata[")
+		return elementText(s, kind, name, i)
+	}
+	if tag := s.Run(i+1, ascii.URLSafe, words.MaxLength); how == colonLink && s.At(i) == '&' && s.At(tag) == ' ' && s.Is(tag+1, ascii.Alnum|ascii.Quote) { // YAML's anchor
+		i = tag + 1
 	}
 	if inner := s.SkipAny(i, "string::from(", "[]byte(", "secretstr(", "some(", "new string(", "buffer.from("); s.Is(inner, ascii.Quote) {
 		i = inner
@@ -155,11 +178,6 @@ func secretValue(s *scan.Scanner, kind secrecy, how link, name string, i int) bo
 	}
 	if v.End-v.Start > scan.MaxName {
 		s.Done.Value = v.End
-	}
-	if how == literalLink && s.At(i-1) == '>' { // an element, if it closes; else a hint such as <password>
-		if v.End = s.Run(v.End, ascii.Dot, 8); !s.Has(v.End, "</") && !v.quoted {
-			return false
-		}
 	}
 	if strings.EqualFold(name, "cookie") || strings.EqualFold(name, "set-cookie") {
 		return findCookies(s, v.Start)
@@ -201,7 +219,7 @@ func findCookies(s *scan.Scanner, i int) (found bool) {
 // FromKey judges the whole text as the value of its JSON key.
 func FromKey(s *scan.Scanner) {
 	name := s.Key[max(0, len(s.Key)-2*scan.MaxName):]
-	kind := secrecyOf(name)
+	kind := secrecyOfKey(name)
 	if kind == notSecret {
 		return
 	}

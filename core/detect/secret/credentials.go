@@ -37,7 +37,7 @@ func urlCredentials(s *scan.Scanner, _, start int) {
 		s.Done.UserInfo = at + 1
 		if !isPlaceholder(s.Text[colon+1:at]) || s.Follows(at, ":secret") {
 			s.Report(colon+1, at, scan.Secret, "url-password")
-			s.Done.Value = at
+			s.Done.Value = max(s.Done.Value, at)
 		}
 	}
 	if len(user) >= 20 && isRandom(user) && !isPlaceholder(user) {
@@ -51,13 +51,13 @@ func DataSourcePassword(s *scan.Scanner, at int) {
 	if s.SkipAny(at, "@tcp(", "@unix(") == at {
 		return
 	}
-	if start := DataSourceStart(s, at); s.At(start-1) == ':' && !isPlaceholder(s.Text[start:at]) {
+	if start := passwordStart(s, at); s.At(start-1) == ':' && !isPlaceholder(s.Text[start:at]) {
 		s.Report(start, at, scan.Secret, "url-password")
 	}
 }
 
-// DataSourceStart moves back from i over the printable ASCII that follows a colon.
-func DataSourceStart(s *scan.Scanner, i int) int {
+// passwordStart moves back from i over the printable ASCII that follows a colon.
+func passwordStart(s *scan.Scanner, i int) int {
 	start := i
 	for start > i-scan.MaxLocalPart && s.Is(start-1, ascii.Alnum|ascii.Punctuation) && s.At(start-1) != ':' {
 		start--
@@ -121,5 +121,36 @@ func loginPair(s *scan.Scanner, _, end int) {
 			s.Report(start, i, scan.Secret, "argument")
 		}
 		i = s.SkipAny(i+1, ", ", ",")
+	}
+}
+
+func anyPort(s *scan.Scanner, start, end int) { PasswordFile(s, start+1, end-1) }
+
+// PasswordFile finds the password in a line of .pgpass, host:port:database:user:password, given its port.
+func PasswordFile(s *scan.Scanner, port, i int) {
+	if i-port > 5 || i-port < 4 && s.Text[port] != '*' {
+		return
+	}
+	for range 2 {
+		end := s.SkipAny(i+1, "*")
+		if s.Is(i+1, ascii.Letter|ascii.Underscore) {
+			end = s.Run(s.SkipAny(s.Run(i+1, ascii.URLSafe|ascii.Dot, scan.MaxLocalPart), "@"), ascii.URLSafe|ascii.Dot, scan.MaxLocalPart)
+		}
+		if end == i+1 || s.At(end) != ':' {
+			return
+		}
+		i = end
+	}
+	host := s.RunBack(s.SkipBack(port-1, "*"), ascii.URLSafe|ascii.Dot, scan.MaxDomain)
+	start, end := i+1, i+1
+	for end < start+scan.MaxToken && s.At(end) > ' ' && s.LineEnd(end) == end && (!s.Is(host-1, ascii.Quote) || s.At(end) != s.At(host-1)) {
+		end++
+	}
+	text, number := s.Text[start:end], s.Text[port:s.Run(port, ascii.Digit, 5)]
+	// grep's file:line:text has the same form, so an unusual port needs more of the rest.
+	usual := number == "" || strings.Contains(number, "543") || number == "6432"
+	if host < port-1 && !isPlaceholder(text) && (usual || isMixed(text) && !isCode(text) && s.EndsLine(end) && s.StartsLine(host) && !strings.Contains(text, ":")) {
+		s.Report(start, end, scan.Secret, "pgpass")
+		s.Done.UserInfo = end
 	}
 }

@@ -16,7 +16,7 @@ var sentenceWords = words.Set("the is be must your you not to a an for of or and
 
 func isSecret(s *scan.Scanner, kind secrecy, how link, name string, v value) bool {
 	text := s.Text[v.Start:v.End]
-	if isPlaceholder(text) || s.LabelEnd(v.Start) >= v.End || isPath(text) || isDottedNumber(text) {
+	if isPlaceholder(text) || s.LabelEnd(v.Start) >= v.End || isPath(text) || isDottedNumber(text) || isVariable(s, kind, v) {
 		return false
 	}
 	// Summer(2024) and Hello.World read as code, but stand where configuration has its values.

@@ -1,9 +1,11 @@
 package secret
 
 import (
+	"slices"
 	"strings"
 
 	"tunic/core/detect/internal/ascii"
+	"tunic/core/detect/internal/scan"
 	"tunic/core/detect/internal/words"
 )
 
@@ -34,7 +36,7 @@ var (
 	keyKinds = words.Set(`api access private secret auth app master license licence encryption signing account subscription
 		client consumer shared service admin activation product recovery application`)
 	openKinds = words.Set(`public pub publishable primary foreign sort partition cache idempotency row object host site page
-		next continuation sync max min total input output ssh gpg pgp dedup storage translation`)
+		next continuation sync max min total input output ssh gpg pgp dedup translation`)
 	// sameThing may follow a name and leave its meaning; aboutIt names a property of the secret.
 	sameThing = words.Set("value val str string text plain confirm confirmation again new old prod production dev test staging local base b data")
 	aboutIt   = words.Set(`id ids name names file path dir url uri type length len size count field label policy prefix header param env var ref
@@ -89,4 +91,18 @@ func qualified(kind secrecy, word, rest string) secrecy {
 		return tokenName
 	}
 	return kind
+}
+
+// secrecyOfKey judges the name of a JSON member or a column, which may be in another language.
+func secrecyOfKey(name string) secrecy {
+	name = name[max(0, len(name)-2*scan.MaxName):]
+	if kind := secrecyOf(name); kind != notSecret || len(name) < len("senha") {
+		return kind
+	}
+	if slices.ContainsFunc(foreignPasswordWords, func(word string) bool {
+		return len(name) >= len(word) && strings.EqualFold(name[len(name)-len(word):], word)
+	}) {
+		return passwordName
+	}
+	return notSecret
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"tunic/core/detect/internal/ascii"
+	"tunic/core/detect/internal/lexicon"
 	"tunic/core/detect/internal/scan"
 	"tunic/core/detect/internal/words"
 )
@@ -121,4 +122,46 @@ func foreignSecret(s *scan.Scanner, start, end int) {
 		s.Report(v.Start, v.End, scan.Secret, "prose")
 		s.Done.Value, s.Done.Number, s.Done.UserInfo = v.End, v.End, v.End
 	}
+}
+
+// passwordFirst finds the value in "use Quartz-77 as the password", given the word after it.
+func passwordFirst(s *scan.Scanner, end, i int) {
+	start := valueStart(s, end)
+	for start < end && ascii.OneOf(s.Text[start], "\"'`(") {
+		start++
+	}
+	quoted := s.Is(start-1, ascii.Quote) && s.At(end-1) == s.At(start-1) && end > start
+	if quoted {
+		end--
+	}
+	text := s.Text[start:end]
+	if len(text) < 6 || !isMixed(text) && !quoted && !ascii.Only(text, ascii.Digit) || isPlaceholder(text) || isCode(text) || s.LabelEnd(start) > start || strings.ContainsAny(text, "=,") {
+		return
+	}
+	if s.Follows(i, "(p") {
+		i--
+	}
+	owned := s.At(i-1) == '(' || s.Follows(i, " as ")
+	for range 4 {
+		next := s.Run(i, ascii.Letter|ascii.Dash, words.MaxLength)
+		word := s.Text[i:next]
+		if kind := secrecyOf(word); owned && (kind == passwordName && len(word) > len("pass") || strings.EqualFold(word, "pin") || kind != notSecret && len(text) >= 16 && isRandom(text)) {
+			following := s.Run(next+1, ascii.Letter, words.MaxLength)
+			if s.At(next) != ' ' || words.Roles().Of(lexicon.KeyOf(s.Text[min(next+1, following, len(s.Text)):min(following, len(s.Text))]))&words.Function != 0 || !s.Is(next+1, ascii.Letter) {
+				s.Report(start, end, scan.Secret, "prose")
+			}
+			return
+		}
+		if owned = owned || words.LookUp(owners, word); !owned || s.At(next) != ' ' || next == i {
+			return
+		}
+		i = next + 1
+	}
+}
+
+var owners = words.Set("the my your his her our their")
+
+// valueStart moves back from i over printable ASCII that no rule has taken.
+func valueStart(s *scan.Scanner, i int) int {
+	return max(s.RunBack(i, ascii.Alnum|ascii.Punctuation|ascii.Quote, scan.MaxLocalPart), min(i, s.Done.Value))
 }

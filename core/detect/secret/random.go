@@ -1,12 +1,20 @@
 package secret
 
-import "tunic/core/detect/internal/ascii"
+import (
+	"tunic/core/detect/internal/ascii"
+	"tunic/core/detect/internal/lexicon"
+	"tunic/core/detect/internal/scan"
+	"tunic/core/detect/internal/words"
+)
 
 // isRandom reports whether text looks generated rather than written.
 func isRandom(text string) bool {
 	c := ascii.ClassesOf(text)
 	if c&ascii.Letter == 0 || c&(ascii.Space|ascii.High) != 0 {
 		return false
+	}
+	if len(text) >= 16 && (c&ascii.Letter == ascii.Letter || digitRuns(text) >= 2) && longestRun(text) >= 16 && !readsAsWords(text) {
+		return true
 	}
 	if c&ascii.Digit == 0 {
 		return len(text) >= 12 && wordShare(text) < 0.4 && longestRun(text) >= 10
@@ -68,4 +76,35 @@ func longestRun(text string) (longest int) {
 		longest = max(longest, n)
 	}
 	return longest
+}
+
+// readsAsWords reports whether text is a name in code: most of its letters make words that the lexicon knows.
+// Unlike wordShare it is seldom fooled by random letters that happen to be pronounceable.
+func readsAsWords(text string) bool {
+	inWords, total, pieces := 0, 0, 0
+	for rest := text[:min(len(text), scan.MaxToken)]; ; pieces++ {
+		var word string
+		if rest, word = words.Pop(rest); word == "" {
+			break
+		}
+		kind := lexicon.KeyOf(word).Kind()
+		if len(word) >= 7 && kind&(lexicon.Word|lexicon.RareWord) != 0 || word == "Hmac" {
+			return true
+		}
+		if total += len(word); len(word) >= 4 && kind&(lexicon.Word|lexicon.Product) != 0 || len(word) == 3 && kind&lexicon.CommonWord != 0 {
+			inWords += len(word)
+		}
+	}
+	// Random letters change case every two or three, while a name of abbreviations does so less often.
+	return inWords*2 > total || total >= 16 && pieces*5 <= total && ascii.ClassesOf(text)&ascii.Letter == ascii.Letter && wordShare(text) > 0.7
+}
+
+// digitRuns counts the runs of digits in text.
+func digitRuns(text string) (n int) {
+	for i := range len(text) {
+		if ascii.Classes[text[i]]&ascii.Digit != 0 && (i == 0 || ascii.Classes[text[i-1]]&ascii.Digit == 0) {
+			n++
+		}
+	}
+	return n
 }

@@ -26,6 +26,14 @@ func AddTriggers(x *scan.Triggers) {
 	x.Add(shortCode, codeWords...)
 	x.Add(seedPhrase, "phrase", "mnemonic")
 	x.Add(namedSecret, secretWords...)
+	x.Add(manifestKind, "kind:", `kind"`, `kind\"`, "kind'")
+	x.Add(manifestData, "data:", `data":`, `data\":`, `data" :`, "data':")
+	x.Add(pairedValue, "value")
+	x.Add(generatedPassword, "random_password", "random_string")
+	x.Add(generatedResult, "result")
+	x.Add(passwordFirst, " as ", " is ", " for ", " (p")
+	x.Add(clientSecret, "7q~", "8q~", "9q~")
+	x.Add(anyPort, ":*:")
 	x.Add(foreignSecret, foreignPasswordWords...)
 }
 
@@ -38,4 +46,12 @@ func PublicPrefix(key string) int {
 		}
 	}
 	return longest
+}
+
+// Reach returns the earliest start of a secret whose trigger is at or after i.
+func Reach(s *scan.Scanner, i int) int { return min(passwordStart(s, i), valueStart(s, i)) }
+
+// IsName reports whether a column or a JSON member of this name holds secrets.
+func IsName(name string) bool {
+	return secrecyOfKey(name) >= tokenName || secrecyOfKey(name) == maybeSecret && ascii.ContainsFold(name, "key", "hash")
 }

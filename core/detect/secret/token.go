@@ -32,14 +32,6 @@ func ShapedToken(s *scan.Scanner, i int) {
 		if stop := s.Run(end+1, ascii.URLSafe, 40); stop-end > 33 {
 			end, rule = stop, "telegram"
 		}
-	case next == '~' && len(token) == 5 && strings.HasSuffix(token, "Q"):
-		stop := end
-		for stop < end+36 && (s.Is(stop, ascii.URLSafe|ascii.Dot) || s.At(stop) == '~') {
-			stop++
-		}
-		if stop-end >= 32 {
-			end, rule = stop, "azure"
-		}
 	case next == '.' && s.Has(end, ".atlasv1."):
 		end, rule = s.Run(end+len(".atlasv1."), ascii.URLSafe, scan.MaxToken), "terraform"
 	case next == '!' && strings.HasPrefix(token, "00D") && len(token) == 15:
@@ -68,12 +60,41 @@ func ShapedToken(s *scan.Scanner, i int) {
 	}
 }
 
-// isPrefixedKey knows the form that most new keys take: a short name, an underscore and much randomness.
+// keyPrefixes say that even hexadecimal digits after them are a key.
+var keyPrefixes = words.Set("key apikey secret token tok pat sk")
+
+// isPrefixedKey knows the form that most new keys take: a short name or two, and much randomness.
 func isPrefixedKey(token string) bool {
-	prefix, body, _ := strings.Cut(token, "_")
-	return len(prefix) >= 2 && len(prefix) <= 8 && ascii.Only(prefix, ascii.Lower) && !objectPrefixes[prefix] && !ascii.ContainsFold(body, "example") &&
-		longestRun(body) >= 32 &&
-		ascii.ClassesOf(body)&ascii.Alnum == ascii.Alnum && wordShare(body) < 0.35
+	const minBody = 24
+	i := strings.IndexAny(token, "_-")
+	if i < 2 || i > 10 || !ascii.Only(token[:i], ascii.Lower|ascii.Digit) || ascii.Classes[token[0]]&ascii.Lower == 0 {
+		return false
+	}
+	prefix, body := token[:i], token[i+1:]
+	named := false
+	for part := range strings.FieldsFuncSeq(token[:min(len(token), minBody)], func(r rune) bool { return r == '_' || r == '-' }) {
+		named = named || keyPrefixes[part]
+	}
+	switch run := longestRun(body); {
+	case objectPrefixes[prefix] || strings.HasPrefix(prefix, "sha") || ascii.ContainsFold(body, "example") || run < minBody || strings.Contains(token, "__") && strings.Count(token, "_") > 4 || readsAsWords(body):
+		return false
+	case named:
+		return run >= 32 || ascii.ClassesOf(body)&ascii.Alnum == ascii.Alnum
+	default:
+		return token[i] == '_' && len(prefix) <= 8 && ascii.Only(prefix, ascii.Lower) && run >= 32 && ascii.ClassesOf(body)&ascii.Alnum == ascii.Alnum && isRandom(body)
+	}
+}
+
+// clientSecret finds a client secret of Microsoft Entra, given the "8Q~" after its first three characters.
+func clientSecret(s *scan.Scanner, mark, i int) {
+	inKey := func(i int) bool { return s.Is(i, ascii.URLSafe|ascii.Dot) || s.At(i) == '~' }
+	start, end := mark-3, i
+	for end < i+34 && inKey(end) {
+		end++
+	}
+	if s.Text[mark+1] == 'Q' && end-i >= 31 && inKey(start) && inKey(start+1) && inKey(start+2) {
+		s.Report(start, end, scan.Secret, "azure")
+	}
 }
 
 // webToken finds a JSON Web Token: a header and two more parts, or four when encrypted.

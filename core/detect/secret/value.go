@@ -91,7 +91,7 @@ func bareEnd(s *scan.Scanner, start int) int {
 var emptyWords = words.Set(`null nil none undefined true false yes no on off empty string str text bool boolean int integer
 	number bytes object any optional required varchar char value hidden masked unknown unset default n/a na todo tbd
 	password passwd pass pwd pw passphrase secret token key apikey api_key api-key auto env prompt ask self this same
-	option options flag argument parameter switch and include omit same-origin await new lambda function func not`)
+	option options flag argument parameter switch and include omit same-origin await yield* utf-8 utf8 sha-256 sha256 base64 new lambda function func not`)
 
 // isPlaceholder reports whether text stands in for a secret: a variable, a template, a mask or a hint.
 func isPlaceholder(text string) bool {

@@ -1,13 +1,12 @@
 package secret
 
 import (
-	"strings"
+	"fmt"
+	"math/rand/v2"
 	"testing"
 
 	"tunic/core/detect/internal/scan"
 )
-
-const noise = "q7Zr2LmX9vTb4KcW8nYd3HsF6gJp1RwE5uAx"
 
 func find(x *scan.Triggers, text string) []scan.Finding {
 	s := &scan.Scanner{Settings: &scan.Settings{Rank: func(scan.Category) int { return 0 }}, Text: text, Final: true}
@@ -18,20 +17,56 @@ func find(x *scan.Triggers, text string) []scan.Finding {
 	return found
 }
 
-func TestEachVendorPrefixFindsAKey(t *testing.T) {
-	x := new(scan.Triggers)
+const alphanumerics = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789"
+
+func randomText(random *rand.Rand, alphabet string, length int) string {
+	text := make([]byte, length)
+	for i := range text {
+		text[i] = alphabet[random.IntN(len(alphabet))]
+	}
+	return string(text)
+}
+
+func randomBody(random *rand.Rand, v vendor) string {
+	const capitals, hex = "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567", "0123456789abcdef"
+	switch {
+	case v.rule == "aws" && v.exact, v.prefix == "A3-":
+		return randomText(random, capitals, v.length)
+	case v.rule == "airtable":
+		return randomText(random, alphanumerics, 14) + "." + randomText(random, hex, 64)
+	case v.rule == "zoho":
+		return randomText(random, hex, 32) + "." + randomText(random, hex, 32)
+	case v.prefix == "hf_":
+		return randomText(random, alphanumerics[:52], 34)
+	}
+	return randomText(random, alphanumerics, v.length)
+}
+
+func TestEachFormatIsFoundWithRandomValues(t *testing.T) {
+	const tries = 200
+	x, random := new(scan.Triggers), rand.New(rand.NewPCG(5, 6))
 	AddTriggers(x)
-	for _, v := range vendors() {
-		body := strings.Repeat(noise, 4)[:v.length]
-		switch v.rule {
-		case "aws":
-			body = strings.ToUpper(body)
-		case "airtable":
-			body = noise[:14] + "." + strings.Repeat("9f", 32)
+	check := func(name string, key func() string) {
+		missed := 0
+		for range tries {
+			text := "x " + key() + " y"
+			if found := find(x, text); len(found) != 1 || found[0].End != len(text)-len(" y") {
+				missed++
+			}
 		}
-		text := "x " + v.prefix + body + " y"
-		if found := find(x, text); v.length == 0 || len(found) != 1 || found[0].End != len(text)-2 {
-			t.Errorf("%s %s: %v", v.rule, v.prefix, found)
+		if missed > 0 {
+			t.Errorf("%s: %d of %d are missed", name, missed, tries)
+		}
+	}
+	for _, v := range vendors() {
+		check(v.prefix, func() string { return v.prefix + randomBody(random, v) })
+	}
+	check("client secret", func() string {
+		return randomText(random, alphanumerics+"_~.-", 3) + "8Q~" + randomText(random, alphanumerics+"_~.-", 34)
+	})
+	for _, alphabet := range []string{alphanumerics, alphanumerics[:52], alphanumerics[26:], alphanumerics + "+/", "0123456789abcdef"} {
+		for _, form := range []string{"API_TOKEN=%s", "apiKey: %s", "secret = %s", "AccountKey=%s==", "Bearer %s"} {
+			check(form+" of "+alphabet, func() string { return fmt.Sprintf(form, randomText(random, alphabet, 32)) })
 		}
 	}
 }

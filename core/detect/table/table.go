@@ -1,212 +1,80 @@
-// Package table reads the cells of a table under the names of their columns.
+// Package table reads the cells of a table under the names of their columns: delimited
+// and aligned text, SQL statements and HTML.
 package table
 
 import (
-	"math"
 	"strings"
-	"sync"
 
 	"tunic/core/detect/internal/ascii"
 	"tunic/core/detect/internal/scan"
+	"tunic/core/detect/internal/words"
+	"tunic/core/detect/number"
 )
 
-// columnWords end the names of the columns whose cells need their name as context.
-var columnWords = []string{"password", "passwd", "pwd", "secret", "token", "api_key", "phone", "mobile", "ssn", "card", "name"}
-
-// column follows one column of a CSV, TSV or Markdown table down its rows.
-type column struct {
-	name        string
-	delimiter   byte
-	index, last int // this column's number, and the last column's
-	rows, until int // where its rows start, and where those of the next table do
-
-	at, field int // how far the table has been read, and which column is there
-	quoted    bool
-	inCell    bool // at is past the start of its cell
-}
-
-// tableHeader starts to follow a column if the word from start to end is in a header line.
-func (p *pass) tableHeader(s *scan.Scanner, start, end int) {
-	end = s.SkipAny(end, "_number", " number", "number", " key", "_key")
-	after := s.Run(s.SkipAny(end, `"`), ascii.Blank, 16)
-	if s.At(end) != '\t' && !ascii.OneOf(s.At(after), ",;|\t") && s.LineEnd(after) == after {
-		return
-	}
-	const headerByte = ascii.WordByte | ascii.Dash | ascii.Blank | ascii.High
-	inHeader := func(i int) bool { return s.Is(i, headerByte) || ascii.OneOf(s.At(i), `,;|"#`) }
-	from, to := start, end
-	for ; !s.StartsLine(from); from-- {
-		if !inHeader(from-1) || start-from > scan.MaxHeader {
-			return
-		}
-	}
-	if s.Is(from, ascii.Blank) && s.AfterLineNumber(from) == from { // indented, as arguments in code are
-		return
-	}
-	for spaces := 0; s.LineEnd(to) == to; to++ {
-		if ascii.OneOf(s.At(to), ",;|\t") && s.At(to+1) != ' ' || s.At(to) == '|' {
-			spaces = 0
-		} else if s.At(to) == ' ' && s.Is(to+1, ascii.Letter) {
-			spaces++
-		}
-		if !inHeader(to) || to-end > scan.MaxHeader || spaces > 3 { // with more spaces it is prose
-			return
-		}
-	}
-	lineStart := from
-	from = min(s.AfterLineNumber(from), start)
-	line := s.Text[from:to]
-	i := strings.IndexAny(line, ",;|\t")
-	if i < 0 || ascii.OneOf(line[len(line)-1], ",;") || line[i] != '|' && strings.Contains(line, ", ") {
-		return
-	}
-	c := column{delimiter: line[i], last: strings.Count(line, line[i:i+1]), index: strings.Count(s.Text[from:start], line[i:i+1]), at: s.LineEnd(to)}
-	c.name = strings.Clone(strings.Trim(s.Text[from+strings.LastIndexByte(s.Text[from:start], c.delimiter)+1:end], `" `))
-	c.rows, c.until = c.at, math.MaxInt
-	if !isRow(s, lineStart, c) && !s.Waiting() {
-		p.columns = append(p.columns, c)
-	}
-}
-
-// isRow reports whether the line at i has no more cells than the line before it, and so is no header.
-func isRow(s *scan.Scanner, i int, c column) bool {
-	cells := 0
-	for start := i - 1; start >= 0 && i-start < scan.MaxHeader; start-- {
-		if s.Text[start] == c.delimiter && (c.delimiter != ',' || s.Text[start+1] != ' ') { // not a comma of prose
-			cells++
-		}
-		if s.StartsLine(start) {
-			return cells >= c.last
-		}
-	}
-	return cells > 0 && i > 0
-}
-
-// CellReader finds the values in a cell's text, given its column's name.
+// A CellReader finds the values in a cell's text, given its column's name.
 type CellReader func(name, text string) []scan.Finding
 
-type pass struct {
-	readCell    CellReader
-	columns     []column
-	headersRead int // every header before this is in columns
+// Passes returns a pass for each form of table.
+func Passes(read CellReader) []scan.Pass {
+	return []scan.Pass{&textPass{read: read}, &sqlPass{read: read}, &htmlPass{read: read}}
 }
 
-// NewPass returns the pass for tables.
-func NewPass(readCell CellReader) scan.Pass { return &pass{readCell: readCell} }
+const (
+	// maxColumns bounds the columns that are followed.
+	maxColumns = 4096
+	// maxCell is the longest cell that is read under its column's name. Longer ones are only running text.
+	maxCell = 1 << 10
+)
 
-func (p *pass) Reset() { p.columns = nil }
-
-func (p *pass) Shift(n int) {
-	for i := range p.columns {
-		p.columns[i].at -= n
-		p.columns[i].rows -= n
-		p.columns[i].until -= n
-	}
-}
-
-var headerFilter = sync.OnceValue(func() *scan.Filter {
-	f := new(scan.Filter)
-	for _, word := range columnWords {
-		f.AddWord(word)
-	}
-	return f
-})
-
-func (p *pass) Scan(s *scan.Scanner, from int) (resume, hold int) {
-	f := headerFilter()
-	i := f.Next(s.Text, from)
-	for ; i+2 < len(s.Text); i = f.Next(s.Text, i+1) {
-		before := s.Checkpoint()
-		if end := s.SkipAny(i, columnWords...); end > i {
-			p.tableHeader(s, i, end)
-		}
-		if s.Rollback(before) {
-			break
-		}
-	}
-	p.headersRead = i
-	return i, min(i, p.readColumns(s))
-}
-
-// readColumns reads the cells under the headers so far, and returns the first position that is still open.
-func (p *pass) readColumns(s *scan.Scanner) (hold int) {
-	hold = len(s.Text)
-	for i := len(p.columns) - 2; i >= 0; i-- { // each header ends the table before it, so no row is read for two
-		c, next := &p.columns[i], p.columns[i+1]
-		if c.rows == next.rows {
-			c.until = min(c.until, next.until)
-		} else {
-			c.until = min(c.until, next.rows)
-		}
-	}
-	open := p.columns[:0]
-	for _, c := range p.columns {
-		if p.readColumn(s, &c) && !s.Final {
-			open, hold = append(open, c), min(hold, c.at)
-		}
-	}
-	p.columns = open
-	return hold
-}
-
-// readColumn reads as far as the text allows, and reports whether the table may go on.
-func (p *pass) readColumn(s *scan.Scanner, c *column) bool {
-	for c.at < len(s.Text) && (s.Final || c.at <= p.headersRead) {
-		if c.at >= c.until {
-			return false
-		}
-		before, was := s.Checkpoint(), *c
-		goesOn := p.stepColumn(s, c)
-		if s.Rollback(before) {
-			*c = was
-			break
-		}
-		if !goesOn {
-			return false
-		}
-	}
-	return true
-}
-
-func (p *pass) stepColumn(s *scan.Scanner, c *column) (goesOn bool) {
-	if !c.inCell {
-		if c.field == 0 && c.delimiter != '\t' {
-			c.at = s.AfterLineNumber(c.at)
-		}
-		if c.inCell = true; c.field == c.index {
-			p.cell(s, c)
-		}
-		return true
-	}
-	switch b := s.At(c.at); {
-	case s.LineEnd(c.at) > c.at:
-		goesOn = c.field == c.last
-		c.at, c.field, c.inCell, c.quoted = s.LineEnd(c.at), 0, false, false
-		return goesOn
-	case b == '"' && c.delimiter != '|':
-		c.quoted = !c.quoted
-	case b == c.delimiter && !c.quoted:
-		c.field, c.inCell = c.field+1, false
-	}
-	c.at++
-	return c.field <= c.last
-}
-
-// cell scans the cell at c.at as if it stood in JSON under its column's name.
-func (p *pass) cell(s *scan.Scanner, c *column) {
-	start := s.SkipAny(s.SkipAny(c.at, " "), `"`)
-	quoted := s.At(start-1) == '"'
-	end, spaced := start, false
-	for ; !s.Ended(end) && s.LineEnd(end) == end && s.At(end) != '"' && (quoted || s.At(end) != c.delimiter); end++ {
-		if spaced = spaced || s.Is(end, ascii.Blank|ascii.High); end-start > scan.MaxToken || spaced && end-start > scan.MaxPhrase {
-			return
-		}
-	}
-	text := strings.TrimRight(s.Text[start:end], " ")
-	if !quoted && (s.At(end) == c.delimiter) != (c.index < c.last) {
+// cell finds the values in the cell from start to end.
+func (read CellReader) cell(s *scan.Scanner, c column, start, end int) {
+	if !c.tells() || end-start > maxCell {
 		return
 	}
-	for _, f := range p.readCell(c.name, text) {
+	start, end = trimCell(s.Text, start, end)
+	text := s.Text[start:end]
+	if whole, ok := strings.CutSuffix(text, ".0"); ok && c.kind == numberColumn && ascii.Only(whole, ascii.Digit) {
+		text = whole // a number that has been through a float
+	}
+	if text == "" || words.LookUp(emptyCells, text) || c.unsure && c.kind == secretColumn && !looksChosen(text) {
+		return
+	}
+	if category := c.categoryOf(text); category != "" {
+		s.Report(start, start+len(text), category, "column")
+		return
+	}
+	found := read(c.name, text)
+	for _, f := range found {
 		s.Report(start+f.Start, start+f.End, f.Category, f.Rule)
 	}
+	if c.kind == numberColumn && len(found) == 0 && number.Fits(c.category, text) {
+		s.Report(start, start+len(text), c.category, "column")
+	}
+}
+
+// looksChosen reports whether text can be a password even where the table may be code or prose.
+func looksChosen(text string) bool {
+	return ascii.ClassesOf(text)&ascii.Digit != 0 && !strings.ContainsAny(text, " ([=,:")
+}
+
+var emptyCells = words.Set(`null nil none nan nat n/a na <na> \n unknown true false yes no tbd total anonymous`)
+
+// trimCell leaves out the spaces and quotes around a cell's text.
+func trimCell(text string, start, end int) (int, int) {
+	for start < end && ascii.Classes[text[start]]&ascii.Space != 0 {
+		start++
+	}
+	for start < end && ascii.Classes[text[end-1]]&ascii.Space != 0 {
+		end--
+	}
+	for _, pair := range [][2]string{{`"`, `"`}, {`\"`, `\"`}, {`="`, `"`}, {"'", "'"}, {"`", "`"}} {
+		if cell := text[start:end]; len(cell) >= len(pair[0])+len(pair[1]) && strings.HasPrefix(cell, pair[0]) && strings.HasSuffix(cell, pair[1]) {
+			return start + len(pair[0]), end - len(pair[1])
+		}
+	}
+	// The table may itself stand in a string, whose end then follows the last cell.
+	if i := strings.IndexByte(text[start:end], '"'); i > 0 && strings.Trim(text[start+i:end], `"),;]}`) == "" {
+		end = start + i
+	}
+	return start, end
 }

@@ -36,11 +36,17 @@ type Scanner struct {
 }
 
 // Progress says how far each kind of structured rule has read, so that none reads a value twice.
-type Progress struct{ Number, Token, Shape, Value, Block, UserInfo, Command int }
+type Progress struct {
+	Number, Token, Shape, Value, Block, UserInfo, Command, Manifest int
+
+	// How far a Kubernetes Secret and a Terraform password that have begun may reach.
+	SecretManifest, Generated int
+}
 
 // Shift follows the loss of the first n bytes of text.
 func (s *Scanner) Shift(n int) {
-	for _, position := range []*int{&s.Done.Number, &s.Done.Token, &s.Done.Shape, &s.Done.Value, &s.Done.Block, &s.Done.UserInfo, &s.Done.Command} {
+	d := &s.Done
+	for _, position := range []*int{&d.Number, &d.Token, &d.Shape, &d.Value, &d.Block, &d.UserInfo, &d.Command, &d.Manifest, &d.SecretManifest, &d.Generated} {
 		*position -= n
 	}
 	s.exemptUntil -= n
@@ -199,4 +205,25 @@ func (s *Scanner) RuneBefore(i int) (r rune, size int) {
 		return 0, 0
 	}
 	return utf8.DecodeLastRuneInString(s.Text[:i])
+}
+
+// NextRun returns the first place at or after i from which size bytes of class c follow,
+// or from which they reach the end of a text that may go on.
+func (s *Scanner) NextRun(i int, c ascii.Class, size int) int {
+	// Reading each window from its end passes over most bytes unread.
+	for known := i; ; {
+		end := min(i+size, len(s.Text))
+		k := end
+		for k > known && ascii.Classes[s.Text[k-1]]&c != 0 {
+			k--
+		}
+		switch {
+		case k > known:
+			i, known = k, end
+		case end-i < size && s.Final:
+			return len(s.Text)
+		default:
+			return i
+		}
+	}
 }

@@ -1,0 +1,222 @@
+package number
+
+import (
+	"strings"
+
+	"tunic/core/detect/internal/ascii"
+	"tunic/core/detect/internal/lexicon"
+	"tunic/core/detect/internal/scan"
+	"tunic/core/detect/internal/words"
+)
+
+const (
+	// maxIdentifier is the length of the longest labelled value: a UUID, or a Monero address.
+	maxIdentifier = 106
+	// maxLead is the most bytes of a value that stand before its first digit.
+	maxLead = 40
+)
+
+// pass finds the numbers, dates and device identifiers that a label or a shape gives away.
+// It starts at a value's first digit, since most text has far fewer digits than words.
+type pass struct {
+	last scan.Finding // the latest labelled value, which a list may go on from
+}
+
+// NewPass returns the pass for identifiers and dates.
+func NewPass() scan.Pass { return new(pass) }
+
+func (p *pass) Reset() { p.last = scan.Finding{} }
+
+func (p *pass) Shift(n int) { p.last.Start, p.last.End = p.last.Start-n, p.last.End-n }
+
+func (p *pass) Scan(s *scan.Scanner, i int) (resume, hold int) {
+	for {
+		for text := s.Text; i < len(text) && text[i]-'0' > 9; {
+			i++
+		}
+		if i >= len(s.Text) {
+			break
+		}
+		before, last := s.Checkpoint(), p.last
+		next := p.step(s, i)
+		if s.Rollback(before) {
+			p.last = last
+			break
+		}
+		i = next
+	}
+	if s.Final {
+		return i, i
+	}
+	word := s.RunBack(i, ascii.Alnum|ascii.Dash|ascii.Dot, maxLead)
+	return i, min(tokenStart(s, i), macStart(s, i), prefixStart(s, tokenStart(s, i)), monthStart(s, i), s.RunBack(word, ascii.High|ascii.Letter, maxMonth))
+}
+
+// step runs the rules for the token that holds the digit at i, and returns where to go on.
+func (p *pass) step(s *scan.Scanner, i int) int {
+	if s.AfterEscape(i+1) || s.At(i-1) == '%' && s.Is(i+1, ascii.Hex) {
+		return i + 1
+	}
+	start, end := tokenStart(s, i), tokenEnd(s, i)
+	if s.Is(start-1, ascii.Alnum) && !s.AfterEscape(start) || s.Is(end, ascii.Alnum) || s.Has(start-1, `\u`) {
+		return end
+	}
+	if hexadecimal := s.Has(start, "0x"); hexadecimal && end-start != len("0x")+40 || end-start < 3 && !ascii.OneOf(s.At(end), " .:,") && !s.Is(end, ascii.High) {
+		return end
+	}
+	if next := max(findMAC(s, i), findWallet(s, start, end)); next > 0 {
+		return next
+	}
+	if next := findDate(s, start, i); next > 0 {
+		return next
+	}
+	if next := p.labelled(s, start, end); next > 0 {
+		return next
+	}
+	return max(end, findNational(s, start, end))
+}
+
+// tokenStart moves back from i over letters, and the signs between them.
+func tokenStart(s *scan.Scanner, i int) int {
+	for stop := i - maxLead; i > stop; i-- {
+		joined := ascii.OneOf(s.At(i-1), "-/") && s.Is(i-2, ascii.Upper)
+		if !joined && (!s.Is(i-1, ascii.Letter) && (!s.Is(i-1, ascii.Digit) || s.Is(i, ascii.Digit)) || s.AfterEscape(i)) {
+			break
+		}
+	}
+	return i
+}
+
+// tokenEnd returns the end of the letters and digits at i, with single dashes, slashes and dots between them.
+func tokenEnd(s *scan.Scanner, i int) int {
+	limit := i + maxIdentifier
+	for i = s.Run(i, ascii.Alnum, maxIdentifier); i < limit && ascii.OneOf(s.At(i), "-/.") && s.Is(i+1, ascii.Alnum); {
+		end := s.Run(i+1, ascii.Alnum, limit-i)
+		if part := s.Text[i+1 : end]; ascii.ClassesOf(part)&(ascii.Digit|ascii.Lower) == ascii.Lower && !ascii.Only(part, ascii.Hex) && (s.Text[i] != '-' || len(part) > 3) {
+			break // a word, or a file's type
+		}
+		i = end
+	}
+	return i
+}
+
+// groupsEnd takes in the further groups of a value that is printed with spaces.
+func groupsEnd(s *scan.Scanner, start, end int) int {
+	const maxGroup, maxPrinted = 8, 34
+	for size := end - start; size <= maxGroup && end-start < maxPrinted && s.At(end) == ' ' && s.Is(end+1, ascii.Upper|ascii.Digit); {
+		next := tokenEnd(s, end+1)
+		group := s.Text[end+1 : next]
+		hasDigit := ascii.ClassesOf(group)&ascii.Digit != 0
+		if !ascii.Only(group, ascii.Upper|ascii.Digit|ascii.Dash) || size > 6 && (len(group) < 5 || !hasDigit) && len(group) > 1 || IsDate(group) || s.At(next) == ':' || s.At(next) == '\'' ||
+			!hasDigit && (len(group) > 2 || s.At(next) == ' ' && ascii.OneOf(group[0], "AI") && size != 2 && s.Is(next+1, ascii.Lower)) {
+			break
+		}
+		end, size = next, len(group)
+	}
+	return end
+}
+
+// prefixStart moves back from a value over a short group of capitals, as in "NR 73 18 46 B".
+func prefixStart(s *scan.Scanner, i int) int {
+	start := s.RunBack(i-1, ascii.Upper, 3)
+	if s.At(i-1) != ' ' || start == i-1 || !s.StartsWord(start) {
+		return i
+	}
+	return start
+}
+
+var notPrefixes = words.Set("id no is of on a i")
+
+// labelled finds the value that starts with the token from start to end, if a label stands before it.
+func (p *pass) labelled(s *scan.Scanner, start, end int) int {
+	if first := s.Run(start, ascii.Upper, 4); first-start > 1 && s.Is(first, ascii.Digit) && end-first > 5 { // MRN00731594
+		if l := labels()[lexicon.KeyOf(s.Text[start:first]).AddASCII(' ')]; l.category != "" && l.need == needsNothing {
+			start = first
+		}
+	}
+	if s.At(end) == ':' && end-start == 1 && s.Is(end+1, ascii.Digit) && s.At(end+3) == '-' { // a federal court's 1:21-cv-01234
+		end = tokenEnd(s, end+1)
+	}
+	end = groupsEnd(s, start, end)
+	if end-start < 4 {
+		return 0
+	}
+	r := labelBefore(s, start)
+	if prefix := prefixStart(s, start); prefix < start && !words.LookUp(notPrefixes, s.Text[prefix:start-1]) && r.noun != s.Text[prefix:start-1] {
+		if further := labelBefore(s, prefix); further.names() && !further.apart {
+			r, start = further, prefix
+		}
+	}
+	value := s.Text[start:end]
+	if p.last.Category != "" && s.SkipAny(p.last.End, ", and ", ", ", " and ", " or ") == start && sameShape(s.Text[max(0, p.last.Start):max(0, p.last.End)], value) {
+		r = reading{label: label{category: p.last.Category}, seen: numberWord}
+	}
+	if !r.names() && isCaseNumber(s, start, value) {
+		r = reading{label: label{category: scan.IDNumber}, seen: numberWord}
+	}
+	if !r.takes(value) || !s.EndsWord(end) || s.At(end) == '_' || s.At(end) == '%' || s.At(end) == '@' || s.At(end) == ',' && s.Is(end+1, ascii.Digit) && end-start <= 3 ||
+		s.Masked(start) || r.category == scan.BankAccount && s.Follows(start, "aws account ", "aws account: ") {
+		return 0
+	}
+	s.Report(start, end, r.category, "labelled")
+	p.last = scan.Finding{Start: start, End: end, Category: r.category}
+	return end
+}
+
+// sameShape reports whether two values have the same signs, and about the same length.
+func sameShape(a, b string) bool {
+	const signs = ascii.Upper | ascii.Lower | ascii.Dash | ascii.Base64Sign | ascii.Blank | ascii.Dot
+	return a != "" && ascii.ClassesOf(a)&signs == ascii.ClassesOf(b)&signs && max(len(a)-len(b), len(b)-len(a)) <= 2
+}
+
+// isCaseNumber knows the "no. 36110/97" of a court, which needs no noun.
+func isCaseNumber(s *scan.Scanner, start int, value string) bool {
+	serial, year, _ := strings.Cut(value, "/")
+	if len(serial) < 3 || len(serial) > 5 || len(year) != 2 || !ascii.Only(serial+year, ascii.Digit) || !s.Follows(start, "no. ", "nos. ", "no ", "nº ", "n° ") {
+		return false
+	}
+	return !ascii.ContainsFold(s.Text[max(0, start-words.MaxLength/2):start], "law", "act ", "decree", "regulation", "directive", "resolution")
+}
+
+// takes reports whether a value can be what the label names.
+func (r reading) takes(value string) bool {
+	if !r.names() || r.category == scan.BirthDate || isDecimal(value) || IsDate(value) {
+		return false
+	}
+	digits, size := countDigits(value), len(value)
+	long := r.category == scan.DeviceID && size >= 12
+	switch {
+	case r.category == scan.Address:
+		return !r.apart && digits >= 2 && size >= 4 && size <= 10 && ascii.ClassesOf(value)&(ascii.Dot|ascii.Lower) == 0
+	case r.category == scan.DeviceID && !long, strings.Count(value, ".") > 1 && digits < 8:
+		return false
+	case r.apart:
+		return (r.need == needsNothing || r.seen&numberWord != 0) && digits >= 6 && (size <= 24 || long)
+	case r.need == needsLength && r.seen&numberWord == 0:
+		// An account's id is a database's or a cloud's, and the others are also functions and fields.
+		written := r.category == scan.DeviceID || r.spaced || r.seen&linkWord != 0
+		return written && (r.seen&idWord == 0 || r.category != scan.BankAccount) && size >= 8 && (digits >= 7 && size <= 34 || long || digits >= 4 && size <= 18 && ascii.ClassesOf(value)&ascii.Lower == 0)
+	case long:
+		return true
+	case size > 34:
+		return false
+	case size == 4:
+		return digits == 4 && r.seen&numberWord != 0 && !ascii.IsYear([]byte(value)) && r.need != needsNumber
+	}
+	return digits >= 4 || digits >= 2 && size >= 6 && ascii.ClassesOf(value)&ascii.Lower == 0
+}
+
+func countDigits(text string) (n int) {
+	for i := range len(text) {
+		if ascii.Classes[text[i]]&ascii.Digit != 0 {
+			n++
+		}
+	}
+	return n
+}
+
+// isDecimal reports whether text is a number with a fraction.
+func isDecimal(text string) bool {
+	whole, fraction, found := strings.Cut(text, ".")
+	return found && ascii.Only(whole, ascii.Digit) && ascii.Only(fraction, ascii.Digit)
+}

@@ -1,0 +1,100 @@
+package secret
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"tunic/core/detect/internal/ascii"
+	"tunic/core/detect/internal/scan"
+	"tunic/core/detect/internal/words"
+)
+
+// variableDefault finds the default in ${NAME:-default} or Spring's ${name:default}, given the end of the name.
+func variableDefault(s *scan.Scanner, kind secrecy, name string, i int) bool {
+	start := s.SkipAny(i, ":-", ":=", ":", "=", "-")
+	end := start
+	for end < start+scan.MaxToken && s.At(end) > ' ' && s.At(end) != '}' {
+		end++
+	}
+	if start == i || s.At(end) != '}' || ascii.OneOf(s.At(start), "?+") {
+		return false
+	}
+	if s.Is(start, ascii.Quote) && end-start > 2 {
+		start, end = start+1, end-1
+	}
+	return reportLiteral(s, kind, name, start, end)
+}
+
+// elementText finds the text at i if an XML element closes after it. Without that, <password> is only a hint.
+func elementText(s *scan.Scanner, kind secrecy, name string, start int) bool {
+	end := start
+	for end < start+scan.MaxValue && s.At(end) > ' ' && s.At(end) != '<' && !s.Has(end, "]]>") {
+		end++
+	}
+	if end-start > scan.MaxName {
+		s.Done.Value = end
+	}
+	if !s.Has(s.Run(s.SkipAny(end, "]]>"), ascii.Space, 64), "</") {
+		return false
+	}
+	return reportLiteral(s, kind, name, start, end)
+}
+
+func reportLiteral(s *scan.Scanner, kind secrecy, name string, start, end int) bool {
+	if !isSecret(s, kind, literalLink, name, value{scan.Span{Start: start, End: end}, true}) {
+		return false
+	}
+	s.Report(start, end, scan.Secret, "assignment")
+	s.Done.Value, s.Done.Number, s.Done.UserInfo = end, end, end
+	return true
+}
+
+// valueNearby finds a random word that only signs and a word or two part from a secret's name.
+// It stands in for the syntax of every language that readLink does not know.
+func valueNearby(s *scan.Scanner, i int) {
+	const maxWords, shortest = 2, 16
+	assigned := false
+	for stop, skipped, lines := i+scan.MaxName, 0, 0; i < stop && skipped <= maxWords && lines < 2; {
+		c := s.At(i)
+		if ascii.Classes[c]&ascii.Alnum == 0 {
+			if c == 0 || c >= utf8.RuneSelf || ascii.OneOf(c, ";,./}") || c == '\n' && (!assigned || s.Is(i-1, ascii.Quote)) {
+				return
+			}
+			if assigned = assigned || ascii.OneOf(c, "=:"); c == '\n' {
+				lines++
+			}
+			i++
+			continue
+		}
+		end := s.Run(i, ascii.URLSafe|ascii.Base64Sign, scan.MaxToken)
+		text := strings.TrimRight(s.Text[i:end], "=")
+		literal := s.Is(i-1, ascii.Quote) || s.EndsLine(end) || ascii.OneOf(s.At(end), "])}")
+		if assigned && literal && skipped < maxWords+1 && longestRun(text) >= shortest && !strings.Contains(text, "=") && ascii.ClassesOf(text)&ascii.Digit != 0 &&
+			isRandom(text) && !readsAsWords(text) && !isPlaceholder(text) && !isCode(text) {
+			s.Report(i, end, scan.Secret, "assignment")
+			return
+		}
+		// After its own value, or another name, a secret's name tells nothing.
+		if end = s.Run(i, ascii.Alnum, words.MaxLength); assigned && (s.Is(i-1, ascii.Quote) || ascii.OneOf(s.At(s.Run(end, ascii.Blank|ascii.URLSafe, words.MaxLength)), ":=")) || !assigned && s.At(i-1) == ' ' {
+			return
+		}
+		i, skipped = end, skipped+1
+	}
+}
+
+// isVariable reports whether a bare value, such as the fresh_token of TOKEN=fresh_token, is a name in code.
+func isVariable(s *scan.Scanner, kind secrecy, v value) bool {
+	text := s.Text[v.Start:v.End]
+	rest, last := words.Pop(text)
+	if v.quoted || rest == "" || !ascii.Only(text, ascii.Letter|ascii.Underscore) {
+		return false
+	}
+	before := s.Text[max(0, v.Start-scan.LookBehind/2):v.Start]
+	for _, use := range []string{text + " =", text + " :=", "(" + text, ", " + text + ")", ", " + text + ",", "for " + text + " ", " as " + text + ":", "import " + text} {
+		if strings.Contains(before, use) {
+			return true
+		}
+	}
+	// People do choose my_password and super_secret, but no service issues a token of words.
+	return kind == tokenName && secrecyOf(last) != notSecret && readsAsWords(text)
+}

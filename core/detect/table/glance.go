@@ -1,0 +1,127 @@
+package table
+
+import (
+	"hash/maphash"
+	"strings"
+	"sync"
+
+	"tunic/core/detect/internal/ascii"
+	"tunic/core/detect/internal/lexicon"
+	"tunic/core/detect/internal/words"
+)
+
+// glance is what one quick reading of a line shows. It spares most code and prose any closer look.
+type glance struct {
+	tight  bool // it has a delimiter that neither code nor prose would have
+	header bool // it may be a header
+}
+
+// sign is what a byte tells of a line.
+type sign uint8
+
+const (
+	noSign sign = iota
+	spaceSign
+	commaSign     // a delimiter if no space follows
+	delimiterSign // one wherever it stands
+	codeSign      // in a header only before its first name
+	proseSign     // in no header that only spaces, or commas and spaces, divide
+)
+
+var signs = [256]sign{
+	' ': spaceSign, ',': commaSign, ';': commaSign, '|': delimiterSign, '\t': delimiterSign, '^': commaSign, '~': commaSign, 0xe2: delimiterSign,
+	'{': codeSign, '}': codeSign, '=': codeSign, '@': codeSign, ':': proseSign, '*': proseSign, '<': proseSign, '>': proseSign, '[': proseSign,
+	'(': proseSign, '.': proseSign, '\'': proseSign,
+}
+
+// maxWordsInARow is how many words a header may have before a delimiter or a wide gap.
+const maxWordsInARow = 24
+
+func glanceAt(line string) (g glance) {
+	text := line
+	for text != "" && (text[0] == ' ' || text[0] == '\t') {
+		text = text[1:]
+	}
+	if len(text) < len("ssn") || text[0] == '/' && (text[1] == '/' || text[1] == '*') || ascii.OneOf(text[0], "*-") && text[1] == ' ' {
+		return g
+	}
+	loose, padded, spaces := true, false, 0 // loose: spaces alone could divide it
+	for i := 0; i < len(text); i++ {
+		sign := signs[text[i]]
+		if sign == noSign {
+			continue
+		}
+		next := byte(' ')
+		if i+1 < len(text) {
+			next = text[i+1]
+		}
+		switch sign {
+		case spaceSign:
+			if spaces++; next == ' ' {
+				padded = true
+			} else if spaces > maxWordsInARow && !padded {
+				return g
+			}
+		case commaSign:
+			g.tight, spaces = g.tight || next != ' ', 0
+		case delimiterSign:
+			if text[i] != 0xe2 || next == 0x94 || next == 0x95 { // a line of a box
+				g.tight, spaces = true, 0
+			}
+		case codeSign:
+			if g.tight || text[i] != '=' || !strings.Contains(text[i:], `"`) {
+				return g
+			}
+			loose = false
+		case proseSign:
+			abbreviates := text[i] == '.' && (next == ' ' || next == ',')
+			explains := text[i] == '(' && i > 0 && text[i-1] == ' '
+			loose = loose && (abbreviates || explains)
+		}
+	}
+	g.header = !ascii.OneOf(text[len(text)-1], "(:") && (g.tight || loose && line[0] != '\t' && !hasGrammar(text))
+	return g
+}
+
+// inColumnNames are the words of grammar that names do have: "Date of Birth", "Created At".
+var inColumnNames = words.Set("of no at by on to up")
+
+// hasGrammar reports whether text has a word such as "the" or "if" between spaces.
+func hasGrammar(text string) bool {
+	roles := words.Roles()
+	for word := range strings.SplitSeq(text, " ") {
+		if len(word) > 1 && roles.Of(lexicon.KeyOf(word))&words.Function != 0 && !words.LookUp(inColumnNames, word) {
+			return true
+		}
+	}
+	return false
+}
+
+// kindCache remembers what names have turned out to be, by their hashes. Code repeats its words,
+// and to judge one anew takes a dozen lookups.
+type kindCache [1 << 12]struct {
+	hash  uint64
+	tells bool
+}
+
+var (
+	cacheSeed = maphash.MakeSeed()
+	caches    = sync.Pool{New: func() any { return new(kindCache) }}
+)
+
+// anyTells reports whether one of the names says what its cells hold.
+func anyTells(names []string) bool {
+	cache := caches.Get().(*kindCache)
+	defer caches.Put(cache)
+	for _, name := range names {
+		hash := maphash.String(cacheSeed, name)
+		entry := &cache[hash%uint64(len(cache))]
+		if entry.hash != hash {
+			entry.hash, entry.tells = hash, newColumn(name).tells()
+		}
+		if entry.tells {
+			return true
+		}
+	}
+	return false
+}
