@@ -24,31 +24,42 @@ type client struct {
 	stamps  []int
 }
 
+func (s *system) format(w workload) []byte {
+	return fmt.Appendf(nil, "POST %s HTTP/1.1\r\nHost: %s\r\nAuthorization: Bearer %s\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n%s",
+		w.path, s.addr, s.key, len(w.body), w.body)
+}
+
 func dial(s *system, w workload) (*client, error) {
 	conn, err := net.Dial("tcp", s.addr)
 	if err != nil {
 		return nil, err
 	}
-	c := &client{Conn: conn, answers: bufio.NewReader(conn), request: fmt.Appendf(nil,
-		"POST %s HTTP/1.1\r\nHost: %s\r\nAuthorization: Bearer %s\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n%s",
-		w.path, s.addr, s.key, len(w.body), w.body)}
-	for end := len(c.request); w.unseen || c.stamps == nil; {
+	c := &client{Conn: conn, answers: bufio.NewReader(conn), request: s.format(w)}
+	for end := len(c.request); ; {
 		if end = bytes.LastIndex(c.request[:end], []byte(stamp)); end < 0 {
 			break
 		}
 		c.stamps = append(c.stamps, end)
 	}
+	if last := len(c.stamps) - 1; last > 0 && !w.unseen {
+		c.restamp(c.stamps[last:]) // its first turn makes it a conversation of its own
+		c.stamps = c.stamps[:1]
+	}
 	return c, conn.SetDeadline(time.Now().Add(5 * time.Minute))
 }
 
-// ask sends the request with new stamps, and returns the head of a good answer.
-func (c *client) ask() (*http.Response, error) {
-	for _, at := range c.stamps {
+func (c *client) restamp(places []int) {
+	for _, at := range places {
 		bits := rand.Uint64()
 		for i := len("ref-"); i < len(stamp); i, bits = i+1, bits>>4 {
 			c.request[at+i] = 'a' + byte(bits&15)
 		}
 	}
+}
+
+// ask sends the request with new stamps, and returns the head of a good answer.
+func (c *client) ask() (*http.Response, error) {
+	c.restamp(c.stamps)
 	if _, err := c.Write(c.request); err != nil {
 		return nil, err
 	}
@@ -74,9 +85,9 @@ func (c *client) exchange(answer *bytes.Buffer) error {
 
 // result is one measurement.
 type result struct {
-	rate     float64 // requests a second
-	p50, p99 time.Duration
-	cpu      time.Duration // of the system's own processes, for each request
+	rate float64 // requests a second
+	p50  time.Duration
+	cpu  time.Duration // of the system's own processes, for each request
 }
 
 // drive keeps connections busy for a window, after one request each to warm up.
@@ -110,7 +121,7 @@ func drive(s *system, w workload, connections int, window time.Duration) result 
 	took := run(began.Add(window))
 	elapsed := time.Since(began)
 	slices.Sort(took)
-	return result{float64(len(took)) / elapsed.Seconds(), percentile(took, 50), percentile(took, 99), (s.cpu() - cpu) / time.Duration(len(took))}
+	return result{float64(len(took)) / elapsed.Seconds(), percentile(took, 50), (s.cpu() - cpu) / time.Duration(len(took))}
 }
 
 func percentile(sorted []time.Duration, p int) time.Duration { return sorted[(len(sorted)-1)*p/100] }
@@ -124,11 +135,11 @@ type trial struct {
 
 // compare lets the trials take turns, so that a slow moment of the machine
 // falls on all alike, and returns each one's median round.
-func (b *bench) compare(trials []trial, connections, rounds int) []result {
+func (b *bench) compare(trials []trial, connections, rounds int, window time.Duration) []result {
 	all := make([][]result, len(trials))
 	for range rounds {
 		for i, t := range trials {
-			all[i] = append(all[i], drive(t.system, t.workload, connections, b.window))
+			all[i] = append(all[i], drive(t.system, t.workload, connections, window))
 		}
 	}
 	medians := make([]result, len(trials))

@@ -1,5 +1,5 @@
 // Bench measures Tunic beside a plain reverse proxy and the openpcc/ohttp
-// stack, each as separate processes on loopback, and prints Markdown tables.
+// stack, each as separate processes, and prints the tables of docs/performance.md.
 // It needs Linux, for /proc, and the programs that `make cli` builds.
 package main
 
@@ -28,11 +28,12 @@ var sections = []struct {
 	name string
 	run  func(*bench)
 }{
+	{"turns", (*bench).turns},
+	{"poor-line", (*bench).poorLine},
 	{"throughput", (*bench).throughput},
-	{"apis", (*bench).apis},
+	{"streams", (*bench).streams},
 	{"links", (*bench).links},
 	{"growth", (*bench).growth},
-	{"streams", (*bench).streams},
 	{"attachments", (*bench).attachments},
 }
 
@@ -42,11 +43,11 @@ func main() {
 		runPeer(os.Args[1], os.Args[2:])
 		return
 	}
-	only := flag.String("only", "", "sections to run, with commas between: throughput, apis, links, growth, streams, attachments")
+	only := flag.String("only", "", "sections to run, with commas between: turns, poor-line, throughput, streams, features, links, growth, attachments")
 	bin := flag.String("bin", "bin", "the folder with tunic and tunicd")
 	b := &bench{}
 	flag.DurationVar(&b.window, "window", time.Second, "the length of one measurement")
-	flag.IntVar(&b.rounds, "rounds", 5, "how often the systems take turns; the median counts")
+	flag.IntVar(&b.rounds, "rounds", 3, "how often the systems take turns; the median counts")
 	flag.Parse()
 
 	b.text, b.stage = loadCorpus(), newStage(*bin)
@@ -88,10 +89,11 @@ func table(title string, columns ...string) {
 
 func row(cells ...string) { fmt.Println("| " + strings.Join(cells, " | ") + " |") }
 
-func whole(x float64) string        { return fmt.Sprintf("%.0f", x) }
-func ratio(x float64) string        { return fmt.Sprintf("%.2f", x) }
-func millis(d time.Duration) string { return fmt.Sprintf("%.2f", d.Seconds()*1000) }
-func megabytes(bytes int) string    { return whole(float64(bytes) / 1e6) }
+func whole(x float64) string             { return fmt.Sprintf("%.0f", x) }
+func ratio(x float64) string             { return fmt.Sprintf("%.2f", x) }
+func millis(d time.Duration) string      { return fmt.Sprintf("%.2f", d.Seconds()*1000) }
+func wholeMillis(d time.Duration) string { return whole(d.Seconds() * 1000) }
+func megabytes(bytes int) string         { return whole(float64(bytes) / 1e6) }
 
 func sizeName(bytes int) string {
 	switch {

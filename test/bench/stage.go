@@ -10,6 +10,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/cloudflare/circl/hpke"
 )
 
 // stage starts and stops the processes of a run.
@@ -25,7 +27,7 @@ type stage struct {
 func newStage(bin string) *stage {
 	s := &stage{bin: must(filepath.Abs(bin)), dir: must(os.MkdirTemp("", "tunic-bench"))}
 	s.log = must(os.Create(filepath.Join(s.dir, "log")))
-	_, addr := s.peer("provider", "")
+	_, addr := s.peer("provider", "", 0)
 	s.provider = "http://" + addr
 	return s
 }
@@ -96,9 +98,9 @@ func await(what string, try func() error) {
 	}
 }
 
-func (s *stage) peer(name, next string) (process, string) {
+func (s *stage) peer(name, next string, kem hpke.KEM) (process, string) {
 	addr := freeAddr()
-	return s.start(addr, nil, must(os.Executable()), name, addr, next), addr
+	return s.start(addr, nil, must(os.Executable()), name, addr, next, strconv.Itoa(int(kem))), addr
 }
 
 // tunicd runs a command to its end and returns what it printed.

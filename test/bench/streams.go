@@ -15,20 +15,20 @@ import (
 const (
 	rampUp     = 4 * time.Second
 	settleTime = 2 * time.Second
-	streamTime = 8 * time.Second
+	streamTime = 6 * time.Second
 )
 
 func (b *bench) streams() {
-	table("Streams of 50 tokens a second, with defaults. Lag runs from when a token was due at the provider to when the tool has it.",
-		"Streams", "System", "Failed", "First token ms", "Lag p50 ms", "Lag p99 ms", "Cores used", "KB/stream, first to last hop")
+	table("streams", "Streams", "System", "Failed", "First token ms", "Lag p50 ms", "Lag p99 ms", "Cores used", "kB a stream, first to last hop")
 	w := workload{path: chat.path, body: chat.body(pacedModel, true, b.text.conversation(2<<10))}
-	tunic := func() *system { return b.tunic(path{}) }
+	tunic := func() *system { return b.tunic(path{tls: true}) }
+	plain := func() *system { return b.tunic(path{}) }
 	for _, run := range []struct {
 		count int
+		name  string
 		start func() *system
-	}{{20, tunic}, {500, tunic}, {750, tunic}, {2000, tunic}, {2000, b.threeProxies}} {
-		s := run.start()
-		row(append([]string{strconv.Itoa(run.count), s.name}, followStreams(s, w, run.count)...)...)
+	}{{20, "Tunic, TLS", tunic}, {1500, "Tunic, TLS", tunic}, {1500, "Tunic, plain HTTP/1.1", plain}, {1500, "Three plain proxies", b.threeProxies}} {
+		row(append([]string{strconv.Itoa(run.count), run.name}, followStreams(run.start(), w, run.count)...)...)
 		b.stopSystems()
 	}
 }
@@ -66,7 +66,7 @@ func followStreams(s *system, w workload, count int) (cells []string) {
 	slices.Sort(all)
 	slices.Sort(firsts)
 	return []string{
-		strconv.FormatInt(failed.Load(), 10), millis(percentile(firsts, 50)), millis(percentile(all, 50)), millis(percentile(all, 99)),
+		strconv.FormatInt(failed.Load(), 10), wholeMillis(percentile(firsts, 50)), wholeMillis(percentile(all, 50)), wholeMillis(percentile(all, 99)),
 		ratio(cores), strings.Join(memory, ", "),
 	}
 }
