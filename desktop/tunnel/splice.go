@@ -1,12 +1,13 @@
 package tunnel
 
 import (
-	"context"
 	"slices"
 	"sync"
 	"time"
 
 	"tunic/core/base/fault"
+	"tunic/core/dialect"
+	"tunic/core/oblivious/estimate"
 	"tunic/core/oblivious/shape"
 	"tunic/core/oblivious/splice"
 	"tunic/core/oblivious/wire"
@@ -20,39 +21,18 @@ const (
 	maxBases = 3
 )
 
-// Turn is what a Tunnel cannot tell from the bytes of a request.
-type Turn struct {
-	// Conversation is the same on each turn of one conversation. It is never
-	// sent. Without it, nothing is kept or spliced.
-	Conversation string
-	// Tokens estimates the request, with pictures counted as pictures. If it is
-	// zero, the size decides.
-	Tokens int
-}
-
-type turnKey struct{}
-
-// WithTurn returns a context for the request that turn describes.
-func WithTurn(ctx context.Context, turn Turn) context.Context {
-	return context.WithValue(ctx, turnKey{}, turn)
-}
-
-func turnOf(ctx context.Context) Turn {
-	turn, _ := ctx.Value(turnKey{}).(Turn)
-	return turn
-}
-
-// terms returns what the relay is told of a body, as coarsely as padding would.
-func (turn Turn) terms(body []byte) wire.Terms {
+// termsOf returns what the relay is told of a body, as coarsely as padding would.
+func termsOf(call dialect.Call, body []byte) wire.Terms {
 	if len(body) <= wire.LargeBody {
 		return wire.Terms{}
 	}
 	size := shape.Padded(len(body))
 	terms := wire.Terms{Tokens: size / wire.BytesPerToken}
-	if turn.Tokens > 0 {
-		terms.Tokens = min(terms.Tokens, shape.Padded(turn.Tokens*wire.BytesPerToken)/wire.BytesPerToken)
+	// The guard's count only says whether looking for pictures is worth a parse.
+	if call.Tokens*wire.BytesPerToken < len(body)*3/4 {
+		terms.Tokens = shape.Padded(estimate.Tokens(body)*wire.BytesPerToken) / wire.BytesPerToken
 	}
-	if turn.Conversation != "" {
+	if call.Conversation != "" {
 		terms.Keep = size
 	}
 	return terms

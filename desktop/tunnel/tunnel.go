@@ -17,6 +17,7 @@ import (
 	"tunic/core/base/fault"
 	"tunic/core/base/httpx"
 	"tunic/core/base/sse"
+	"tunic/core/dialect"
 	"tunic/core/oblivious/bhttp"
 	"tunic/core/oblivious/keyset"
 	"tunic/core/oblivious/ohttp"
@@ -71,16 +72,17 @@ func New(config Config) (*Tunnel, error) {
 
 // RoundTrip sends the method, path, header and body of r; its host is ignored.
 // The provider's response comes back unchanged, whatever its status. Any other
-// outcome, here or in a Read of the body, is a *fault.Error.
+// outcome, here or in a Read of the body, is a *fault.Error. A request
+// is spliced only if its context names a conversation, as a guard's does.
 func (t *Tunnel) RoundTrip(r *http.Request) (*http.Response, error) {
 	content, err := readContent(r)
 	if err != nil {
 		return nil, err
 	}
-	turn := turnOf(r.Context())
-	out := &outgoing{Request: r, body: content, conversation: turn.Conversation, terms: turn.terms(content)}
+	call := dialect.CallOf(r.Context())
+	out := &outgoing{Request: r, body: content, conversation: call.Conversation, terms: termsOf(call, content)}
 	if out.terms.Keep > 0 {
-		out.base, out.patch = t.bases.patch(turn.Conversation, content)
+		out.base, out.patch = t.bases.patch(call.Conversation, content)
 	}
 	response, err := t.deliver(out)
 	if errors.Is(err, errBaseMissing) {

@@ -7,11 +7,13 @@ import (
 	"net/http/httptest"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
 
 	"tunic/core/base/fault"
+	"tunic/core/dialect"
 	"tunic/core/oblivious/keyset"
 	"tunic/core/oblivious/ohttp"
 	"tunic/core/oblivious/splice"
@@ -20,18 +22,18 @@ import (
 )
 
 func TestTermsAreAsCoarseAsPadding(t *testing.T) {
+	picture := `{"input":[{"content":[{"image_url":"data:image/png;base64,` + strings.Repeat("A", 950_000) + `"}]}]}`
 	for _, c := range []struct {
-		turn Turn
-		size int
-		want wire.Terms
+		conversation, body string
+		want               wire.Terms
 	}{
-		{Turn{"c", 100}, wire.LargeBody, wire.Terms{}},
-		{Turn{}, 33_000, wire.Terms{Tokens: 10_240}},
-		{Turn{"c", 0}, 40_000, wire.Terms{Tokens: 10_240, Keep: 40_960}},
-		{Turn{"c", 1700}, 950_000, wire.Terms{Tokens: 2048, Keep: 1 << 20}},
+		{"c", strings.Repeat("a", wire.LargeBody), wire.Terms{}},
+		{"", strings.Repeat("a", 33_000), wire.Terms{Tokens: 10_240}},
+		{"c", strings.Repeat("a", 40_000), wire.Terms{Tokens: 10_240, Keep: 40_960}},
+		{"c", picture, wire.Terms{Tokens: 2048, Keep: 1 << 20}},
 	} {
-		if got := c.turn.terms(make([]byte, c.size)); got != c.want {
-			t.Errorf("%+v: got %+v", c, got)
+		if got := termsOf(dialect.Call{Conversation: c.conversation}, []byte(c.body)); got != c.want {
+			t.Errorf("%d bytes: got %+v, want %+v", len(c.body), got, c.want)
 		}
 	}
 }
@@ -136,7 +138,7 @@ func TestAnUnsealedBaseMissingIsNotBelieved(t *testing.T) {
 	relay, tunnel := newScripted(t, fault.New(fault.Exit, http.StatusConflict, splice.CodeBaseMissing, "send it again"))
 	body := text(1, 50_000)
 	tunnel.bases.put(held("c", body))
-	ctx := WithTurn(t.Context(), Turn{Conversation: "c"})
+	ctx := dialect.WithCall(t.Context(), &dialect.Call{Conversation: "c"})
 	_, err := tunnel.RoundTrip(httptest.NewRequestWithContext(ctx, http.MethodPost, "/v1/messages", bytes.NewReader(body)))
 	if err == nil || len(relay.used) != 1 || len(tunnel.bases.held) != 1 {
 		t.Errorf("%d requests, error %v", len(relay.used), err)

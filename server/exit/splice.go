@@ -8,6 +8,7 @@ import (
 	"tunic/core/base/fault"
 	"tunic/core/base/httpx"
 	"tunic/core/base/memory"
+	"tunic/core/oblivious/estimate"
 	"tunic/core/oblivious/shape"
 	"tunic/core/oblivious/splice"
 	"tunic/core/oblivious/wire"
@@ -65,7 +66,7 @@ func (e *Exit) applyTerms(ctx context.Context, relay string, terms wire.Terms, i
 
 // checkCost refuses a request that is worth more than the relay charged for it.
 func checkCost(in *inner, charged int) *fault.Error {
-	if charged == 0 || len(in.content) <= charged*wire.BytesPerToken {
+	if charged == 0 || len(in.content) <= charged*wire.BytesPerToken || estimate.Tokens(in.content) <= charged {
 		return nil
 	}
 	return fault.New(fault.Exit, http.StatusBadRequest, "understated", fmt.Sprintf(

@@ -12,6 +12,7 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"tunic/core/base/fault"
+	"tunic/core/dialect"
 	"tunic/core/oblivious/keyset"
 	"tunic/core/oblivious/wire"
 	"tunic/desktop/tunnel"
@@ -45,7 +46,7 @@ func (p *sealedPath) converse(name string, size int) *conversation {
 // turn returns the bytes of each attempt.
 func (c *conversation) turn() ([]int, error) {
 	c.history, c.sent = c.history+words(2000), nil
-	ctx := tunnel.WithTurn(c.path.t.Context(), tunnel.Turn{Conversation: c.name})
+	ctx := dialect.WithCall(c.path.t.Context(), &dialect.Call{Conversation: c.name})
 	ctx = tunnel.WithTrace(ctx, &tunnel.Trace{Sealed: func(s tunnel.Sealed) { c.sent = append(c.sent, s.WireBytes) }})
 	answer, err := askThrough(ctx, c.path.tunnel, c.history)
 	if err == nil && answer != c.history {
@@ -172,20 +173,35 @@ func TestSizeDecidesUnlessBothServersCheckTheEstimate(t *testing.T) {
 		"relay": {atRelay: withoutFields(wire.StatedField, "")},
 		"exit":  {atExit: withoutFields("", wire.FeaturesField)},
 	} {
-		p.limits.TPM = 1_000_000
+		p.limits.TPM = 200_000
 		c := p.start(t).converse("one", 100_000)
 		c.want("whole")
 		c.want("whole")
-		_, err := askThrough(tunnel.WithTurn(t.Context(), tunnel.Turn{Tokens: 1}), p.tunnel, words(5<<20))
+		_, err := p.ask(screenshot)
 		if f := wantFault(t, err, fault.Relay, "never_fits"); f.Status != http.StatusRequestEntityTooLarge {
 			t.Errorf("an old %s: %#v", name, f)
 		}
 	}
 }
 
+// screenshot is a request with a picture of 700 kB.
+var screenshot = `{"messages":[{"content":[{"type":"image_url","image_url":{"url":"data:image/png;base64,` + strings.Repeat("iVBO", 700_000/3) + `"}}]}]}`
+
+func TestAPictureCostsAsAPicture(t *testing.T) {
+	p := (&sealedPath{limits: admit.Limits{TPM: 200_000}}).start(t)
+	p.mustEcho(screenshot)
+	testenv.Eventually(t, "the request is recorded", func() bool { return len(p.relayAudit.all()) > 0 })
+	if got := p.relayAudit.all()[0].PromptTokens; got != 2048 {
+		t.Errorf("it cost %d tokens", got)
+	}
+}
+
 func TestAnUnderstatedRequestDoesNotRun(t *testing.T) {
-	p := (&sealedPath{}).start(t)
-	_, err := askThrough(tunnel.WithTurn(t.Context(), tunnel.Turn{Tokens: 1}), p.tunnel, words(100_000))
+	p := (&sealedPath{atRelay: func(w http.ResponseWriter, r *http.Request, hop http.Handler) {
+		wire.Terms{Tokens: 1}.Write(r.Header, wire.StatedField)
+		hop.ServeHTTP(w, r)
+	}}).start(t)
+	_, err := p.ask(words(100_000))
 	wantFault(t, err, fault.Exit, "understated")
 	p.wantCalls(0)
 }
