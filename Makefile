@@ -8,7 +8,7 @@ FUZZTIME ?= 10m
 export GO DESTDIR
 export PREFIX ?= $(if $(filter 0,$(shell id -u)),/usr/local,$(HOME)/.local)
 
-.PHONY: run build cli test test-clients lint eval bench fuzz soak clean
+.PHONY: run build cli test test-clients test-released lint eval bench fuzz soak clean
 .PHONY: install install-cli uninstall typecheck package package-archives package-linux package-windows package-macos
 
 # The demo: the tray app where there is a display, and else the terminal.
@@ -35,6 +35,13 @@ test:
 test-clients:
 	@packaging/deps.sh test
 	$(GO) test -tags ci,clients -count 1 -timeout 30m -v -run TestClients ./test/e2e/clients
+
+# Each hop as it was released, with the others as they are now. It needs the git history.
+RELEASED := 84398e9
+test-released:
+	rm -rf bin/.released && mkdir -p bin/.released && git archive $(RELEASED) | tar -x -C bin/.released
+	cd bin/.released && CGO_ENABLED=0 $(GO) build -o programs/ ./desktop/cmd/tunic ./server/cmd/tunicd
+	TUNIC_RELEASED=$(abspath bin/.released/programs) $(GO) test -tags ci -count 1 -run TestReleased ./test/e2e/servers
 
 lint: $(LINT)
 	$(GO) vet -tags ci,clients,soak ./...

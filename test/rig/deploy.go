@@ -1,6 +1,7 @@
 package rig
 
 import (
+	"cmp"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -31,6 +32,8 @@ type Plan struct {
 	Limits []string
 	// SidecarEnv is added to the sidecar's environment.
 	SidecarEnv []string
+	// Programs replaces the program of a hop (sidecar, relay or exit) with another build.
+	Programs map[string]string
 }
 
 // Tenant is the name that the relay knows the user by.
@@ -65,7 +68,8 @@ func Deploy(t testing.TB, plan Plan) *Deployment {
 	t.Helper()
 	tunicd, d := Bin(t, "tunicd"), &Deployment{Dir: t.TempDir()}
 	env := []string{"HOME=" + d.Dir, "TMPDIR=" + d.Dir}
-	run := func(args ...string) string { return Output(t, env, append([]string{tunicd}, args...)...) }
+	program := func(hop string) string { return cmp.Or(plan.Programs[hop], tunicd) }
+	run := func(args ...string) string { return Output(t, env, append([]string{program(args[0])}, args...)...) }
 	place := func(hop, addr string) (server *Server, url string) {
 		scheme := "http://"
 		if plan.TLS && (hop == "relay" || hop == "exit") {
@@ -103,19 +107,19 @@ func Deploy(t testing.TB, plan Plan) *Deployment {
 	d.ExitKey = run("exit", "key", "--config", config)
 	link := run("exit", "invite", "--config", config, "the-relay")
 	configure(t, config, plan.Exit)
-	start(d.Exit, env, tunicd, "exit", "run", "--config", config)
+	start(d.Exit, env, program("exit"), "exit", "run", "--config", config)
 
 	config = filepath.Join(d.Dir, "relay", "relay.yaml")
 	d.Relay, relayURL = place("relay", testenv.FreeAddr(t))
 	run(append([]string{"relay", "init", "--config", config, "--listen", d.Relay.Addr, "--url", relayURL, "--exit", link}, relayFlags...)...)
 	d.Invite = run(slices.Concat([]string{"relay", "invite", "--config", config, Tenant, "--rpm", "0", "--tpm", "0", "--concurrency", "0"}, plan.Limits)...)
 	configure(t, config, plan.Relay)
-	start(d.Relay, env, tunicd, "relay", "run", "--config", config)
+	start(d.Relay, env, program("relay"), "relay", "run", "--config", config)
 
 	d.Sidecar, d.Origin = place("sidecar", testenv.FreeAddr(t))
 	d.Key = "made-up-local-key-for-tests"
 	env = slices.Concat(env, []string{"TUNIC_INVITE=" + d.Invite, "TUNIC_EXIT_KEY=" + d.ExitKey, "TUNIC_API_KEY=" + d.Key}, plan.SidecarEnv)
-	start(d.Sidecar, env, Bin(t, "tunic"), "serve", "--listen", d.Sidecar.Addr)
+	start(d.Sidecar, env, cmp.Or(plan.Programs["sidecar"], Bin(t, "tunic")), "serve", "--listen", d.Sidecar.Addr)
 	return d
 }
 

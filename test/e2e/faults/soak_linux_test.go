@@ -10,6 +10,7 @@ import (
 	"math/rand/v2"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -45,8 +46,8 @@ func (c *counter) add(example string) {
 
 // soak is the witness at every hop.
 type soak struct {
-	sent, answered, failed, relayBytes atomic.Int64
-	called                             sync.Map
+	sent, answered, failed, relayBytes, spliced atomic.Int64
+	called                                      sync.Map
 
 	valueAtProvider, textAtRelay, mixed, duplicate, unexplained, needless counter
 }
@@ -58,7 +59,7 @@ func (s *soak) observe(r mock.Request) {
 		s.valueAtProvider.add(string(r.Body))
 	}
 	id := soakID.FindSubmatch(r.Body)
-	if id == nil {
+	if id == nil || bytes.Contains(r.Body, []byte(historyStart)) && !holdsItsHistory(r.Body, id[1]) {
 		s.mixed.add(string(r.Body))
 	} else if _, again := s.called.LoadOrStore(string(id[1]), true); again {
 		s.duplicate.add(string(r.Body))
@@ -68,6 +69,9 @@ func (s *soak) observe(r mock.Request) {
 // Write is the tap on both sides of the relay.
 func (s *soak) Write(p []byte) (int, error) {
 	s.relayBytes.Add(int64(len(p)))
+	if usedBase.Match(p[:min(len(p), 512)]) {
+		s.spliced.Add(1)
+	}
 	for _, text := range []string{rig.Topic, soakDomain, "[EMAIL_1]"} {
 		if bytes.Contains(p, []byte(text)) {
 			s.textAtRelay.add(text)
@@ -76,7 +80,24 @@ func (s *soak) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-var soakHistory = strings.Repeat(prose, 400)
+// usedBase matches the exit's receipt for a request that was spliced.
+var usedBase = regexp.MustCompile(`Tunic-Receipt: kept=\d+, freed=[1-9]\d*\r`)
+
+const historyStart = "It began so. "
+
+var soakOpening = historyStart + strings.Repeat(prose, 400)
+
+// soakHistory is long enough to be spliced. Its second turn differs from one
+// request to the next, so that a wrong base would show.
+func soakHistory(id int64) (opening, reply string) {
+	return soakOpening, strings.Repeat(string(rune('a'+id%26)), 600) + " noted"
+}
+
+func holdsItsHistory(body, id []byte) bool {
+	number, _ := strconv.ParseInt(string(id), 10, 64)
+	_, reply := soakHistory(number)
+	return bytes.Contains(body, []byte(reply)) && bytes.Count(body, []byte("lazy dog")) == 400
+}
 
 // ask sends one request of a random kind, with a value of its own.
 func (s *soak) ask(t *testing.T, d *rig.Deployment, killing bool) {
@@ -93,7 +114,8 @@ func (s *soak) ask(t *testing.T, d *rig.Deployment, killing bool) {
 	case kind < 20:
 		p.Model = mock.ModelTool
 	case kind < 30:
-		p = p.Say(soakHistory).Say("noted")
+		opening, reply := soakHistory(id)
+		p = p.Say(opening).Say(reply)
 	}
 	answer, err := rig.Send(d.Request(t.Context(), p.API, p.Say(text).Body()))
 	if err == nil && p.Model == mock.ModelStall && answer.Status == 200 {
@@ -207,6 +229,9 @@ func TestSoak(t *testing.T) {
 	t.Logf("%v: %d requests answered and %d failed around %d kills; %d MiB read at the relay", *soakFor, s.answered.Load(), s.failed.Load(), kills, s.relayBytes.Load()>>20)
 	if want := int64(soakFor.Minutes() * soakPerMinute); s.answered.Load() < want {
 		t.Errorf("want at least %d answered", want)
+	}
+	if t.Logf("%d requests were spliced", s.spliced.Load()); s.spliced.Load() < s.answered.Load()/100 {
+		t.Error("want at least one in a hundred")
 	}
 	for _, c := range []struct {
 		name string
