@@ -14,6 +14,7 @@ import (
 	"tunic/core/base/fault"
 	"tunic/core/base/httpx"
 	"tunic/core/base/jsontree"
+	"tunic/core/base/memory"
 )
 
 // Request is the parsed body of a call. For a list of models it is an empty object.
@@ -105,12 +106,14 @@ func readBody(r *http.Request, hop fault.Hop, limit int64) ([]byte, *fault.Error
 	if err == nil && encoding != "" {
 		var plain io.ReadCloser
 		if plain, err = httpx.Decode(httpx.Body(data), encoding); err == nil {
-			data, err = httpx.ReadBody(plain, -1, limit)
+			data, err = httpx.ReadBody(memory.From(r.Context()).Meter(plain, -1), -1, limit)
 		}
 	}
-	switch {
+	switch known, isKnown := errors.AsType[*fault.Error](err); {
 	case err == nil:
 		return bytes.TrimPrefix(data, []byte("\uFEFF")), nil
+	case isKnown:
+		return nil, known
 	case errors.Is(err, httpx.ErrTooLarge):
 		return nil, fault.New(hop, http.StatusRequestEntityTooLarge, "body_too_large", fmt.Sprintf("the body is larger than %d MiB", limit>>20))
 	case errors.Is(err, httpx.ErrEncoding):
@@ -119,9 +122,6 @@ func readBody(r *http.Request, hop fault.Hop, limit int64) ([]byte, *fault.Error
 		return nil, fault.New(hop, http.StatusRequestTimeout, "slow_body", "the body arrived too slowly")
 	case encoding != "":
 		return nil, fault.New(hop, http.StatusBadRequest, "unreadable_body", "the body does not decompress as its Content-Encoding says")
-	}
-	if known, ok := errors.AsType[*fault.Error](err); ok {
-		return nil, known
 	}
 	return nil, fault.New(hop, http.StatusBadRequest, "unreadable_body", "the body ended early")
 }

@@ -6,11 +6,14 @@ import (
 	"context"
 	"crypto/tls"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
+	"net/http/httptrace"
 	"net/url"
 	"path"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"tunic/core/base/fault"
@@ -49,35 +52,85 @@ func newTransport(timeouts Timeouts) *http.Transport {
 	}
 }
 
-// call sends a request to the account. It follows no redirect.
-func (p *Router) call(r *http.Request, to *account, request *dialect.Request) (*http.Response, error) {
+// answer is the result of one call: a response or an error.
+type answer struct {
+	*http.Response
+	err     error
+	outcome Outcome
+	refusal []byte // the body, if the status is 400 or more
+}
+
+// call sends a request to the account, with one more member if that is not
+// empty, and keeps track of the account's health.
+func (p *Router) call(r *http.Request, to *account, request *dialect.Request, member string) answer {
+	to.health.begin()
+	got := p.send(r, to, request, member)
+	switch {
+	case got.outcome == KeyRefused && !p.options.Shared:
+		got.outcome = Refused // the key is the user's own
+	case got.outcome == KeyRefused:
+		// As a 401, this would have users look for a fault in keys of their own.
+		got.Response, got.err = nil, fault.New(p.options.Hop, http.StatusBadGateway, "provider_key_refused",
+			fmt.Sprintf("the provider refuses the %[1]s's own API key; your key is fine, so tell the %[1]s's operator", p.options.Hop))
+	}
+	if got.outcome != Cancelled {
+		to.health.note(got.outcome, restFor(got))
+	}
+	if p.options.Observer != nil {
+		p.options.Observer.Called(to.Name, got.outcome)
+	}
+	return got
+}
+
+// send follows no redirect.
+func (p *Router) send(r *http.Request, to *account, request *dialect.Request, member string) answer {
 	header, _ := request.API.RequestHeader(r.Header)
 	header.Set("User-Agent", "tunic")
 	to.authorize(header, request.API.Dialect)
-	streamed := request.Stream
+	streamed, began := request.Stream, time.Now()
 
 	ctx, cancel := context.WithCancelCause(r.Context())
-	watched := &watchedBody{ctx: ctx, cancel: cancel, idle: p.options.Timeouts.Idle}
+	watched := &watchedBody{ctx: ctx, cancel: cancel, idle: p.options.Timeouts.Idle, health: &to.health}
 	watched.timer = time.AfterFunc(p.options.Timeouts.FirstByte, func() { cancel(errSilent) })
+	var connected atomic.Bool // from then on, the request may have run
+	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) {
+		connected.Store(true)
+		to.health.connected()
+	}})
 	out := request.Outbound(ctx, to.urlOf(request), header)
-	if out.ContentLength > 0 && out.ContentLength <= smallBody {
-		out.Body = io.NopCloser(bytes.NewReader(request.Doc.Bytes())) // net/http sends this type in one write with the head
+	if out.ContentLength > 0 {
+		body, size := bodyWith(request.Doc.Bytes(), member)
+		out.Body, out.ContentLength = body, int64(size)
 	}
 	out.Close = streamed && !to.outlivesStreams.Load()
 	response, err := p.transport.RoundTrip(out)
 	watched.timer.Stop()
 	if err != nil {
-		defer cancel(nil)
-		return nil, watched.explain(err)
+		defer watched.Close()
+		switch {
+		case r.Context().Err() != nil:
+			return answer{err: watched.explain(err), outcome: Cancelled}
+		case !connected.Load():
+			return answer{err: watched.explain(err), outcome: Unreachable}
+		}
+		return answer{err: watched.explain(err), outcome: Broken}
 	}
 	to.outlivesStreams.Store(!to.quirkOf(response.Header).dropsAfterStream)
 	watched.source = response.Body
 	response.Body = watched
-	if err := to.tidy(response, streamed); err != nil {
-		watched.Close()
-		return nil, err
+	got := answer{Response: response, outcome: Answered}
+	if err = tidy(response, streamed); err == nil && response.StatusCode >= http.StatusBadRequest {
+		got.refusal, err = to.hideKey(response)
+		got.outcome = outcomeOf(response.StatusCode, got.refusal)
 	}
-	return response, nil
+	if err != nil {
+		watched.Close()
+		return answer{err: err, outcome: Broken}
+	}
+	if observer := p.options.Observer; observer != nil && got.outcome == Answered && sse.IsStream(response.Header) {
+		watched.onFirstByte = func() { observer.FirstEvent(to.Name, time.Since(began)) }
+	}
+	return got
 }
 
 // urlOf puts a request's route under the account's base URL. A base that ends in
@@ -100,7 +153,7 @@ func (a *account) authorize(header http.Header, speaks dialect.Dialect) {
 }
 
 // tidy decodes a response and leaves it only what a tool may see.
-func (a *account) tidy(response *http.Response, streamed bool) error {
+func tidy(response *http.Response, streamed bool) error {
 	if response.StatusCode < 200 || response.StatusCode/100 == 3 {
 		return badAnswer("redirect", "the provider answered with a redirect, which is not followed; check its URL")
 	}
@@ -114,7 +167,7 @@ func (a *account) tidy(response *http.Response, streamed bool) error {
 	response.Header, _ = dialect.ResponseHeader(response.Header)
 	response.Request, response.Trailer, response.TransferEncoding = nil, nil, nil
 	if response.StatusCode >= http.StatusBadRequest {
-		return a.hideKey(response)
+		return nil
 	}
 	// Some servers stream with no content type, or with a wrong one.
 	if sse.IsStream(response.Header) || streamed && !strings.Contains(response.Header.Get("Content-Type"), "json") {
@@ -128,19 +181,19 @@ func (a *account) tidy(response *http.Response, streamed bool) error {
 const shortestKey = 8
 
 // hideKey reads a refusal whole, since it may quote the key that it refuses.
-func (a *account) hideKey(response *http.Response) error {
+func (a *account) hideKey(response *http.Response) ([]byte, error) {
 	data, err := httpx.ReadBody(response.Body, response.ContentLength, maxErrorBody)
 	if errors.Is(err, httpx.ErrTooLarge) {
-		return badAnswer("answer_too_large", "the provider's error is larger than 1 MiB")
+		return nil, badAnswer("answer_too_large", "the provider's error is larger than 1 MiB")
 	} else if err != nil {
-		return err
+		return nil, err
 	}
 	response.Body.Close()
 	if len(a.Key) >= shortestKey {
 		data = bytes.ReplaceAll(data, []byte(a.Key), []byte("********"))
 	}
 	response.Body, response.ContentLength = httpx.Body(data), int64(len(data))
-	return nil
+	return data, nil
 }
 
 func badAnswer(code, message string) *fault.Error {
@@ -152,17 +205,24 @@ var errSilent = fault.New(fault.Provider, http.StatusGatewayTimeout, "timeout", 
 // watchedBody gives up on a provider that falls silent. Time in which nobody
 // is reading does not count.
 type watchedBody struct {
-	source io.ReadCloser
-	ctx    context.Context
-	cancel context.CancelCauseFunc
-	timer  *time.Timer
-	idle   time.Duration
+	source      io.ReadCloser
+	ctx         context.Context
+	cancel      context.CancelCauseFunc
+	timer       *time.Timer
+	idle        time.Duration
+	health      *health // counts the call as running until Close
+	closed      atomic.Bool
+	onFirstByte func()
 }
 
 func (b *watchedBody) Read(p []byte) (int, error) {
 	b.timer.Reset(b.idle)
 	n, err := b.source.Read(p)
 	b.timer.Stop()
+	if n > 0 && b.onFirstByte != nil {
+		b.onFirstByte()
+		b.onFirstByte = nil
+	}
 	if err != nil && err != io.EOF {
 		return n, b.explain(err)
 	}
@@ -171,6 +231,12 @@ func (b *watchedBody) Read(p []byte) (int, error) {
 
 func (b *watchedBody) Close() error {
 	defer b.cancel(nil)
+	if !b.closed.Swap(true) {
+		b.health.running.Add(-1)
+	}
+	if b.source == nil {
+		return nil
+	}
 	return b.source.Close()
 }
 

@@ -17,7 +17,7 @@ const maxModelList = 16 << 20
 // listModels joins the accounts' lists, less the models that are not allowed.
 // If no account gives a list, the first failure is the answer.
 func (p *Router) listModels(r *http.Request, request *dialect.Request) (*http.Response, error) {
-	accounts := slices.DeleteFunc(slices.Clone(p.accounts), func(a account) bool { return !a.speaks(request.API.Dialect.Kind()) })
+	accounts := slices.DeleteFunc(slices.Clone(p.accounts), func(a *account) bool { return !a.speaks(request.API.Dialect.Kind()) })
 	if len(accounts) == 0 {
 		accounts = p.accounts
 	}
@@ -28,13 +28,17 @@ func (p *Router) listModels(r *http.Request, request *dialect.Request) (*http.Re
 		refused        *http.Response
 		failure        error
 	)
-	for _, a := range accounts {
+	caller := callerOf(r.Context())
+	for _, a := range restingLast(accounts) {
+		if listed && a.health.away() {
+			continue // or each listing would wait for a connection that cannot be made
+		}
 		asked := a.listRequest(request)
-		models, response, err := p.modelsOf(r, &a, asked)
+		models, response, err := p.modelsOf(r, a, asked)
 		refused, failure = cmp.Or(refused, response), cmp.Or(failure, err)
 		listed = listed || models.IsSet()
 		for _, model := range models.Elements() {
-			if name := request.API.Models.Name(model); name != "" && a.allows(name) && !seen[name] {
+			if name := request.API.Models.Name(model); name != "" && allows(a.Models, name) && allows(caller.Models, name) && !seen[name] {
 				seen[name] = true
 				names, entries = append(names, name), append(entries, model.Raw())
 			}
@@ -53,6 +57,18 @@ func (p *Router) listModels(r *http.Request, request *dialect.Request) (*http.Re
 	}, nil
 }
 
+func restingLast(accounts []*account) []*account {
+	var working, resting []*account
+	for _, a := range accounts {
+		if a.health.resting() {
+			resting = append(resting, a)
+		} else {
+			working = append(working, a)
+		}
+	}
+	return append(working, resting...)
+}
+
 // listRequest asks for the whole list in the account's own dialect.
 func (a *account) listRequest(like *dialect.Request) *dialect.Request {
 	request := *like
@@ -65,7 +81,8 @@ func (a *account) listRequest(like *dialect.Request) *dialect.Request {
 
 // modelsOf returns an account's list, or else its refusal or an error.
 func (p *Router) modelsOf(r *http.Request, a *account, request *dialect.Request) (models jsontree.Value, refused *http.Response, err error) {
-	response, err := p.call(r, a, request)
+	got := p.call(r, a, request, "")
+	response, err := got.Response, got.err
 	if err != nil || response.StatusCode >= http.StatusBadRequest {
 		return models, response, err
 	}

@@ -1,13 +1,15 @@
 // Package provider makes the call to the model: it picks an account by API and
-// model, holds the request to the rules for a shared account, and adds the key.
+// model, holds the request to the rules for a shared account, adds the key, and
+// goes on to the next account if one cannot take the request.
 package provider
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
-	"regexp"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -16,6 +18,9 @@ import (
 
 	"tunic/core/base/fault"
 	"tunic/core/base/httpx"
+	"tunic/core/base/lru"
+	"tunic/core/base/memory"
+	"tunic/core/base/sse"
 	"tunic/core/dialect"
 	"tunic/core/dialect/apis"
 )
@@ -27,6 +32,8 @@ type Account struct {
 	BaseURL string       // ends in /v1
 	Key     string
 	Models  []string // * stands for any text; empty allows all
+	Pool    string   // accounts with the same one share the load
+	Salting Salting
 }
 
 // Timeouts bound each kind of waiting. Nothing bounds a whole exchange.
@@ -47,21 +54,24 @@ type Options struct {
 	Shared          bool
 	AllowRemoteURLs bool
 	Timeouts        Timeouts
+	Observer        Observer // may be nil
 }
 
 // Router is an http.RoundTripper that ignores the authority of its requests.
 type Router struct {
 	options   Options
-	accounts  []account
+	accounts  []*account
 	transport *http.Transport
+	prober    prober
 }
 
 type account struct {
 	Account
-	base    url.URL
-	allowed *regexp.Regexp // nil allows every model
+	base        url.URL
+	health      health
+	refusedSalt *lru.Cache[saltKey, bool]
 	// outlivesStreams is set once its connections are known to be of use after one.
-	outlivesStreams *atomic.Bool
+	outlivesStreams atomic.Bool
 }
 
 // New checks the accounts and returns their Router.
@@ -76,43 +86,38 @@ func New(options Options) (*Router, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", strings.TrimSpace("provider "+given.Name), err)
 		}
+		if slices.ContainsFunc(router.accounts, func(a *account) bool { return a.Name == checked.Name }) {
+			checked.Name = fmt.Sprintf("%s#%d", checked.Name, len(router.accounts)+1)
+		}
 		router.accounts = append(router.accounts, checked)
 	}
 	return router, nil
 }
 
-func newAccount(given Account) (account, error) {
+func newAccount(given Account) (*account, error) {
 	base, err := url.Parse(strings.TrimRight(given.BaseURL, "/"))
 	switch {
 	case err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https":
-		return account{}, errors.New("the URL must look like https://api.example.com/v1")
+		return nil, errors.New("the URL must look like https://api.example.com/v1")
 	case base.User != nil || base.RawQuery != "" || base.Fragment != "":
-		return account{}, errors.New("the URL must hold no password, query or fragment")
+		return nil, errors.New("the URL must hold no password, query or fragment")
 	case apis.EndsInRoute(base.Path):
-		return account{}, errors.New("the URL must stop before the API's own route, as https://api.example.com/v1 does")
+		return nil, errors.New("the URL must stop before the API's own route, as https://api.example.com/v1 does")
 	case given.Kind != "" && apis.Named(given.Kind) == nil:
-		return account{}, fmt.Errorf("kind %q is not openai, anthropic or gemini", given.Kind)
+		return nil, fmt.Errorf("kind %q is not openai, anthropic or gemini", given.Kind)
 	case !httpguts.ValidHeaderFieldValue(given.Key):
-		return account{}, errors.New("the key holds a line break or another control character")
+		return nil, errors.New("the key holds a line break or another control character")
 	}
-	checked := account{Account: given, base: *base, outlivesStreams: new(atomic.Bool)}
-	if len(given.Models) > 0 {
-		patterns := make([]string, len(given.Models))
-		for i, model := range given.Models {
-			patterns[i] = strings.ReplaceAll(regexp.QuoteMeta(model), `\*`, ".*")
-		}
-		checked.allowed, err = regexp.Compile("^(?:" + strings.Join(patterns, "|") + ")$")
-	}
-	return checked, err
+	given.Name = cmp.Or(given.Name, base.Host)
+	return &account{Account: given, base: *base, refusedSalt: lru.New[saltKey, bool](64 << 10)}, nil
 }
 
 func (a *account) speaks(kind dialect.Kind) bool { return a.Kind == "" || a.Kind == kind }
-func (a *account) allows(model string) bool      { return a.allowed == nil || a.allowed.MatchString(model) }
 
 // Close drops idle connections.
 func (p *Router) Close() { p.transport.CloseIdleConnections() }
 
-// RoundTrip calls the provider at most once. Its errors, and those of the
+// RoundTrip has the request run at most once. Its errors, and those of the
 // response's body, are *fault.Error.
 func (p *Router) RoundTrip(r *http.Request) (*http.Response, error) {
 	if r.Body != nil {
@@ -125,7 +130,8 @@ func (p *Router) RoundTrip(r *http.Request) (*http.Response, error) {
 	if request.API.Task == dialect.List {
 		return p.listModels(r, request)
 	}
-	chosen, refusal := p.choose(request)
+	d := delivery{Router: p, r: r, request: request, caller: callerOf(r.Context())}
+	accounts, refusal := d.candidates()
 	if refusal != nil {
 		return nil, refusal
 	}
@@ -135,7 +141,13 @@ func (p *Router) RoundTrip(r *http.Request) (*http.Response, error) {
 			return nil, refusal.At(p.options.Hop)
 		}
 	}
-	return p.call(r, chosen, request)
+	response, err := d.deliver(accounts)
+	lease := memory.From(r.Context())
+	lease.Sent()
+	if err == nil && response.StatusCode < http.StatusBadRequest && !sse.IsStream(response.Header) {
+		response.Body = lease.Meter(response.Body, response.ContentLength)
+	}
+	return response, err
 }
 
 // read takes the request from the guard in front, or else parses it.
@@ -153,23 +165,6 @@ func (p *Router) read(r *http.Request) (*dialect.Request, *fault.Error) {
 		api.Dialect.Finish(request)
 	}
 	return request, refusal
-}
-
-// choose returns the first account that speaks the API and allows the model.
-func (p *Router) choose(request *dialect.Request) (*account, *fault.Error) {
-	spoken := false
-	for i := range p.accounts {
-		if a := &p.accounts[i]; a.speaks(request.API.Dialect.Kind()) {
-			if a.allows(request.Model) {
-				return a, nil
-			}
-			spoken = true
-		}
-	}
-	if !spoken {
-		return nil, p.refuse("api_not_offered", "no provider here speaks the "+request.API.Name+" API")
-	}
-	return nil, p.refuse("model_not_allowed", "this model is not allowed here; GET /v1/models lists those that are")
 }
 
 func (p *Router) refuse(code, message string) *fault.Error {

@@ -1,6 +1,7 @@
 package provider
 
 import (
+	"bytes"
 	"net/http"
 	"slices"
 
@@ -17,12 +18,15 @@ type quirk struct {
 	dropsAfterStream bool
 	// noBearer is set if it takes a Bearer token beside its own header for a login.
 	noBearer bool
+	// noSalt is set if it has no cache_salt, and refuses a field that it does not know.
+	noSalt bool
 }
 
 var quirks = []quirk{
 	{server: "llama.cpp", dropsAfterStream: true},
-	{host: "api.anthropic.com", noBearer: true},
-	{host: "generativelanguage.googleapis.com", noBearer: true},
+	{host: "api.openai.com", noSalt: true},
+	{host: "api.anthropic.com", noBearer: true, noSalt: true},
+	{host: "generativelanguage.googleapis.com", noBearer: true, noSalt: true},
 }
 
 // serverFields are those that some servers add to every API, and that would let
@@ -41,4 +45,21 @@ func (a *account) quirkOf(answer http.Header) quirk {
 		return quirk{}
 	}
 	return quirks[at]
+}
+
+// statusOverloaded is Anthropic's.
+const statusOverloaded = 529
+
+// outcomeOf says what a refusal means.
+func outcomeOf(status int, body []byte) Outcome {
+	says := func(text string) bool { return bytes.Contains(body, []byte(text)) }
+	switch {
+	case status == http.StatusUnauthorized, status == http.StatusBadRequest && says(`"reason": "API_KEY_INVALID"`): // the latter is Gemini's
+		return KeyRefused
+	case says("reset reason: connection termination"), says("reset reason: remote reset"):
+		return Broken // Envoy also answers 503 when a server dies under a request
+	case status == http.StatusTooManyRequests, status == http.StatusServiceUnavailable, status == statusOverloaded:
+		return Overloaded
+	}
+	return Refused
 }

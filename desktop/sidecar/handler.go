@@ -14,6 +14,7 @@ import (
 
 	"tunic/core/base/fault"
 	"tunic/core/base/httpx"
+	"tunic/core/base/memory"
 	"tunic/core/dialect/apis"
 	"tunic/core/guard"
 	"tunic/core/oblivious/invite"
@@ -132,6 +133,8 @@ func (h *Handler) serve(w http.ResponseWriter, r *http.Request, setup *Setup, re
 		apis.WriteError(w, r, refusal)
 		return
 	}
+	r, lease := memory.Process().Lease(r, fault.Sidecar, "", memory.Rewritten)
+	defer lease.Close()
 	ctx := context.WithValue(r.Context(), recorderKey{}, recorder)
 	outcome = setup.Guard.Serve(w, r.WithContext(ctx), guard.Call{Watcher: recorder})
 }

@@ -16,6 +16,7 @@ import (
 
 	"tunic/core/base/fault"
 	"tunic/core/base/httpx"
+	"tunic/core/base/memory"
 	"tunic/core/base/sse"
 	"tunic/core/dialect"
 	"tunic/core/oblivious/bhttp"
@@ -48,6 +49,7 @@ type Config struct {
 
 // Tunnel is safe for concurrent use, and holds nothing that needs closing.
 type Tunnel struct {
+	salts   salts
 	exitKey keyset.ExitKey
 	keys    wire.KeyCache
 	key     atomic.Pointer[sealingKey]
@@ -81,6 +83,9 @@ func (t *Tunnel) RoundTrip(r *http.Request) (*http.Response, error) {
 	}
 	call := dialect.CallOf(r.Context())
 	out := &outgoing{Request: r, body: content, conversation: call.Conversation, terms: termsOf(call, content)}
+	if request := dialect.CallOf(r.Context()).Request; request != nil && (request.API.Task == dialect.Converse || request.API.Task == dialect.Complete) {
+		out.salt = t.salts.of(request.Fingerprint())
+	}
 	if out.terms.Keep > 0 {
 		out.base, out.patch = t.bases.patch(call.Conversation, content)
 	}
@@ -91,6 +96,11 @@ func (t *Tunnel) RoundTrip(r *http.Request) (*http.Response, error) {
 	if out.base != nil {
 		t.bases.put(out.base) // the exit may never have seen the request
 	}
+	lease := memory.From(r.Context())
+	lease.Sent()
+	if err == nil && !sse.IsStream(response.Header) {
+		response.Body = lease.Meter(response.Body, response.ContentLength)
+	}
 	return response, err
 }
 
@@ -99,6 +109,7 @@ type outgoing struct {
 	*http.Request
 	body         []byte
 	conversation string
+	salt         string
 	terms        wire.Terms
 	base         *base // nil to send the body whole
 	patch        []byte
@@ -162,6 +173,9 @@ func (out *outgoing) inner(keepAs splice.Secret) (bhttp.Request, []byte) {
 		Header: http.Header{shape.EventsField: {shape.Compact}},
 	}
 	maps.Copy(request.Header, out.Header)
+	if out.salt != "" {
+		request.Header.Set(wire.ConversationField, out.salt)
+	}
 	if out.terms.Keep > 0 {
 		request.Header.Set(splice.KeepField, keepAs.Encode())
 	}

@@ -73,7 +73,9 @@ func (e *Exit) Policy() (guard.Policy, bool) {
 }
 
 // Router returns the way to the providers.
-func (e *Exit) Router() (*provider.Router, error) { return e.router(e.role, e.Providers) }
+func (e *Exit) Router(observer provider.Observer) (*provider.Router, error) {
+	return e.router(e.role, e.Providers, observer)
+}
 
 // Dials returns the links to dial: those of relays that are still invited.
 func (e *Exit) Dials() (links []invite.Link) {
@@ -122,7 +124,7 @@ func (e *Exit) Check() error {
 		urlErr = e.checkURL(e.URL)
 	}
 	store, _ := e.RedisOptions() // e.check reports its error
-	_, routerErr := e.Router()
+	_, routerErr := e.Router(nil)
 	_, suiteErr := ohttp.ParseSuite(e.Suite)
 	_, cellsErr := e.Cells.Shape().Check()
 	return firstError(e.check(), conf.At("url", urlErr), conf.At("redis", store.checkForExit()), e.checkTimeouts(), conf.At("providers", routerErr), conf.At("suite", suiteErr),

@@ -40,11 +40,11 @@ func (g *Gateway) Policy() guard.Policy {
 }
 
 // Router returns the way to the upstream servers.
-func (g *Gateway) Router() (*provider.Router, error) {
+func (g *Gateway) Router(observer provider.Observer) (*provider.Router, error) {
 	if g.Upstream != nil {
-		return g.router(g.role, []Provider{*g.Upstream})
+		return g.router(g.role, []Provider{*g.Upstream}, observer)
 	}
-	return g.router(g.role, g.Upstreams)
+	return g.router(g.role, g.Upstreams, observer)
 }
 
 // Check implements File.
@@ -71,7 +71,7 @@ func (g *Gateway) Check() error {
 			return conf.At(itemKey("keys", i), err)
 		}
 	}
-	_, err := g.Router()
+	_, err := g.Router(nil)
 	return firstError(g.check(), g.checkTimeouts(), conf.At(routed, err), g.checkPolicy(),
 		conf.At("limits", g.Limits.check()), checkCallers("keys", g.Callers()))
 }

@@ -18,6 +18,8 @@ type Provider struct {
 	BaseURL        string   `yaml:"base_url"`
 	APIKey         string   `yaml:"api_key"`
 	Models         []string `yaml:"models"`
+	Pool           string   `yaml:"pool"`
+	CacheSalt      *bool    `yaml:"cache_salt"` // by default, if the server takes one
 	AllowPlainHTTP bool     `yaml:"allow_plain_http"`
 }
 
@@ -49,6 +51,16 @@ func (p Provider) check() error {
 	return conf.At("api_key", checkSecret(p.APIKey))
 }
 
+func (p Provider) salting() provider.Salting {
+	switch {
+	case p.CacheSalt == nil:
+		return provider.SaltIfTaken
+	case *p.CacheSalt:
+		return provider.SaltAlways
+	}
+	return provider.SaltNever
+}
+
 func (f Forwarding) checkTimeouts() error {
 	if min(f.Timeouts.Connect, f.Timeouts.FirstByte, f.Timeouts.Idle) < 0 {
 		return conf.Atf("timeouts", "must not be negative")
@@ -56,11 +68,14 @@ func (f Forwarding) checkTimeouts() error {
 	return nil
 }
 
-func (f Forwarding) router(role Role, providers []Provider) (*provider.Router, error) {
-	options := provider.Options{Hop: role.Hop(), Shared: true, AllowRemoteURLs: f.AllowRemoteURLs, Timeouts: provider.Timeouts(f.Timeouts)}
+func (f Forwarding) router(role Role, providers []Provider, observer provider.Observer) (*provider.Router, error) {
+	options := provider.Options{
+		Hop: role.Hop(), Shared: true, AllowRemoteURLs: f.AllowRemoteURLs, Timeouts: provider.Timeouts(f.Timeouts), Observer: observer,
+	}
 	for _, p := range providers {
 		options.Accounts = append(options.Accounts, provider.Account{
 			Name: p.Name, Kind: apis[strings.ToLower(p.API)], BaseURL: p.BaseURL, Key: p.APIKey, Models: p.Models,
+			Pool: p.Pool, Salting: p.salting(),
 		})
 	}
 	return provider.New(options)

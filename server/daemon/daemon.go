@@ -13,6 +13,7 @@ import (
 	"net/http"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/redis/go-redis/v9"
 
@@ -53,6 +54,7 @@ type Daemon struct {
 	totals      *audit.Totals
 	budgets     *admit.Ledger // nil at an exit
 	metrics     *metrics
+	upstreams   *upstreams
 	service     service
 
 	reloading sync.Mutex
@@ -82,6 +84,7 @@ func Start(role config.Role, path string, logs io.Writer) (_ *Daemon, err error)
 	}
 	d.logger = slog.New(slog.NewTextHandler(logs, &slog.HandlerOptions{Level: &d.level}))
 	d.callers = admit.NewTenants()
+	d.upstreams = &upstreams{daemon: d, logged: map[upstreamFault]time.Time{}}
 	d.main, d.monitor = httpx.NewServer(d, d.logger), httpx.NewServer(http.HandlerFunc(d.serveMonitor), d.logger)
 	ctx, cancel := context.WithCancel(context.Background())
 	d.stopWatching = cancel

@@ -13,6 +13,7 @@ import (
 	"tunic/core/guard"
 	"tunic/core/oblivious/invite"
 	"tunic/core/oblivious/ohttp"
+	"tunic/core/oblivious/wire"
 	"tunic/core/provider"
 	"tunic/server/config"
 	"tunic/server/exit"
@@ -24,8 +25,9 @@ import (
 // exitService keeps one exit.Exit, and so its keys, across reloads.
 type exitService struct {
 	*exit.Exit
-	daemon   *Daemon
-	upstream atomic.Pointer[upstream]
+	daemon     *Daemon
+	saltSecret []byte // the same at every instance
+	upstream   atomic.Pointer[upstream]
 
 	mu    sync.Mutex
 	links map[invite.Link]relayLink
@@ -34,7 +36,6 @@ type exitService struct {
 // upstream is the providers, behind the exit's policy if it has one.
 type upstream struct {
 	http.RoundTripper
-	router *provider.Router
 }
 
 type relayLink struct {
@@ -48,6 +49,9 @@ func newExit(d *Daemon, file *config.Exit) (service, error) {
 		return nil, err
 	}
 	e := &exitService{daemon: d, links: map[invite.Link]relayLink{}}
+	if e.saltSecret, err = file.Identity.Derive("cache salt"); err != nil {
+		return nil, err
+	}
 	settings := exit.Config{
 		Identity: file.Identity, Relays: d.callers, Provider: e, Rotation: file.Rotation, Suite: suite,
 		Cells: file.Cells.Shape(), SpliceMemory: file.SpliceMemory(), Audit: d.recorder(d.totals.Add), Logger: d.logger,
@@ -67,24 +71,24 @@ func newExit(d *Daemon, file *config.Exit) (service, error) {
 }
 
 func (e *exitService) RoundTrip(r *http.Request) (*http.Response, error) {
-	return e.upstream.Load().RoundTrip(r)
+	caller := provider.Caller{Secret: e.saltSecret, PerConversation: true, Conversation: r.Header.Get(wire.ConversationField)}
+	return e.upstream.Load().RoundTrip(r.WithContext(provider.WithCaller(r.Context(), caller)))
 }
 
 func (e *exitService) apply(settings config.File) error {
 	file := settings.(*config.Exit)
-	router, err := file.Router()
+	router, err := file.Router(e.daemon.upstreams)
 	if err != nil {
 		return err
 	}
-	next := &upstream{router, router}
+	next := &upstream{router}
 	if policy, on := file.Policy(); on {
 		if next.RoundTripper, err = guard.New(guard.Config{Hop: fault.Exit, AfterSidecar: true, Policy: policy}, router); err != nil {
 			return err
 		}
 	}
-	if old := e.upstream.Swap(next); old != nil {
-		old.router.Close()
-	}
+	e.upstream.Store(next)
+	e.daemon.upstreams.use(router)
 	e.dial(file.Dials())
 	return nil
 }
@@ -114,6 +118,9 @@ func (e *exitService) ready(context.Context) error {
 	if e.Ready() != nil {
 		return errors.New("the store of keys and replay marks cannot be used")
 	}
+	if err := e.daemon.upstreams.current().Ready(); err != nil {
+		return err
+	}
 	if e.daemon.started.Common().Listen != config.NoListener {
 		return nil
 	}
@@ -138,7 +145,5 @@ func (e *exitService) drain(ctx context.Context) {
 }
 
 func (e *exitService) close() {
-	if last := e.upstream.Load(); last != nil {
-		last.router.Close()
-	}
+	e.daemon.upstreams.close()
 }

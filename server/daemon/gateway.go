@@ -7,7 +7,6 @@ import (
 
 	"tunic/core/base/fault"
 	"tunic/core/guard"
-	"tunic/core/provider"
 	"tunic/server/admit"
 	"tunic/server/config"
 	"tunic/server/gateway"
@@ -17,12 +16,11 @@ type gatewayService struct {
 	daemon  *Daemon
 	gate    *admit.Gate
 	current atomic.Pointer[gateway.Gateway]
-	router  *provider.Router
 }
 
 func (g *gatewayService) apply(settings config.File) error {
 	file := settings.(*config.Gateway)
-	router, err := file.Router()
+	router, err := file.Router(g.daemon.upstreams)
 	if err != nil {
 		return err
 	}
@@ -30,8 +28,7 @@ func (g *gatewayService) apply(settings config.File) error {
 	next.Guard, err = guard.New(guard.Config{Hop: fault.Gateway, Heartbeat: true, Policy: file.Policy()}, router)
 	if err == nil {
 		g.current.Store(next)
-		g.close()
-		g.router = router
+		g.daemon.upstreams.use(router)
 	}
 	return err
 }
@@ -40,11 +37,6 @@ func (g *gatewayService) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	g.current.Load().ServeHTTP(w, r)
 }
 
-func (*gatewayService) ready(context.Context) error { return nil }
-func (*gatewayService) drain(context.Context)       {}
-
-func (g *gatewayService) close() {
-	if g.router != nil {
-		g.router.Close()
-	}
-}
+func (g *gatewayService) ready(context.Context) error { return g.daemon.upstreams.current().Ready() }
+func (*gatewayService) drain(context.Context)         {}
+func (g *gatewayService) close()                      { g.daemon.upstreams.close() }

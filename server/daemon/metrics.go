@@ -20,12 +20,14 @@ type metrics struct {
 	handler                    http.Handler
 	requests, tokens, findings *prometheus.CounterVec
 	duration                   prometheus.Histogram
+	upstreamCalls              *prometheus.CounterVec
+	firstToken                 *prometheus.HistogramVec
 	configOK                   prometheus.Gauge
 }
 
 func newMetrics(d *Daemon) *metrics {
 	registry := prometheus.NewRegistry()
-	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}), d.upstreams)
 	add := promauto.With(prometheus.WrapRegistererWithPrefix("tunic_", registry))
 	counter := func(name, help string, labels ...string) *prometheus.CounterVec {
 		return add.NewCounterVec(prometheus.CounterOpts{Name: name, Help: help}, labels)
@@ -38,6 +40,10 @@ func newMetrics(d *Daemon) *metrics {
 		duration: add.NewHistogram(prometheus.HistogramOpts{
 			Name: "request_duration_seconds", Help: "Time to the end of an answer.", Buckets: prometheus.ExponentialBuckets(0.004, 3, 12),
 		}),
+		upstreamCalls: counter("upstream_requests_total", "Calls to each upstream.", "upstream", "outcome"),
+		firstToken: add.NewHistogramVec(prometheus.HistogramOpts{
+			Name: "first_token_seconds", Help: "Time from a call to the first event of its stream.", Buckets: prometheus.ExponentialBuckets(0.025, 2, 14),
+		}, []string{"upstream"}),
 		configOK: add.NewGauge(prometheus.GaugeOpts{Name: "config_ok", Help: "0 if the last reload was refused."}),
 	}
 	m.configOK.Set(1)

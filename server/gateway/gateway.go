@@ -13,6 +13,7 @@ import (
 	"tunic/core/dialect/apis"
 	"tunic/core/guard"
 	"tunic/core/oblivious/wire"
+	"tunic/core/provider"
 	"tunic/server/admit"
 )
 
@@ -50,7 +51,8 @@ func (g *Gateway) serve(w http.ResponseWriter, r *http.Request, record *audit.Re
 		return refusal
 	}
 	defer ticket.Done()
-	outcome := g.Guard.Serve(w, r, guard.Call{
+	ctx := provider.WithCaller(r.Context(), provider.Caller{Models: who.Models, Secret: who.Hash[:]})
+	outcome := g.Guard.Serve(w, r.WithContext(ctx), guard.Call{
 		Scope: who.Name,
 		Admit: func(request *guard.Request) *fault.Error {
 			refusal := ticket.Take(r.Context(), request.PromptTokens)

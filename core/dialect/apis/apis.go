@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"tunic/core/base/fault"
 	"tunic/core/dialect"
@@ -98,10 +99,13 @@ func Credential(r *http.Request) string { return append(Credentials(r), "")[0] }
 func WriteError(w http.ResponseWriter, r *http.Request, e *fault.Error) {
 	header := w.Header()
 	header.Set("Content-Type", "application/json")
-	if seconds := e.RetrySeconds(); seconds > 0 {
+	seconds := e.RetrySeconds()
+	if seconds > 0 {
 		header.Set("Retry-After", strconv.Itoa(seconds))
-	} else if e.Status < http.StatusInternalServerError {
-		// Without this, Claude Code repeats a refused request for minutes.
+	}
+	// Without this, Claude Code repeats a refused request for minutes. And no tool
+	// should sit out the hours until a budget is renewed.
+	if seconds == 0 && e.Status < http.StatusInternalServerError || e.RetryAfter > time.Hour {
 		header.Set("X-Should-Retry", "false")
 	}
 	w.WriteHeader(e.Status)

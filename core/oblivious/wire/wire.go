@@ -47,3 +47,7 @@ func ResponseType(requestType string) string {
 	}
 	return ""
 }
+
+// ConversationField, inside the seal, holds a random value that is the same on
+// each turn of one conversation. The exit derives its cache_salt from it.
+const ConversationField = "Tunic-Conversation"
