@@ -1,0 +1,280 @@
+package spell
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// Past these limits a command is not parsed. The parser recurses without a bound of its own.
+const (
+	maxCommand  = 1 << 20
+	maxOpenings = 20_000
+	maxDepth    = 4
+)
+
+// Command spells a command for Bash or a POSIX shell: first each value for the
+// program that will read it, and then that for the shell.
+func (d *Draft) Command(text string) {
+	if !d.Marked(text) {
+		return
+	}
+	d.depth++
+	defer func() { d.depth-- }()
+	file := parseCommand(text)
+	if file == nil || d.depth > maxDepth {
+		d.urls(text)
+		d.put(text, place{name: "a command that Tunic cannot parse", escape: allowing(WordMarks)})
+		return
+	}
+	s := &shellScript{Draft: d, source: text, before: map[*Hole]string{}, after: map[*Hole]string{}, quoted: map[*Hole]bool{}}
+	for h, at := range d.In(text) {
+		s.before[h], s.after[h] = text[:at.start], text[at.end:]
+	}
+	walk(file, s.survey)
+	walk(file, s.spellForProgram)
+	walk(file, s.quote)
+	for h := range d.In(text) {
+		if !s.quoted[h] {
+			h.put(place{name: "an expansion or a backquoted command", escape: allowing(WordMarks)})
+		}
+	}
+}
+
+func parseCommand(text string) *syntax.File {
+	// The parser takes CRLF for a line's end, and shells do not.
+	if len(text) > maxCommand || strings.Count(text, "(")+strings.Count(text, "{") > maxOpenings || strings.Contains(text, "\r") {
+		return nil
+	}
+	file, err := syntax.NewParser(syntax.KeepComments(true)).Parse(strings.NewReader(text), "")
+	if err != nil {
+		return nil
+	}
+	return file
+}
+
+// walk visits each node with its ancestors, the nearest last.
+func walk(root syntax.Node, visit func(node syntax.Node, ancestors []syntax.Node)) {
+	var ancestors []syntax.Node
+	syntax.Walk(root, func(node syntax.Node) bool {
+		if node == nil {
+			ancestors = ancestors[:len(ancestors)-1]
+		} else {
+			visit(node, ancestors)
+			ancestors = append(ancestors, node)
+		}
+		return true
+	})
+}
+
+// shellScript is a parsed command whose holes are being spelt.
+type shellScript struct {
+	*Draft
+	source        string
+	before, after map[*Hole]string // the source on either side of a marker
+	quoted        map[*Hole]bool
+
+	runsExpansion bool     // what a variable or a substitution yields is run as code
+	split         []string // variables that are used without quotes
+	sourced       []string // files that a shell runs
+}
+
+// quote escapes the holes of one node for the shell.
+func (s *shellScript) quote(node syntax.Node, ancestors []syntax.Node) {
+	var text string
+	switch node := node.(type) {
+	case *syntax.Lit:
+		text = node.Value
+	case *syntax.SglQuoted:
+		text = node.Value
+	case *syntax.Comment:
+		text = node.Text
+	}
+	if !s.Marked(text) || slices.ContainsFunc(ancestors, hasOwnRules) {
+		return
+	}
+	for h := range s.In(text) {
+		if p, ok := s.placeOf(h, node, ancestors); ok {
+			s.quoted[h] = true
+			p.escape = refusing("\x00").then(p.escape)
+			h.put(p)
+		}
+	}
+	if redirect := heredocOf(ancestors); redirect != nil {
+		s.checkHeredoc(redirect, text)
+	}
+}
+
+// hasOwnRules reports whether quotes within a node may mean something else.
+func hasOwnRules(node syntax.Node) bool {
+	switch node := node.(type) {
+	case *syntax.ParamExp, *syntax.ArithmExp, *syntax.ArithmCmd, *syntax.LetClause, *syntax.CStyleLoop, *syntax.ExtGlob:
+		return true
+	case *syntax.Assign:
+		return node.Index != nil
+	case *syntax.ArrayElem:
+		return node.Index != nil
+	case *syntax.BinaryTest:
+		return strings.HasPrefix(node.Op.String(), "-") // -eq and its like evaluate their operands
+	case *syntax.CmdSubst:
+		return node.Backquotes
+	}
+	return false
+}
+
+func (s *shellScript) placeOf(h *Hole, node syntax.Node, ancestors []syntax.Node) (place, bool) {
+	before := s.before[h]
+	// A value must not lengthen the name of a variable, nor follow an escape.
+	joins := strings.HasSuffix(strings.TrimRightFunc(before, func(r rune) bool { return r < 128 && IsNameByte(byte(r)) }), "$")
+	escaped := afterBackslash(before)
+	unescapable := place{name: "a command, right after a backslash or a variable", escape: func(text string) (string, bool) {
+		return text, !joins && text != "" && IsNameByte(text[0]) && MadeOf(text, WordMarks)
+	}}
+	switch node := node.(type) {
+	case *syntax.Comment:
+		return place{name: "a comment", escape: oneLine}, true
+	case *syntax.SglQuoted:
+		if !node.Dollar {
+			return place{name: "a command", escape: shellSingle}, true
+		}
+		return place{name: "a command", escape: shellANSI}, !escaped
+	}
+	if redirect := heredocOf(ancestors); redirect != nil {
+		switch {
+		case isQuoted(redirect.Word):
+			return place{name: "a here-document", escape: refusing("")}, true
+		case joins, escaped:
+			return unescapable, true
+		}
+		return place{name: "a here-document", escape: shellHeredoc}, true
+	}
+	switch ancestors[len(ancestors)-1].(type) {
+	case *syntax.DblQuoted:
+		switch {
+		case escaped:
+			return unescapable, true
+		case joins:
+			return place{name: "a command", escape: func(text string) (string, bool) {
+				text, ok := shellDouble(text)
+				return `""` + text, ok
+			}}, true
+		}
+		if h.matching {
+			return place{escape: shellDouble, fits: fitsString(`"`)}, true
+		}
+		return place{name: "a command", escape: shellDouble}, true
+	case *syntax.Word:
+		if escaped || strings.HasSuffix(before, "$") {
+			return unescapable, true
+		}
+		// Digits before > would name a descriptor, and in [[ ]] a dot may match anything.
+		_, compared := ancestors[len(ancestors)-2].(*syntax.BinaryTest)
+		force := joins || compared || strings.HasPrefix(s.after[h], ">") || strings.HasPrefix(s.after[h], "<")
+		return place{name: "a command", escape: func(text string) (string, bool) {
+			if h.matching || (!force && text != "" && text[0] != '=' && MadeOf(text, WordMarks+"%")) {
+				return text, true
+			}
+			return shellSingle.then(surround("'"))(text)
+		}}, true
+	}
+	return place{}, false
+}
+
+// heredocOf returns the here-document whose own text a node with these ancestors is.
+func heredocOf(ancestors []syntax.Node) *syntax.Redirect {
+	if n := len(ancestors); n >= 2 {
+		if redirect, ok := ancestors[n-2].(*syntax.Redirect); ok && redirect.Hdoc == ancestors[n-1] {
+			return redirect
+		}
+	}
+	return nil
+}
+
+func isQuoted(word *syntax.Word) bool { return word.Lit() == "" || strings.Contains(word.Lit(), `\`) }
+
+// checkHeredoc stops a value that would end a here-document or lose its tabs.
+func (s *shellScript) checkHeredoc(redirect *syntax.Redirect, text string) {
+	delimiter := readWord(redirect.Word).text
+	for line := range strings.Lines(text) {
+		if !s.Marked(line) {
+			continue
+		}
+		for filled := range strings.Lines(s.Fill(strings.TrimLeft(line, "\t"), false)) {
+			// Within $( ), Bash also ends a document at a line that only starts with the delimiter.
+			if strings.HasPrefix(filled, delimiter) || (redirect.Op == syntax.DashHdoc && filled[0] == '\t') {
+				s.put(line, place{name: "a here-document that it would end", escape: func(text string) (string, bool) {
+					return text, strings.HasPrefix(line, delimiter) && !strings.Contains(text, "\n")
+				}})
+			}
+		}
+	}
+}
+
+// A word is an argument as its program gets it.
+type word struct {
+	text    string // with a stand-in for each expansion
+	dynamic bool   // it has an expansion
+}
+
+func readWord(w *syntax.Word) word {
+	var out word
+	if w != nil {
+		out.add(w.Parts, "")
+	}
+	return out
+}
+
+// add appends parts in which a backslash escapes the given characters, or all if none are given.
+func (w *word) add(parts []syntax.WordPart, escapable string) {
+	var text strings.Builder
+	for _, part := range parts {
+		switch part := part.(type) {
+		case *syntax.Lit:
+			text.WriteString(unescapeShell(part.Value, escapable))
+		case *syntax.SglQuoted:
+			if part.Dollar {
+				text.WriteString(unescapeC.Replace(part.Value))
+			} else {
+				text.WriteString(part.Value)
+			}
+		case *syntax.DblQuoted:
+			var inner word
+			inner.add(part.Parts, "\\\"$`")
+			text.WriteString(inner.text)
+			w.dynamic = w.dynamic || inner.dynamic
+		default:
+			text.WriteString("0")
+			w.dynamic = true
+		}
+	}
+	w.text = text.String()
+}
+
+var unescapeC = strings.NewReplacer(`\\`, `\`, `\n`, "\n", `\t`, "\t", `\'`, "'", `\"`, `"`)
+
+func unescapeShell(text, escapable string) string {
+	var out strings.Builder
+	for i := 0; i < len(text); i++ {
+		if text[i] == '\\' && i+1 < len(text) && (escapable == "" || strings.IndexByte(escapable, text[i+1]) >= 0) {
+			i++
+		}
+		out.WriteByte(text[i])
+	}
+	return out.String()
+}
+
+// readInput returns what a here-document or here-string feeds its command.
+func readInput(redirect *syntax.Redirect) (word, bool) {
+	switch {
+	case redirect.Op == syntax.WordHdoc:
+		return readWord(redirect.Word), true
+	case redirect.Hdoc == nil:
+		return word{}, false
+	case isQuoted(redirect.Word):
+		return word{text: redirect.Hdoc.Lit()}, true
+	}
+	var body word
+	body.add(redirect.Hdoc.Parts, "\\$`")
+	return body, true
+}

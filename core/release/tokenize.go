@@ -1,0 +1,167 @@
+package release
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"tunic/core/base/jsontree"
+	"tunic/core/release/internal/spell"
+)
+
+type tokenKind uint8
+
+const (
+	punctuationToken tokenKind = iota // or a regular expression
+	nameToken
+	numberToken
+	stringToken
+)
+
+// A token is a piece of JavaScript. The text of a string is what stands between its quotes.
+type token struct {
+	kind  tokenKind
+	start int
+	text  string
+	quote byte
+	whole bool // it is not one piece of a template with ${} in it, nor tagged
+	raw   bool // String.raw stands before it
+}
+
+// maxTokens bounds a script, whose constants are looked up by reading all of it.
+const maxTokens = 10_000
+
+var stringLiteral = regexp.MustCompile(`(?s)^(?:"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')`)
+
+var regexpLiteral = regexp.MustCompile(`^/(?:\\.|\[(?:\\.|[^\]\\\n])*\]|[^/\\\n\[])+/`)
+
+// tokenize splits JavaScript, leaving out comments. It fails on a string that does not end.
+func tokenize(source string) (tokens []token, ok bool) {
+	var braces []bool // for each open brace, whether it began an expression in a template
+	for at := 0; at < len(source); {
+		c, rest := source[at], source[at:]
+		resumes := c == '}' && len(braces) > 0 && braces[len(braces)-1]
+		switch {
+		case len(tokens) > maxTokens:
+			return nil, false
+		case c <= ' ':
+			at++
+		case strings.HasPrefix(rest, "//"):
+			comment, _, _ := strings.Cut(rest, "\n")
+			at += len(comment)
+		case strings.HasPrefix(rest, "/*"):
+			comment, _, _ := strings.Cut(rest[2:], "*/")
+			at += len(comment) + len("/**/")
+		case c == '"', c == '\'':
+			length := len(stringLiteral.FindString(rest)) - 2
+			if length < 0 {
+				return nil, false
+			}
+			tokens = append(tokens, token{kind: stringToken, start: at + 1, text: rest[1 : 1+length], quote: c, whole: true})
+			at += length + 2
+		case c == '`', resumes:
+			length, opens := templatePiece(rest[1:])
+			if length < 0 {
+				return nil, false
+			}
+			t := token{kind: stringToken, start: at + 1, text: rest[1 : 1+length], quote: '`', whole: !resumes && !opens}
+			if resumes {
+				braces = braces[:len(braces)-1]
+				t.raw = strings.Contains(source[:at], "String.raw") // of this template, for all that is known here
+			} else if t.raw = strings.HasSuffix(source[:at], "String.raw"); t.raw && len(tokens) >= 3 {
+				tokens = tokens[:len(tokens)-3]
+			}
+			tokens = append(tokens, t)
+			if at += length + 2; opens {
+				braces = append(braces, true)
+				at++
+			}
+		default:
+			t := plainToken(rest, tokens)
+			t.start = at
+			tokens = append(tokens, t)
+			at += len(t.text)
+			if c == '{' {
+				braces = append(braces, false)
+			} else if c == '}' && len(braces) > 0 {
+				braces = braces[:len(braces)-1]
+			}
+		}
+	}
+	return tokens, true
+}
+
+// templatePiece returns the length of text up to the template's end or next
+// expression, and whether it was the latter. The length is -1 if neither comes.
+func templatePiece(text string) (length int, opens bool) {
+	for i := 0; i < len(text); i++ {
+		switch {
+		case text[i] == '\\':
+			i++
+		case text[i] == '`':
+			return i, false
+		case strings.HasPrefix(text[i:], "${"):
+			return i, true
+		}
+	}
+	return -1, false
+}
+
+func plainToken(rest string, before []token) token {
+	length := 0
+	for length < len(rest) && (spell.IsNameByte(rest[length]) || rest[length] == '$' || rest[length] >= utf8.RuneSelf) {
+		length++
+	}
+	switch {
+	case length > 0 && '0' <= rest[0] && rest[0] <= '9':
+		return token{kind: numberToken, text: rest[:length]}
+	case length > 0:
+		return token{kind: nameToken, text: rest[:length]}
+	case rest[0] == '/' && !endsInOperand(before):
+		if literal := regexpLiteral.FindString(rest); literal != "" {
+			return token{text: literal}
+		}
+	}
+	return token{text: rest[:1]}
+}
+
+// endsInOperand reports whether a slash after the tokens divides.
+func endsInOperand(tokens []token) bool {
+	if len(tokens) == 0 {
+		return false
+	}
+	last := tokens[len(tokens)-1]
+	if last.kind == punctuationToken {
+		return last.text == ")" || last.text == "]"
+	}
+	return last.kind != nameToken || !slices.Contains(strings.Fields("return typeof case await"), last.text)
+}
+
+var scriptEscape = regexp.MustCompile(`(?s)^\\(?:x([0-9a-fA-F]{2})|u([0-9a-fA-F]{4})|u\{([0-9a-fA-F]{1,6})\}|\r\n|.)`)
+
+// decode returns a string's value, and for each offset in that and its end the offset in the source.
+func (t token) decode() (value string, offsets []int32) {
+	var out strings.Builder
+	for at := 0; at < len(t.text); {
+		piece, length := t.text[at:at+1], 1
+		if piece == `\` && !t.raw {
+			match := scriptEscape.FindStringSubmatch(t.text[at:])
+			piece, length = match[0][1:], len(match[0])
+			if code, err := strconv.ParseInt(match[1]+match[2]+match[3], 16, 32); err == nil {
+				piece = string(rune(code))
+			} else if strings.HasSuffix(piece, "\n") {
+				piece = ""
+			} else if strings.Contains("bfnrt", piece) {
+				piece = jsontree.Unescape(match[0])
+			}
+		}
+		out.WriteString(piece)
+		for range len(piece) {
+			offsets = append(offsets, int32(at))
+		}
+		at += length
+	}
+	return out.String(), append(offsets, int32(len(t.text)))
+}
