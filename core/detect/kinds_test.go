@@ -72,6 +72,12 @@ var moreCases = map[string][]string{
 		"-EncodedCommand «SECRET " + b64(utf16("$password = 'Hunter2!x'")) + "»", "body:\n«US_SSN " + b64("Some words come first, and fill up the line with text: ssn 536-22-1847")[:76] + "\n" + b64("Some words come first, and fill up the line with text: ssn 536-22-1847")[76:] + "»\n\nend",
 		b64("nothing of note is written here") + " internationalization AbstractSingletonProxyFactoryBean",
 	},
+	"other wordings": {
+		"my son (b. «BIRTH_DATE 2014-06-02»)", `dateOfBirth: new Date("«BIRTH_DATE 1985-02-14»")`, "<td>Date of birth</td><td>«BIRTH_DATE 14/02/1985»</td>", "| Date of birth | «BIRTH_DATE 14 Feb 1985» |",
+		"Her passport number, «ID_NUMBER X4471920», expires", "claim «ID_NUMBER CLM-2291-0048» was denied", "my postcode is «ADDRESS nr2 3ld»", "~«USER jkowalski»/bin", "x=«SECRET " + b64("admin:Wint3r!Fox") + "»",
+		`getenv("API_TOKEN", default="«SECRET ` + hexNoise + `»")`, `<db:password plain="true">«SECRET hunter2»</db:password>`, "Type «SECRET Wint3r!Fox» when it asks for the password",
+		"key,value\nsmtp_password,«SECRET swordfish»\nmode,fast", `id,login,password` + "\n" + `1,CORP\nina,«SECRET swordfish»`, "ID   PASSWORD\n---- ----------\n   1 «SECRET swordfish»",
+	},
 	"sql": {
 		"INSERT INTO `u` (`id`,`last_name`,`pwd`) VALUES (1,'«PERSON O''Hale»','«SECRET sword''fish»'),\n(2,NULL,crypt('«SECRET tiger9»', gen_salt('bf')));", "insert into t (n, phone) values (7, «PHONE 4155550134»)",
 		"CREATE TABLE IF NOT EXISTS \"u\" (\n id int,\n ssn varchar(9) DEFAULT '',\n password text,\n PRIMARY KEY (id)\n);\nINSERT INTO u VALUES(1,'«US_SSN 536221847»','«SECRET swordfish»');",

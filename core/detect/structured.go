@@ -19,9 +19,10 @@ var triggers = sync.OnceValue(func() *scan.Triggers {
 	x.AddShape(":%", ascii.BytesOf(ascii.Hex)+":", ascii.BytesOf(ascii.Hex)+":")
 	x.AddShape("\xef", "\xbc", "\x90\x91\x92\x93\x94\x95\x96\x97\x98\x99\xa0") // full-width digits and @
 	x.AddByte('@')
+	x.AddByte('~')
 	account.AddTriggers(x)
 	secret.AddTriggers(x)
-	x.Add(address.Labelled, address.Labels...)
+	address.AddTriggers(x)
 	return x
 })
 
@@ -42,7 +43,7 @@ func scanStructured(s *scan.Scanner, from int) (resume, hold int) {
 		next := i + 1
 		if c := s.Text[i]; ascii.Classes[c]&ascii.Digit != 0 {
 			next = digits(s, i)
-		} else if c == '@' || c == '%' || c == ':' || c == 0xef {
+		} else if c == '@' || c == '%' || c == ':' || c == '~' || c == 0xef {
 			next = sign(s, i)
 		}
 		if s.Rollback(before) {
@@ -90,6 +91,8 @@ func sign(s *scan.Scanner, i int) int {
 		secret.DataSourcePassword(s, i)
 		account.Email(s, i, i+size)
 		return i + size
+	case c == '~' && size == 1:
+		account.Tilde(s, i)
 	case c == ':' && size == 1:
 		number.IPv6(s, i)
 	case ascii.Classes[c]&ascii.Digit != 0: // a full-width one

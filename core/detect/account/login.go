@@ -97,3 +97,13 @@ func profileLink(s *scan.Scanner, site, start int) {
 		s.Report(start, end, scan.User, "profile-link")
 	}
 }
+
+// Tilde finds the login in ~jkowalski/bin, given the tilde.
+func Tilde(s *scan.Scanner, i int) {
+	if !s.Is(i+1, ascii.Lower) || s.Is(i-1, ascii.Alnum) {
+		return
+	}
+	if end := loginEnd(s, i+1); s.At(end) == '/' && namesSomebody(s.Text[i+1:end]) {
+		s.Report(i+1, end, scan.User, "home-folder")
+	}
+}

@@ -11,7 +11,7 @@ import (
 
 // buildings end the name of a house.
 var buildings = words.Set(`cottage cottages house farm lodge court mansions building buildings tower towers hall manor barn villa villas
-	apartments residency residence enclave heights chambers studios mill rectory vicarage`)
+	apartments residency residence enclave heights chambers studios mill rectory vicarage flat park estate centre`)
 
 // leadingPartEnd returns the end of the flat or the house's name that starts with w, or 0.
 func leadingPartEnd(s *scan.Scanner, w words.Word) int {
@@ -82,14 +82,13 @@ func isEircode(s *scan.Scanner, i int) bool {
 // maxLabelled bounds an address that only its label gives away.
 const maxLabelled = 160
 
-// Labels are the words at which Labelled starts.
-var Labels = []string{"address:", "adresse:", "anschrift:", "dirección:", "domicilio:", "indirizzo:", "endereço:", "адрес:", "Адрес:", "주소:", "住所:", "住所："}
+var labels = []string{"address:", "adresse:", "anschrift:", "dirección:", "domicilio:", "indirizzo:", "endereço:", "адрес:", "Адрес:", "주소:", "住所:", "住所："}
 
 // postalOwners may stand before such a label. Other words make it a machine's or a mailbox's.
 var postalOwners = []string{"home ", "street ", "postal ", "mailing ", "billing ", "shipping ", "delivery ", "residential ", "my ", "new ", "current ", "permanent "}
 
-// Labelled finds the rest of the line after "Address:", whatever its country's form.
-func Labelled(s *scan.Scanner, label, i int) {
+// labelled finds the rest of the line after "Address:", whatever its country's form.
+func labelled(s *scan.Scanner, label, i int) {
 	if s.Is(label-1, ascii.WordByte) && !s.AfterEscape(label) || s.At(label-1) == ' ' && s.Is(label-2, ascii.Letter) && !s.Follows(label, postalOwners...) {
 		return
 	}
@@ -110,5 +109,12 @@ func Labelled(s *scan.Scanner, label, i int) {
 	c := ascii.ClassesOf(text)
 	if end < start+maxLabelled && c&ascii.Digit != 0 && (c&ascii.High != 0 || count >= 2 && c&ascii.Upper != 0 && strings.Contains(text, ",")) {
 		s.Report(start, start+len(text), scan.Address, "labelled")
+	}
+}
+
+// corner finds "corner of Elm Street and Fifth Avenue".
+func corner(s *scan.Scanner, start, _ int) {
+	if end := cornerEnd(s, words.Word{Start: start}); end > 0 && s.StartsWord(start) {
+		reportAddress(s, start, end, "street")
 	}
 }

@@ -249,7 +249,7 @@ func fromWord(s *scan.Scanner, w words.Word) int {
 	}
 	if end := leadingPartEnd(s, w); end > 0 {
 		last := end
-		if strings.Contains(s.Text[w.End:end], "/") { // Unit 4/18 Wattle St
+		if strings.Contains(s.Text[w.End:end], "/") && s.At(end) == ' ' { // Unit 4/18 Wattle St
 			last = w.End
 		}
 		if whole := afterLeadingParts(s, w.Start, last); whole > 0 {
@@ -348,7 +348,7 @@ func addressCueBefore(s *scan.Scanner, i int) bool {
 	return false
 }
 
-// postBoxEnd returns the end of the post-office box, military address or street corner that starts with w, or 0.
+// postBoxEnd returns the end of the post-office box or military address that starts with w, or 0.
 func postBoxEnd(s *scan.Scanner, w words.Word) int {
 	if !w.Plays(words.PostBox | words.Unit) {
 		return 0
@@ -358,7 +358,7 @@ func postBoxEnd(s *scan.Scanner, w words.Word) int {
 		i = s.SkipAny(w.Start, "psc ", "unit ", "cmr ")
 		number := s.Run(i, ascii.Digit, 5)
 		if i = s.SkipAny(number, ", box ", " box "); i == number {
-			return max(fleetPostEnd(s, w), cornerEnd(s, w))
+			return fleetPostEnd(s, w)
 		}
 	}
 	if end := s.Run(i, ascii.Digit, 8); end > i {

@@ -3,6 +3,7 @@ package decode
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"tunic/core/detect/internal/ascii"
@@ -76,6 +77,9 @@ func (p *base64Pass) step(s *scan.Scanner, i int) (next int, inside bool) {
 	}
 	end := s.SkipAny(p.position(size-1)+1, "==", "=", "%3d%3d", "%3d")
 	found := p.find("", string(p.text))
+	if len(found) == 0 && isLogin(p.text) {
+		found = []scan.Finding{{End: len(p.text), Category: scan.Secret}}
+	}
 	clear(p.text)
 	if size <= maxWhole && !p.inside && len(found) > 0 {
 		worst := slices.MinFunc(found, func(a, b scan.Finding) int { return cmp.Compare(s.Rank(a.Category), s.Rank(b.Category)) })
@@ -162,6 +166,17 @@ func (p *base64Pass) position(digit int) int {
 		digit -= line.End - line.Start
 	}
 	return p.lines[0].Start
+}
+
+// isLogin knows the user:password that HTTP's basic authentication and Docker's settings encode.
+func isLogin(data []byte) bool {
+	if len(data) > scan.MaxToken {
+		return false
+	}
+	user, password, _ := strings.Cut(strings.TrimSpace(string(data)), ":")
+	c := ascii.ClassesOf(password)
+	return len(user) > 1 && ascii.Only(user, ascii.URLSafe|ascii.Dot) && len(password) >= 6 && c&ascii.Letter != 0 && c&ascii.Digit != 0 &&
+		c&(ascii.Space|ascii.Quote) == 0 && !strings.ContainsAny(password, ":/")
 }
 
 // isText reports whether data is UTF-8, or nearly all ASCII. A chunk may cut a character at either end.

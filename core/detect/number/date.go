@@ -133,6 +133,12 @@ func dateWithMarks(s *scan.Scanner, start, i int) date {
 }
 
 func numericDate(s *scan.Scanner, start, first, i int) date {
+	if s.At(start-1) == '(' && isFullYear(first) { // date(1985, 2, 14)
+		month, next := field(s, s.SkipAny(i, ", ", ","))
+		if day, end := field(s, s.SkipAny(next, ", ", ",")); isDayOfMonth(month) && isDayOfMonth(day) {
+			return date{Span: scan.Span{Start: start, End: end}, day: true, year: true, vague: true}
+		}
+	}
 	sign := s.At(i)
 	if !ascii.OneOf(sign, "-/. ") {
 		return date{}
@@ -175,7 +181,7 @@ func findDate(s *scan.Scanner, start, i int) int {
 		return 0
 	}
 	switch {
-	case d.day && (labelBefore(s, d.Start).category == scan.BirthDate || bornAfter(s, d.End)):
+	case d.day && (labelBefore(s, d.Start).givesBirth() || bornAfter(s, d.End)):
 		s.Report(d.Start, d.End, scan.BirthDate, "birth-date")
 	case d.vague:
 		return 0
@@ -183,6 +189,10 @@ func findDate(s *scan.Scanner, start, i int) int {
 		s.Report(d.Start, d.End, scan.Date, "date")
 	}
 	return d.End
+}
+
+func (r reading) givesBirth() bool {
+	return r.category == scan.BirthDate && (!r.apart || r.seen&linkWord != 0)
 }
 
 func bornAfter(s *scan.Scanner, i int) bool {

@@ -31,10 +31,7 @@ func (p *pass) Shift(n int) { p.last.Start, p.last.End = p.last.Start-n, p.last.
 
 func (p *pass) Scan(s *scan.Scanner, i int) (resume, hold int) {
 	for {
-		for text := s.Text; i < len(text) && text[i]-'0' > 9; {
-			i++
-		}
-		if i >= len(s.Text) {
+		if i = ascii.NextDigit(s.Text, i); i >= len(s.Text) {
 			break
 		}
 		before, last := s.Checkpoint(), p.last
@@ -63,6 +60,10 @@ func (p *pass) step(s *scan.Scanner, i int) int {
 	}
 	if hexadecimal := s.Has(start, "0x"); hexadecimal && end-start != len("0x")+40 || end-start < 3 && !ascii.OneOf(s.At(end), " .:,") && !s.Is(end, ascii.High) {
 		return end
+	}
+	if token := s.Text[start:end]; start < i && end-start > 2 && end-start < 12 && ascii.ClassesOf(token)&ascii.Lower != 0 && countDigits(token) < 4 && monthStart(s, i) == i &&
+		(end-start > 4 || s.At(end) != ' ' || !s.Is(end+1, ascii.Digit)) {
+		return end // a name such as sha256
 	}
 	if next := max(findMAC(s, i), findWallet(s, start, end)); next > 0 {
 		return next
@@ -138,7 +139,10 @@ func (p *pass) labelled(s *scan.Scanner, start, end int) int {
 		end = tokenEnd(s, end+1)
 	}
 	end = groupsEnd(s, start, end)
-	if end-start < 4 {
+	if end-start <= 4 && s.Is(start, ascii.Lower) && s.At(end) == ' ' && s.Is(end+1, ascii.Digit) && s.Run(end+2, ascii.Lower, 3) == end+4 {
+		end += len(" 3ld") // a British postcode in lower case
+	}
+	if end-start < 4 || countDigits(s.Text[start:end]) < 2 && end-start < 12 {
 		return 0
 	}
 	r := labelBefore(s, start)
@@ -154,6 +158,10 @@ func (p *pass) labelled(s *scan.Scanner, start, end int) int {
 	if !r.names() && isCaseNumber(s, start, value) {
 		r = reading{label: label{category: scan.IDNumber}, seen: numberWord}
 	}
+	// A noun needs no "number" before a value that can be nothing else: claim CLM-2291-0048.
+	if (r.need == needsID || r.need == needsSpacedID) && !r.apart && r.spaced && s.At(end) != ':' && isReference(value) {
+		r.seen |= numberWord
+	}
 	if !r.takes(value) || !s.EndsWord(end) || s.At(end) == '_' || s.At(end) == '%' || s.At(end) == '@' || s.At(end) == ',' && s.Is(end+1, ascii.Digit) && end-start <= 3 ||
 		s.Masked(start) || r.category == scan.BankAccount && s.Follows(start, "aws account ", "aws account: ") {
 		return 0
@@ -161,6 +169,11 @@ func (p *pass) labelled(s *scan.Scanner, start, end int) int {
 	s.Report(start, end, r.category, "labelled")
 	p.last = scan.Finding{Start: start, End: end, Category: r.category}
 	return end
+}
+
+// isReference reports whether a value has capitals and many digits.
+func isReference(value string) bool {
+	return ascii.ClassesOf(value)&(ascii.Letter|ascii.Dot) == ascii.Upper && countDigits(value) >= 6 && !strings.HasPrefix(value, "CVE")
 }
 
 // sameShape reports whether two values have the same signs, and about the same length.
@@ -184,14 +197,14 @@ func (r reading) takes(value string) bool {
 		return false
 	}
 	digits, size := countDigits(value), len(value)
-	long := r.category == scan.DeviceID && size >= 12
+	long := r.category == scan.DeviceID && (size >= 12 || size >= 10 && r.need == needsNumber && digits < size)
 	switch {
 	case r.category == scan.Address:
-		return !r.apart && digits >= 2 && size >= 4 && size <= 10 && ascii.ClassesOf(value)&(ascii.Dot|ascii.Lower) == 0
+		return !r.apart && digits >= 2 && size >= 4 && size <= 10 && ascii.ClassesOf(value)&ascii.Dot == 0 && (ascii.ClassesOf(value)&ascii.Lower == 0 || strings.Contains(value, " "))
 	case r.category == scan.DeviceID && !long, strings.Count(value, ".") > 1 && digits < 8:
 		return false
 	case r.apart:
-		return (r.need == needsNothing || r.seen&numberWord != 0) && digits >= 6 && (size <= 24 || long)
+		return long && (r.need != needsLength || size >= 26) || (r.need == needsNothing || r.seen&numberWord != 0) && digits >= 6 && size <= 24 && (r.seen&linkWord != 0 || digits >= 9)
 	case r.need == needsLength && r.seen&numberWord == 0:
 		// An account's id is a database's or a cloud's, and the others are also functions and fields.
 		written := r.category == scan.DeviceID || r.spaced || r.seen&linkWord != 0

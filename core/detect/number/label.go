@@ -35,23 +35,23 @@ type label struct {
 // labelLists holds nouns and phrases, whose words are joined by underscores.
 var labelLists = map[label]string{
 	{scan.IDNumber, needsNothing}: `mrn npi passport passports pasaporte passaporte passaporto passeport reisepass paspoort paszport паспорт паспорта
-		medicare medicaid nhs nino national_insurance medical_record health_card id_card identity_card national_id green_card residence_permit
+		medicare medicaid nhs nino national_insurance medical_record med_rec health_card id_card identity_card national_id green_card residence_permit
 		driver_license driver_licence drivers_license drivers_licence driving_license driving_licence license_plate licence_plate number_plate
 		führerschein permis_de_conduire rijbewijs licencia_de_conducir personalausweis ausweis steuer_id steuerid steueridentifikations idnr
 		sozialversicherungs rentenversicherungs krankenversicherungs versicherten aktenzeichen kennzeichen codice_fiscale tessera_sanitaria
-		carta_d_identità carte_d_identité carte_vitale sécurité_sociale seguridad_social seguro_social cédula cnpj cpf curp cuil cuit dni pesel
+		carta_d_identità carte_d_identité carte_vitale sécurité_sociale seguridad_social seguro_social cédula cnpj cpf curp cuil cuit dni dowodu dowód identifikations pesel
 		personnummer fødselsnummer henkilötunnus hetu kennitala isikukood asmens_kodas personas_kods rodné_číslo burgerservice rijksregister
 		aadhaar aadhar nric hkid mykad cnic iqama emirates_id kimlik tckn снилс инн іпн егн αφμ αμκα teudat_zehut ת_ז תעודת_זהות الهوية السفر الإقامة आधार
 		social_insurance tax_file tax_id taxid voter_id npwp cccd cmnd ppsn jmbg personal_identity personal_identification id_number id_no`,
 	{scan.IDNumber, needsLength}: `bsn nif nie nir nss ine rut rg cnh pis cnp oib egn afm amka nip inn snils ahv avs svnr insz niss cpr pps tfn ird
-		nhi ohip sin nas ein utr nin bvn nik ktp pan uan dl dln mbi hicn ni tc taj ssnit`,
+		nhi ohip sin nas ein utr nin bvn nik ktp pan uan dln mbi hicn ni tc taj ssnit`,
 	{scan.IDNumber, needsID}: `patient employee student staff member membership subscriber beneficiary insured insurance policyholder claim
 		applicant candidate voter taxpayer tax national citizen resident personal identity identification health medical chart hospital admission
 		prescription inmate prisoner alien pension payroll personnel enrollment enrolment veteran pupil
 		paciente patienten mitarbeiter matrikel steuer versicherungs mitglieds pass fiscal contribuinte assuré afiliado матрикул полис`,
 	{scan.IDNumber, needsSpacedID}: `case cases application applications policy customer client docket license licence permit visa certificate
 		complaint appeal loan mortgage encounter government social_security`,
-	{scan.IDNumber, needsNumber}: `file record registration reference matter plate group plan rx report incident dossier requête expediente póliza
+	{scan.IDNumber, needsNumber}: `mr dl accession specimen file record registration reference matter plate group plan rx report incident dossier requête expediente póliza
 		historia processo pratica kunden fall akten schaden vertrags polis cliente sinistre siniestro`,
 	{scan.BankAccount, needsNothing}: `bank_account checking_account savings_account current_account sort_code routing_number bsb clabe iban
 		bankkonto rekening bankgiro cuenta_bancaria conta_corrente conto_corrente compte_bancaire`,
@@ -60,6 +60,7 @@ var labelLists = map[label]string{
 	{scan.DeviceID, needsNothing}:   `imei imsi iccid meid udid idfa gaid mac_address bssid`,
 	{scan.DeviceID, needsLength}:    `vin mac wallet wallet_address bitcoin btc ethereum eth solana monero xmr litecoin usdt btc_address bitcoin_address sol_address`,
 	{scan.DeviceID, needsSpacedID}:  `device advertising`,
+	{scan.DeviceID, needsNumber}:    `serial`,
 	{scan.BirthDate, needsNothing}: `dob d_o_b birth birthdate birthday bday dateofbirth birth_date birth_day birth_dt born geboren geb geburtsdatum geburtstag
 		né née naissance nacido nacida nacimiento nascido nascida nascimento nato nata nascita geboortedatum urodzenia urodzony urodzona född
 		födelsedatum født fødselsdato syntymäaika doğum doğum_tarihi рождения родился родилась народження الميلاد לידה जन्म जन्म_तिथि`,
@@ -91,8 +92,8 @@ const (
 var fillers = words.Table(map[filler]string{
 	numberWord:  "number numbers no nos nr num nbr nummer numer numero número numéro nº n numarası номер رقم מספר संख्या नंबर",
 	idWord:      "id ids identifier code",
-	linkWord:    "is are was ist lautet est es é è on am le el em il den это",
-	otherFiller: "which now my your his her their our the a s of de du do da di del der d reads being ending in",
+	linkWord:    "is are was är er ist lautet est es é è on am le el em il den это",
+	otherFiller: "which now my your his her their our the a s of de du do da di del der d reads being ending in to new date td th dd dt strong span",
 	thingWord: `order invoice version build line port amount total balance fee fees cost costs price limit size count length
 		phone tel telephone mobile fax call room seat flight booking ticket tracking issued expires expiry expiration created updated since until
 		died death admitted seen visit error status`,
@@ -160,10 +161,10 @@ func readContext(text string) (c context) {
 // isGap reports whether punctuation may stand within a label, or if last between one and its value.
 func isGap(gap string, last bool) bool {
 	if len(gap) == 1 {
-		return !ascii.OneOf(gap[0], ",;+*<[{%$|&\\") || !last && gap == ","
+		return !ascii.OneOf(gap[0], ",;+*[{%$&\\") || !last && gap == ","
 	}
-	return !strings.ContainsAny(gap, ";!?{}$€£¥%+|<&") && !strings.Contains(gap, "\n\n") && (last || !strings.ContainsAny(gap, "\n\":=") || strings.HasPrefix(gap, ": ")) &&
-		(!last || !strings.ContainsAny(gap, ",\n") || strings.ContainsAny(gap, ":#") && !strings.Contains(gap, ","))
+	return !strings.ContainsAny(gap, ";!?{}$€£¥%+&") && !strings.Contains(gap, "\n\n") && (last || !strings.ContainsAny(gap, "\n\":=|") || strings.HasPrefix(gap, ": ") || gap == " = ") &&
+		(!last || !strings.ContainsAny(gap, ",\n") || gap == ", " || strings.ContainsAny(gap, ":#") && !strings.Contains(gap, ","))
 }
 
 func isUnspaced(r rune) bool { return r >= 0x3000 && r < 0xd7a4 || 0x0e00 <= r && r < 0x0e80 }
@@ -224,8 +225,14 @@ func (c *context) reading() (r reading) {
 		if mark := strings.Trim(gap, " :.*"); mark == "#" || mark == "№" || mark == "°" {
 			r.seen |= numberWord
 		}
-		if k == 0 && strings.ContainsAny(gap, ":=>\t") {
+		if k == 0 && strings.ContainsAny(gap, ":=>|\t") {
 			r.seen |= linkWord
+		}
+		if k == 0 && gap == ", " && words.LookUp(fillers, word) != numberWord { // only "her passport number, X4471920,"
+			break
+		}
+		if word == "b" && gap == ". " && k == 0 {
+			return reading{label: label{category: scan.BirthDate}}
 		}
 		l, size := c.phrase(k)
 		if stem := compoundStem(word); size == 0 && stem != "" {
@@ -242,13 +249,13 @@ func (c *context) reading() (r reading) {
 			return r
 		}
 		f := words.LookUp(fillers, word)
-		if f == thingWord || f == 0 && (k > maxApart || r.seen&linkWord == 0) || k > 0 && endsSentence(word, gap) {
+		if f == thingWord || f == 0 && (k > maxApart || r.seen&linkWord == 0 && (k > 0 || gap != " ")) || k > 0 && endsSentence(word, gap) {
 			break
 		}
 		if r.seen |= f; f == otherFiller && strings.Contains(gap, "#") { // the case in #5224
 			break
 		} else if f == 0 {
-			r.apart, r.seen = true, linkWord
+			r.apart, r.seen = true, r.seen&linkWord
 		}
 	}
 	return reading{}

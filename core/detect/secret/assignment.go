@@ -49,6 +49,8 @@ func namedSecret(s *scan.Scanner, start, _ int) {
 	case kind == notSecret:
 	case s.Has(end, "</key>") || s.Is(end, ascii.Quote) && s.At(end+1) == '>':
 		elementPair(s, kind, name, end)
+	case how == looseLink && ascii.OneOf(s.At(start-1), "<:") && attributesEnd(s, i) > 0:
+		elementText(s, kind, name, s.Run(attributesEnd(s, i), ascii.Space, 64))
 	case how == noLink:
 	case s.Follows(s.RunBack(start, ascii.URLSafe|ascii.Dot, scan.MaxName), "${"):
 		variableDefault(s, kind, name, end)
@@ -166,7 +168,7 @@ func secretValue(s *scan.Scanner, kind secrecy, how link, name string, i int) bo
 		i = s.SkipAny(s.Run(i, ascii.Space, 64), "<![cdata[")
 		return elementText(s, kind, name, i)
 	}
-	if tag := s.Run(i+1, ascii.URLSafe, words.MaxLength); how == colonLink && s.At(i) == '&' && s.At(tag) == ' ' && s.Is(tag+1, ascii.Alnum|ascii.Quote) { // YAML's anchor
+	if tag := s.Run(s.SkipAny(i+1, "!"), ascii.URLSafe, words.MaxLength); how == colonLink && (s.At(i) == '&' || s.Has(i, "!!str ")) && s.At(tag) == ' ' && s.Is(tag+1, ascii.Alnum|ascii.Quote) { // YAML's anchor or tag
 		i = tag + 1
 	}
 	if inner := s.SkipAny(i, "string::from(", "[]byte(", "secretstr(", "some(", "new string(", "buffer.from("); s.Is(inner, ascii.Quote) {

@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"tunic/core/detect/internal/ascii"
-	"tunic/core/detect/internal/lexicon"
 	"tunic/core/detect/internal/scan"
 	"tunic/core/detect/internal/words"
 )
@@ -124,8 +123,14 @@ func foreignSecret(s *scan.Scanner, start, end int) {
 	}
 }
 
+// afterPasswords are the words that follow a password which comes before its name.
+var afterPasswords = []string{" as ", " is ", " was ", " for ", " should ", " will ", " when ", " ist ", " est ", " es ", " — ", " - ", " (p"}
+
 // passwordFirst finds the value in "use Quartz-77 as the password", given the word after it.
 func passwordFirst(s *scan.Scanner, end, i int) {
+	if !s.Is(end-1, ascii.Alnum|ascii.Punctuation|ascii.Quote) {
+		return
+	}
 	start := valueStart(s, end)
 	for start < end && ascii.OneOf(s.Text[start], "\"'`(") {
 		start++
@@ -135,31 +140,38 @@ func passwordFirst(s *scan.Scanner, end, i int) {
 		end--
 	}
 	text := s.Text[start:end]
-	if len(text) < 6 || !isMixed(text) && !quoted && !ascii.Only(text, ascii.Digit) || isPlaceholder(text) || isCode(text) || s.LabelEnd(start) > start || strings.ContainsAny(text, "=,") {
+	if len(text) < 6 || !quoted && !isMixed(text) && !ascii.Only(text, ascii.Digit) || isPlaceholder(text) || isCode(text) || s.LabelEnd(start) > start || strings.ContainsAny(text, "=,") {
 		return
 	}
-	if s.Follows(i, "(p") {
-		i--
-	}
-	owned := s.At(i-1) == '(' || s.Follows(i, " as ")
-	for range 4 {
-		next := s.Run(i, ascii.Letter|ascii.Dash, words.MaxLength)
-		word := s.Text[i:next]
-		if kind := secrecyOf(word); owned && (kind == passwordName && len(word) > len("pass") || strings.EqualFold(word, "pin") || kind != notSecret && len(text) >= 16 && isRandom(text)) {
-			following := s.Run(next+1, ascii.Letter, words.MaxLength)
-			if s.At(next) != ' ' || words.Roles().Of(lexicon.KeyOf(s.Text[min(next+1, following, len(s.Text)):min(following, len(s.Text))]))&words.Function != 0 || !s.Is(next+1, ascii.Letter) {
-				s.Report(start, end, scan.Secret, "prose")
-			}
-			return
-		}
-		if owned = owned || words.LookUp(owners, word); !owned || s.At(next) != ' ' || next == i {
-			return
-		}
-		i = next + 1
+	if namesPassword(s, s.SkipBack(i, "p"), len(text) >= 16 && isRandom(text)) {
+		s.Report(start, end, scan.Secret, "prose")
 	}
 }
 
-var owners = words.Set("the my your his her our their")
+// namesPassword reports whether the words from i on lead to "the password", or for a random value to "my API key".
+func namesPassword(s *scan.Scanner, i int, random bool) bool {
+	const maxWords, maxAdjectives = 7, 3
+	role := s.Follows(i, "(", " as ") // then no article is needed, and any word may follow
+	for count, owner := 0, -maxWords; count < maxWords; count++ {
+		end := s.Run(i, ascii.Letter|ascii.Dash|ascii.Quote|ascii.High, words.MaxLength)
+		word := s.Text[i:end]
+		kind := secrecyOfKey(word)
+		if (role || count-owner <= maxAdjectives) && (kind == passwordName && word != "pass" || kind != notSecret && random && !s.HasFold(end, " key")) {
+			// "bcrypt2 is the password hash" goes on with a noun.
+			return role || s.At(end) != ' ' || !s.Is(end+1, ascii.Letter) || words.At(s, end+1).Plays(words.Function)
+		}
+		if words.LookUp(owners, word) {
+			owner = count
+		}
+		if end == i || s.At(end) != ' ' {
+			break
+		}
+		i = end + 1
+	}
+	return false
+}
+
+var owners = words.Set("the my your his her our their das mein dein la mi tu")
 
 // valueStart moves back from i over printable ASCII that no rule has taken.
 func valueStart(s *scan.Scanner, i int) int {

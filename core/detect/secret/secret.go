@@ -31,7 +31,7 @@ func AddTriggers(x *scan.Triggers) {
 	x.Add(pairedValue, "value")
 	x.Add(generatedPassword, "random_password", "random_string")
 	x.Add(generatedResult, "result")
-	x.Add(passwordFirst, " as ", " is ", " for ", " (p")
+	x.Add(passwordFirst, afterPasswords...)
 	x.Add(clientSecret, "7q~", "8q~", "9q~")
 	x.Add(anyPort, ":*:")
 	x.Add(foreignSecret, foreignPasswordWords...)
@@ -53,5 +53,6 @@ func Reach(s *scan.Scanner, i int) int { return min(passwordStart(s, i), valueSt
 
 // IsName reports whether a column or a JSON member of this name holds secrets.
 func IsName(name string) bool {
-	return secrecyOfKey(name) >= tokenName || secrecyOfKey(name) == maybeSecret && ascii.ContainsFold(name, "key", "hash")
+	kind := secrecyOfKey(name)
+	return kind >= tokenName || kind == maybeSecret && ascii.ContainsFold(name, "key", "hash")
 }

@@ -49,19 +49,28 @@ func reportLiteral(s *scan.Scanner, kind secrecy, name string, start, end int) b
 	return true
 }
 
-// valueNearby finds a random word that only signs and a word or two part from a secret's name.
+// valueNearby finds a random word that only signs and a few words part from a secret's name.
 // It stands in for the syntax of every language that readLink does not know.
 func valueNearby(s *scan.Scanner, i int) {
-	const maxWords, shortest = 2, 16
-	assigned := false
+	const maxWords, shortest = 4, 16
+	assigned, depth := false, 0
 	for stop, skipped, lines := i+scan.MaxName, 0, 0; i < stop && skipped <= maxWords && lines < 2; {
-		c := s.At(i)
-		if ascii.Classes[c]&ascii.Alnum == 0 {
-			if c == 0 || c >= utf8.RuneSelf || ascii.OneOf(c, ";,./}") || c == '\n' && (!assigned || s.Is(i-1, ascii.Quote)) {
+		if c := s.At(i); ascii.Classes[c]&ascii.Alnum == 0 {
+			switch {
+			case c == ',' && s.Has(i, ", default="):
+				assigned, i = true, i+len(", default")
+			case c == 0 || c >= utf8.RuneSelf || ascii.OneOf(c, ";,/}") || c == '.' && !s.Is(i+1, ascii.Letter):
 				return
-			}
-			if assigned = assigned || ascii.OneOf(c, "=:"); c == '\n' {
-				lines++
+			case c == '\n':
+				if lines++; !assigned || s.Is(i-1, ascii.Quote|ascii.Alnum) && !s.Follows(i, `"""`, "'''") && !strings.Contains(s.Text[max(0, i-8):i], "<<") || s.At(i-1) == ')' {
+					return
+				}
+			case c == '=' || c == ':':
+				assigned = true
+			case c == '(' || c == '[':
+				depth++
+			case c == ')' || c == ']':
+				depth--
 			}
 			i++
 			continue
@@ -69,13 +78,15 @@ func valueNearby(s *scan.Scanner, i int) {
 		end := s.Run(i, ascii.URLSafe|ascii.Base64Sign, scan.MaxToken)
 		text := strings.TrimRight(s.Text[i:end], "=")
 		literal := s.Is(i-1, ascii.Quote) || s.EndsLine(end) || ascii.OneOf(s.At(end), "])}")
-		if assigned && literal && skipped < maxWords+1 && longestRun(text) >= shortest && !strings.Contains(text, "=") && ascii.ClassesOf(text)&ascii.Digit != 0 &&
+		if assigned && literal && longestRun(text) >= shortest && !strings.Contains(text, "=") && ascii.ClassesOf(text)&ascii.Digit != 0 &&
 			isRandom(text) && !readsAsWords(text) && !isPlaceholder(text) && !isCode(text) {
 			s.Report(i, end, scan.Secret, "assignment")
 			return
 		}
 		// After its own value, or another name, a secret's name tells nothing.
-		if end = s.Run(i, ascii.Alnum, words.MaxLength); assigned && (s.Is(i-1, ascii.Quote) || ascii.OneOf(s.At(s.Run(end, ascii.Blank|ascii.URLSafe, words.MaxLength)), ":=")) || !assigned && s.At(i-1) == ' ' {
+		end = s.Run(i, ascii.URLSafe, words.MaxLength)
+		otherName := ascii.OneOf(s.At(s.Run(end, ascii.Blank|ascii.Quote, 4)), ":=") && s.SkipAny(i, "default", "str ", "string ") == i
+		if assigned && (otherName || depth <= 0 && s.Is(i-1, ascii.Quote)) || !assigned && s.At(i-1) == ' ' {
 			return
 		}
 		i, skipped = end, skipped+1
@@ -97,4 +108,18 @@ func isVariable(s *scan.Scanner, kind secrecy, v value) bool {
 	}
 	// People do choose my_password and super_secret, but no service issues a token of words.
 	return kind == tokenName && secrecyOf(last) != notSecret && readsAsWords(text)
+}
+
+// attributesEnd returns the end of the tag whose attributes start at i, or 0.
+func attributesEnd(s *scan.Scanner, start int) int {
+	name := s.Run(start, ascii.URLSafe|ascii.Dot, words.MaxLength)
+	if s.SkipAny(name, `="`, "='", ":") == name {
+		return 0
+	}
+	for i := name; i < start+scan.MaxToken && s.At(i) >= ' ' && s.At(i) != '<'; i++ {
+		if s.At(i) == '>' && s.Is(i-1, ascii.Quote) {
+			return i + 1
+		}
+	}
+	return 0
 }

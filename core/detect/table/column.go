@@ -154,3 +154,18 @@ func isAddress(text string) bool {
 	c := ascii.ClassesOf(text)
 	return c&(ascii.Letter|ascii.High) != 0 && c&(ascii.Blank|ascii.High) != 0 && c&(ascii.Digit|ascii.Upper|ascii.High) != 0 && !strings.ContainsAny(text, "@:<={")
 }
+
+// pairColumns finds the columns of a table of settings, in which one cell names another. A missing one is -1.
+func pairColumns(columns []column) (name, value int) {
+	const maxSettingColumns = 8
+	name, value = -1, -1
+	for i, c := range columns[:min(len(columns), maxSettingColumns)] {
+		switch _, last := words.Pop(c.name); {
+		case strings.EqualFold(last, "value"):
+			value = i
+		case strings.EqualFold(last, "name") || strings.EqualFold(last, "key"):
+			name = i
+		}
+	}
+	return name, value
+}

@@ -63,8 +63,11 @@ func glanceAt(line string) (g glance) {
 				return g
 			}
 		case commaSign:
-			g.tight, spaces = g.tight || next != ' ', 0
+			g.tight, spaces = g.tight || next != ' ' && (text[i] == ',' || text[i] == ';' || ascii.Classes[next]&ascii.Letter != 0), 0
 		case delimiterSign:
+			if text[i] == '|' && next == '|' && text[max(0, i-1)] == ' ' { // "or"
+				return g
+			}
 			if text[i] != 0xe2 || next == 0x94 || next == 0x95 { // a line of a box
 				g.tight, spaces = true, 0
 			}
@@ -79,8 +82,13 @@ func glanceAt(line string) (g glance) {
 			loose = loose && (abbreviates || explains)
 		}
 	}
-	g.header = !ascii.OneOf(text[len(text)-1], "(:") && (g.tight || loose && line[0] != '\t' && !hasGrammar(text))
+	g.header = !ascii.OneOf(text[len(text)-1], "(:") && (g.tight || loose && line[0] != '\t' && mayBeLoose(line, text, padded) && !hasGrammar(text))
 	return g
+}
+
+// mayBeLoose reports whether a line with no tight delimiter is laid out like a header. Code is indented, and its words are not padded.
+func mayBeLoose(line, text string, padded bool) bool {
+	return padded || !strings.HasPrefix(line, "    ") || !strings.Contains(text, " ") && !ascii.OneOf(text[len(text)-1], ",;") || strings.Count(text, ", ") >= 2 || strings.Count(text, " ") >= 3
 }
 
 // inColumnNames are the words of grammar that names do have: "Date of Birth", "Created At".
@@ -114,6 +122,9 @@ func anyTells(names []string) bool {
 	cache := caches.Get().(*kindCache)
 	defer caches.Put(cache)
 	for _, name := range names {
+		if len(name) < 2 || ascii.ClassesOf(name)&(ascii.Letter|ascii.High) == 0 {
+			continue
+		}
 		hash := maphash.String(cacheSeed, name)
 		entry := &cache[hash%uint64(len(cache))]
 		if entry.hash != hash {

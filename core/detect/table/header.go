@@ -116,7 +116,7 @@ func (t *layout) judge(text string) bool {
 			!isPadded(text) && (known*2 < all && known < 4 || known < 2) {
 			return false
 		}
-		sure = known >= 3
+		sure = known >= 3 || known == all && !indented && isPadded(text)
 	case t.spaced && isQuoting(t.delimiter):
 		if known < 3 && (indented || last == '.') {
 			return false
@@ -151,7 +151,9 @@ func (p *textPass) continuesTable(s *scan.Scanner, t *layout) bool {
 	}
 	above := s.Text[afterLineNumber(s.Text, p.above.Start, p.above.End):p.above.End]
 	telling, current := count(t.columns, nameColumn), &p.table
-	switch {
+	switch name, value := pairColumns(current.columns); {
+	case name >= 0 && value >= 0 && current.delimiter == t.delimiter && len(current.columns) == len(t.columns):
+		return true // in a table of settings, each row has a name
 	case len(t.columns) == 1:
 		return current.columns != nil && len(current.columns) == 1
 	case t.delimiter == "":

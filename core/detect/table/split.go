@@ -148,7 +148,7 @@ func (t *layout) align(cells []scan.Span, row string) ([]column, []scan.Span) {
 		for k+1 < len(heads) && place.Start >= heads[k].End {
 			goesOn := i > 0 && values[i-1].End+1 == values[i].Start && cells[k].End > 0 && places[i-1].End != heads[k].End
 			leads := i+1 < len(places) && values[i].End+1 == values[i+1].Start && places[i+1].Start != heads[k+1].Start
-			if place.End <= heads[k+1].Start && (goesOn || !leads && place.Start-heads[k].End < heads[k+1].Start-place.End) {
+			if place.End <= heads[k+1].Start && (goesOn || !leads && place.Start-heads[k].End <= heads[k+1].Start-place.End) {
 				break
 			}
 			k++
@@ -163,7 +163,7 @@ func (t *layout) align(cells []scan.Span, row string) ([]column, []scan.Span) {
 			edges++
 		}
 	}
-	if edges >= 2 && edges*2 > len(names) {
+	if t.ruled && edges > 0 || edges >= 2 && edges*2 > len(names) {
 		return t.columns, cells
 	}
 	if cells = splitAtGaps(cells, values); len(cells) != len(names) {

@@ -34,6 +34,7 @@ type layout struct {
 	numbered  bool   // a tool has put a number before each line
 	spaced    bool   // a space follows each comma
 	bordered  bool   // a delimiter opens each line
+	escaped   bool   // its lines end in a written \n, which in other tables is part of a cell
 	ruled     bool   // a line of dashes follows the header
 	rows      int
 	strays    int // blank and other lines since the last row
@@ -87,25 +88,38 @@ func (t *layout) mayGoOn(open string) bool {
 	return open == "" || strings.HasPrefix(open, t.delimiter)
 }
 
-var endsLine = [256]bool{'\n': true, '\r': true, '\\': true}
+// nextBreak returns the position of the next byte that may start a line break.
+func nextBreak(text string, i int) int {
+	const window = 256 // so that text with one kind of break is not searched to its end for another
+	for ; i < len(text); i += window {
+		whole := text[i:min(i+window, len(text))]
+		part := whole
+		for _, c := range []byte("\n\r\\") {
+			if k := strings.IndexByte(part, c); k >= 0 {
+				part = part[:k]
+			}
+		}
+		if len(part) < len(whole) {
+			return i + len(part)
+		}
+	}
+	return len(text)
+}
 
 // lineEnd returns the end of the next line, and the start of the one after it.
 func (p *textPass) lineEnd(s *scan.Scanner) (end, next int) {
-	end, next = lineEnd(s, p.searched, p.line+maxLine)
+	end, next = p.table.lineEnd(s, p.searched, p.line+maxLine)
 	p.searched = end
 	return end, next
 }
 
-func lineEnd(s *scan.Scanner, i, limit int) (end, next int) {
-	for text := s.Text[:min(limit, len(s.Text))]; i < len(text); i++ {
-		if !endsLine[text[i]] {
-			continue
-		}
+func (t *layout) lineEnd(s *scan.Scanner, i, limit int) (end, next int) {
+	text := s.Text[:min(limit, len(s.Text))]
+	for i = nextBreak(text, i); i < len(text); i = nextBreak(text, i+1) {
 		if next = s.SkipAny(i, "\n", "\r\n", "\r", `\r\n`); next > i || s.Waiting() {
 			return i, next
 		}
-		// A written \n ends a line only in text that has no real line ends, unlike CORP\nina in a row.
-		if s.Has(i, `\n`) && s.At(i-1) != '\\' || s.Waiting() {
+		if (t.columns == nil || t.escaped) && s.Has(i, `\n`) && s.At(i-1) != '\\' || s.Waiting() {
 			return i, i + len(`\n`)
 		}
 	}
@@ -129,7 +143,7 @@ func (p *textPass) rowEnd(s *scan.Scanner, end, next int) (int, int) {
 		if after == last {
 			break
 		}
-		last, after = lineEnd(s, after, p.line+maxLine)
+		last, after = p.table.lineEnd(s, after, p.line+maxLine)
 	}
 	return end, next
 }
@@ -172,6 +186,7 @@ func (p *textPass) readLine(s *scan.Scanner, line scan.Span) {
 	next := p.header(s, line, start, g)
 	if next.columns != nil {
 		*t = next
+		t.escaped = s.At(line.End) == '\\'
 	} else if (t.columns == nil || !p.readRow(s, t.start(s, line.Start, line.End), line.End)) && g.tight {
 		p.readPair(s, start, line.End)
 	}
@@ -227,6 +242,11 @@ func (p *textPass) readRow(s *scan.Scanner, start, end int) bool {
 	t.rows, t.strays = t.rows+1, 0
 	for i, cell := range p.cells[:min(len(p.cells), len(columns))] {
 		p.read.cell(s, columns[i], start+cell.Start, start+cell.End)
+	}
+	if name, value := pairColumns(columns); name >= 0 && value >= 0 && max(name, value) < len(p.cells) {
+		c := newColumn(line[p.cells[name].Start:p.cells[name].End])
+		c.unsure = columns[value].unsure || c.kind < numberColumn
+		p.read.cell(s, c, start+p.cells[value].Start, start+p.cells[value].End)
 	}
 	// A delimiter that should have been quoted, or a row's own name, moves the later cells along.
 	if extra := len(p.cells) - len(columns); extra > 0 && strings.TrimSpace(line[p.cells[len(p.cells)-1].Start:]) != "" {
