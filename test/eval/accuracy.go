@@ -20,6 +20,10 @@ type labelled struct {
 type sample struct {
 	Text  string
 	Spans []labelled
+
+	// A case has these instead of spans.
+	Kind       string
+	Hide, Keep []string
 }
 
 type set struct {

@@ -50,3 +50,17 @@ func TestRecallOnCorpora(t *testing.T) {
 		}
 	}
 }
+
+func TestACaseNeedsBothItsHalves(t *testing.T) {
+	d, text := newDetector(t), "write to a@example.org today"
+	for want, cases := range map[bool][]sample{
+		true:  {{Text: text, Hide: []string{"a@example"}, Keep: []string{"today"}}},
+		false: {{Text: text, Hide: []string{"today"}}, {Text: text, Keep: []string{"example"}}},
+	} {
+		for _, c := range cases {
+			if c.passes(d) != want {
+				t.Errorf("%+v: passes is not %v", c, want)
+			}
+		}
+	}
+}

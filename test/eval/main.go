@@ -49,6 +49,7 @@ func run(corpora string, mistakes detect.Category, tree string) error {
 	}
 	out := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	printAccuracy(out, d, sets)
+	printCases(out, d, sets)
 	printQuiet(out, d, code)
 	if err := printSpeed(out, sets, code); err != nil {
 		return err

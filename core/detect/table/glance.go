@@ -34,7 +34,7 @@ var signs = [256]sign{
 	'(': proseSign, '.': proseSign, '\'': proseSign,
 }
 
-// maxWordsInARow is how many words a header may have before a delimiter or a wide gap.
+// maxWordsInARow is how many words a header may have between two delimiters, unless it is padded.
 const maxWordsInARow = 24
 
 func glanceAt(line string) (g glance) {
@@ -57,10 +57,11 @@ func glanceAt(line string) (g glance) {
 		}
 		switch sign {
 		case spaceSign:
-			if spaces++; next == ' ' {
-				padded = true
-			} else if spaces > maxWordsInARow && !padded {
-				return g
+			spaces, padded = spaces+1, padded || next == ' '
+			if spaces > maxWordsInARow && !padded {
+				if padded = isPadded(text[i:]); !padded {
+					return g
+				}
 			}
 		case commaSign:
 			g.tight, spaces = g.tight || next != ' ' && (text[i] == ',' || text[i] == ';' || ascii.Classes[next]&ascii.Letter != 0), 0
