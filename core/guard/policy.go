@@ -1,10 +1,12 @@
 package guard
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"tunic/core/base/conf"
 	"tunic/core/detect"
@@ -44,6 +46,22 @@ const (
 	BlockFiles   Attachments = "block"   // refuse a request that has one
 )
 
+// SecretsInCalls says whether a secret is put back into a command, or into a
+// call of any tool that is not known to stay on the computer.
+type SecretsInCalls string
+
+// The ways to treat such a call.
+const (
+	AskForSecrets   SecretsInCalls = "ask" // and withhold if nobody answers
+	AllowSecrets    SecretsInCalls = "allow"
+	WithholdSecrets SecretsInCalls = "withhold"
+)
+
+// SecretsChoices lists the ways in rising order of protection.
+func SecretsChoices() []SecretsInCalls {
+	return []SecretsInCalls{AllowSecrets, AskForSecrets, WithholdSecrets}
+}
+
 // Rules are the actions for one direction. In a file, `input: block` is short
 // for `input: {default: block}`.
 type Rules struct {
@@ -79,6 +97,10 @@ type Policy struct {
 	Never       []string         `yaml:"never,omitempty"`       // whole values that are never hidden
 	Patterns    []detect.Pattern `yaml:"patterns,omitempty"`
 	MaxHold     int              `yaml:"max_hold,omitempty"` // bytes of a stream held back for Patterns; 0 means 64
+
+	SecretsInCalls SecretsInCalls `yaml:"secrets_in_calls,omitempty"` // empty means ask
+	TrustedTools   []string       `yaml:"trusted_tools,omitempty"`    // tools that always get secrets, by exact name
+	Injection      Action         `yaml:"injection,omitempty"`        // alert, block or off; empty means alert
 }
 
 // SidecarPolicy is the default on the user's computer. The user is the
@@ -94,8 +116,19 @@ func GatewayPolicy() Policy {
 
 // OffPolicy looks for nothing.
 func OffPolicy() Policy {
-	return Policy{Input: Rules{Default: Off}, Output: Rules{Default: Off}, Mode: Label}
+	return Policy{Input: Rules{Default: Off}, Output: Rules{Default: Off}, Mode: Label, Injection: Off}
 }
+
+// SecretsFor returns what happens to the secrets in a call of a tool.
+func (p Policy) SecretsFor(tool string) SecretsInCalls {
+	if slices.Contains(p.TrustedTools, tool) {
+		return AllowSecrets
+	}
+	return cmp.Or(p.SecretsInCalls, AskForSecrets)
+}
+
+// OnInjection returns what happens to a request with an injection signal.
+func (p Policy) OnInjection() Action { return cmp.Or(p.Injection, Alert) }
 
 // Check reports the first thing wrong with the policy, tied to its key.
 func (p Policy) Check() error {
@@ -104,6 +137,12 @@ func (p Policy) Check() error {
 		return conf.Atf("mode", "expected label or mask")
 	case !slices.Contains([]Attachments{"", InspectFiles, PassFiles, BlockFiles}, p.Attachments):
 		return conf.Atf("attachments", "expected inspect, pass or block")
+	case p.SecretsInCalls != "" && !slices.Contains(SecretsChoices(), p.SecretsInCalls):
+		return conf.Atf("secrets_in_calls", "expected ask, allow or withhold")
+	case slices.ContainsFunc(p.TrustedTools, func(name string) bool { return name == "" || strings.ContainsAny(name, "*?(), \t") }):
+		return conf.Atf("trusted_tools", "expected a list of whole names of tools, such as [Bash]")
+	case !slices.Contains([]Action{"", Alert, Block, Off}, p.Injection):
+		return conf.Atf("injection", "expected alert, block or off")
 	case p.MaxHold < 0:
 		return conf.Atf("max_hold", "must not be negative")
 	}

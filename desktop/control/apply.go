@@ -273,6 +273,7 @@ func (c *Controller) applyPolicy() {
 		s.policy.Output = guard.Rules{Default: c.options.Output}
 	}
 	s.policy.Strict = s.policy.Strict || c.options.Strict
+	s.policy.SecretsInCalls = cmp.Or(c.options.SecretsInCalls, s.policy.SecretsInCalls)
 	s.policy = s.floor.Raise(s.policy)
 	config := s.guardConfig(s.policy)
 	if s.route == nil || s.route == old.route && reflect.DeepEqual(config, old.guardConfig(old.policy)) {

@@ -40,10 +40,11 @@ type Options struct {
 	Demo     bool // begin in the demo, whatever profile is active; needs OpenDemo
 
 	// These, if set, win over the settings, and are not saved.
-	Listen        string
-	Profile       string // also wins over the environment
-	Input, Output guard.Action
-	Strict        bool
+	Listen         string
+	Profile        string // also wins over the environment
+	Input, Output  guard.Action
+	Strict         bool
+	SecretsInCalls guard.SecretsInCalls
 
 	Identity *detect.Identity // if nil, it is learnt from this computer
 	// OneTool makes a sidecar for a single run of a tool. It has a key of its

@@ -44,6 +44,11 @@ type FloorPolicy struct {
 	MaxHold  int              `yaml:"max_hold"`
 	// Never is what users may have in theirs. If nil it is not limited, as with "*".
 	Never []string `yaml:"never"`
+
+	Injection      guard.Action         `yaml:"injection"`
+	SecretsInCalls guard.SecretsInCalls `yaml:"secrets_in_calls"`
+	// TrustedTools is what users may have in theirs, once SecretsInCalls is set.
+	TrustedTools []string `yaml:"trusted_tools"`
 }
 
 // actions are in rising order of protection.
@@ -145,9 +150,22 @@ func (f Floor) Raise(own guard.Policy) guard.Policy {
 	if floor.MaxHold > cmp.Or(own.MaxHold, detect.DefaultMaxHold) {
 		p.MaxHold = floor.MaxHold
 	}
+	if floor.Injection != "" {
+		p.Injection = higher(actions, own.OnInjection(), floor.Injection)
+	}
+	if floor.SecretsInCalls != "" {
+		p.SecretsInCalls = higher(guard.SecretsChoices(), own.SecretsFor(""), floor.SecretsInCalls)
+	}
+	if floor.limitsTools() {
+		p.TrustedTools = slices.DeleteFunc(slices.Clone(own.TrustedTools), func(tool string) bool { return !slices.Contains(floor.TrustedTools, tool) })
+	}
 	p.Always, p.Patterns = union(floor.Always, own.Always), union(floor.Patterns, own.Patterns)
 	p.Never = slices.DeleteFunc(slices.Clone(own.Never), func(value string) bool { return !f.AllowsNever(value) })
 	return p
+}
+
+func (p FloorPolicy) limitsTools() bool {
+	return p.SecretsInCalls != "" && p.SecretsInCalls != guard.AllowSecrets
 }
 
 func raiseRules(own, floor guard.Rules) guard.Rules {
@@ -233,5 +251,8 @@ func (f Floor) Locks() (locks []Lock) {
 	add(len(p.Patterns) > 0, "policy.patterns", fmt.Sprintf("%d added", len(p.Patterns)))
 	add(p.MaxHold > 0, "policy.max_hold", fmt.Sprintf("at least %d", p.MaxHold))
 	add(!unlimited(p.Never), "policy.never", only(p.Never))
+	add(p.Injection != "", "policy.injection", "at least "+string(p.Injection))
+	add(p.SecretsInCalls != "", "policy.secrets_in_calls", "at least "+string(p.SecretsInCalls))
+	add(p.limitsTools(), "policy.trusted_tools", only(p.TrustedTools))
 	return locks
 }

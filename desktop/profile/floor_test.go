@@ -105,3 +105,16 @@ func TestAPinnedRelayRulesOutEveryOtherRoute(t *testing.T) {
 		}
 	}
 }
+
+func TestFloorHoldsSecretsInCallsAndInjection(t *testing.T) {
+	own := guard.SidecarPolicy()
+	if own.SecretsFor("Bash") != guard.AskForSecrets || own.OnInjection() != guard.Alert {
+		t.Errorf("the defaults are %s and %s", own.SecretsFor("Bash"), own.OnInjection())
+	}
+	own.SecretsInCalls, own.TrustedTools, own.Injection = guard.AllowSecrets, []string{"Bash", "deploy"}, guard.Off
+	floor := FloorPolicy{SecretsInCalls: guard.AskForSecrets, TrustedTools: []string{"deploy"}, Injection: guard.Block}
+	raised := Floor{Version: 1, Policy: floor}.Raise(own)
+	if raised.SecretsFor("Bash") != guard.AskForSecrets || raised.SecretsFor("deploy") != guard.AllowSecrets || raised.OnInjection() != guard.Block {
+		t.Errorf("%+v", raised)
+	}
+}

@@ -56,6 +56,7 @@ are told how many requests passed.`,
 	flags.StringVar(&options.Listen, "listen", "", "the `ADDR` of the sidecar to use, or to start one on (default: any)")
 	flags.StringVar(&options.Profile, "profile", "", "use the profile `NAME` for this run, in place of the active one")
 	flags.BoolVar(&options.Strict, "strict", false, strictHelp)
+	flags.Var(secretsFlag{&options.SecretsInCalls}, "secrets-in-calls", secretsHelp)
 	flags.BoolVar(&shim, "shim", false, "use the sidecar of the tunic run that this is inside")
 	_ = flags.MarkHidden("shim") // only the shims on a tool's PATH pass it
 	return cmd
@@ -93,7 +94,7 @@ func openSession(cmd *cobra.Command, options control.Options) (session, error) {
 	ctx := cmd.Context()
 	project := identity.Project(identity.Learn(ctx, "."))
 	// A run with choices of its own gets its own sidecar, so that neither it nor other tools lose theirs.
-	if !options.Strict && options.Profile == "" {
+	if !options.Strict && options.SecretsInCalls == "" && options.Profile == "" {
 		if remote := shared(sidecars(ctx, options.Store, options.Listen)); remote != nil && serves(remote) {
 			return joinSidecar(ctx, remote, project)
 		}

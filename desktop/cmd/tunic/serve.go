@@ -39,6 +39,21 @@ func (f actionFlag) Set(text string) error {
 	return nil
 }
 
+const secretsHelp = "ask, allow or withhold, when the model puts a secret into a command or another tool's call"
+
+// secretsFlag is a flag that takes a guard.SecretsInCalls.
+type secretsFlag struct{ *guard.SecretsInCalls }
+
+func (f secretsFlag) String() string { return string(*f.SecretsInCalls) }
+func (secretsFlag) Type() string     { return "CHOICE" }
+
+func (f secretsFlag) Set(text string) error {
+	if *f.SecretsInCalls = guard.SecretsInCalls(strings.ToLower(text)); !slices.Contains(guard.SecretsChoices(), *f.SecretsInCalls) {
+		return errors.New("it is not ask, allow or withhold")
+	}
+	return nil
+}
+
 func serveCommand() *cobra.Command {
 	var options control.Options
 	cmd := &cobra.Command{
@@ -62,6 +77,7 @@ TUNIC_PROVIDER_URL and TUNIC_PROVIDER_KEY), and TUNIC_API_KEY for the local key.
 	cmd.Flags().Var(actionFlag{&options.Input}, "input", "redact, block, alert or off, for every value in a request")
 	cmd.Flags().Var(actionFlag{&options.Output}, "output", "the same for every value in an answer")
 	cmd.Flags().BoolVar(&options.Strict, "strict", false, strictHelp)
+	cmd.Flags().Var(secretsFlag{&options.SecretsInCalls}, "secrets-in-calls", secretsHelp)
 	return cmd
 }
 

@@ -43,6 +43,21 @@ func (s *Screen) policyPage() *kit.Box {
 	strict := kit.NewSwitch(func(on bool) {
 		s.edit(func(settings *profile.Settings) { settings.Policy.Strict = on }, nil)
 	})
+	secrets := kit.NewSegments([]string{"Allow", "Ask", "Withhold"}, 1, func(i int) {
+		s.edit(func(settings *profile.Settings) { settings.Policy.SecretsInCalls = guard.SecretsChoices()[i] }, nil)
+	})
+	onSignal := []guard.Action{guard.Block, guard.Alert, guard.Off}
+	injection := kit.NewSegments([]string{"Block", "Alert", "Off"}, 1, func(i int) {
+		s.edit(func(settings *profile.Settings) { settings.Policy.Injection = onSignal[i] }, nil)
+	})
+	s.bind(func(now snapshot) {
+		secrets.Choose(slices.Index(guard.SecretsChoices(), now.Policy.SecretsFor("")))
+		injection.Choose(slices.Index(onSignal, now.Policy.OnInjection()))
+		for i := range 3 {
+			secrets.Buttons[i].SetEnabled(i >= slices.Index(guard.SecretsChoices(), now.floor.Policy.SecretsInCalls))
+			injection.Buttons[i].SetEnabled(profile.Allows(now.floor.Policy.Injection, onSignal[i]))
+		}
+	})
 	s.bind(func(now snapshot) {
 		strict.Turn(now.Policy.Strict)
 		mode.Choose(slices.Index(modes, now.Policy.Mode))
@@ -55,6 +70,8 @@ func (s *Screen) policyPage() *kit.Box {
 		kit.Rows(
 			kit.Setting("Replace values with", "A label such as [EMAIL_1] can be restored. A mask such as 138****5678 cannot.", mode.Box),
 			kit.Setting("Restore values in answers", "Your tool gets the real value wherever the model wrote its label.", restore.Box),
+			kit.Setting("Secrets in tool calls", "When the model puts a secret into a command, or a tool that may send it on.", secrets.Box),
+			kit.Setting("Injection signals", "Text in a tool's result or a file that gives the model orders.", injection.Box),
 			kit.Setting("Strict", "For documents about people: also hides organisations, places, dates and public figures.", strict.Box),
 		),
 		kit.Note("Redact replaces a value. Block stops the request or the answer. Alert lets the value pass, and marks it. Off does not look."),
