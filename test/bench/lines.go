@@ -59,7 +59,9 @@ func (b *bench) replay(s *system, requests []workload, skip int) (mean cost) {
 	for i, request := range requests {
 		c.request, c.stamps = s.format(request), nil
 		began, sent := time.Now(), s.line.up.bytes.Load()
-		check(c.exchange(&answer))
+		if err := c.exchange(&answer); err != nil {
+			panic(fmt.Errorf("%s, request %d to %s: %w", s.name, i, request.path, err))
+		}
 		if i >= skip {
 			mean.took += time.Since(began) / time.Duration(counted)
 			mean.up += float64(s.line.up.bytes.Load()-sent) / float64(counted)

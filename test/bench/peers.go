@@ -59,7 +59,12 @@ func proxy(next *url.URL, transport http.RoundTripper) http.Handler {
 		r.SetURL(next)
 		r.Out.RequestURI = "" // openpcc refuses a request that has one
 	}
-	return &httputil.ReverseProxy{Rewrite: rewrite, Transport: transport, ErrorLog: quiet}
+	reverse := &httputil.ReverseProxy{Rewrite: rewrite, Transport: transport, ErrorLog: quiet}
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		// Else an early answer closes the request's body under the transport, which then drops the connection.
+		_ = http.NewResponseController(w).EnableFullDuplex()
+		reverse.ServeHTTP(w, r)
+	})
 }
 
 // openpccKey has a seed that both processes know.
