@@ -63,7 +63,8 @@ func spelledEmail(s *scan.Scanner, at, domain int) {
 
 // spokenEmail finds "ann at example dot org", but not "look at example dot org".
 func spokenEmail(s *scan.Scanner, at, domain int) {
-	if s.HasFold(s.Run(domain, ascii.Alnum|ascii.Dash, words.MaxLength/2), " dot ") && lexicon.KeyOf(s.Text[LocalStart(s, at):at]).Kind()&lexicon.CommonWord == 0 {
+	if s.HasFold(s.Run(domain, ascii.Alnum|ascii.Dash, words.MaxLength/2), " dot ") &&
+		lexicon.KeyOf(s.Text[LocalStart(s, at):at]).Kind()&lexicon.CommonWord == 0 {
 		Email(s, at, domain)
 	}
 }

@@ -13,6 +13,9 @@ import (
 // homeFolders hold a folder for each user. Those with a backslash also match where it is escaped.
 var homeFolders = []string{"/home/", "/users/", `\users\`, `\/home\/`, "and settings\\"}
 
+// homeParents may come before one of them on Unix. The last three are drives and a distribution under WSL.
+var homeParents = []string{"/var", "/usr", "/export", "/data", "/mnt", "/nfs", "/c", "/d", "ubuntu"}
+
 // roleLogins are accounts of images, services and examples, which name nobody.
 var roleLogins = words.Set(`linuxbrew ec2-user vagrant jenkins jovyan circleci travis runner runneradmin vscode codespace gitpod appuser nonroot
 	centos debian ubuntu fedora gopher docker deploy hadoop oracle postgres opc azureuser cloud-user sagemaker-user wsluser defaultuser
@@ -25,14 +28,16 @@ const maxLogin = 64
 func homeFolder(s *scan.Scanner, parent, start int) {
 	windows := s.Text[start-1] == '\\'
 	inPath := s.Is(parent-1, ascii.WordByte) && !s.AfterEscape(parent) || ascii.OneOf(s.At(parent-1), ".@~}")
-	if !windows && inPath && !s.Follows(parent, "/var", "/usr", "/export", "/data", "/mnt", "/nfs", "/c", "/d", "ubuntu") || s.Has(parent, "/users/") && s.At(parent-1) != ':' {
+	route := s.Has(parent, "/users/") && s.At(parent-1) != ':'
+	if route || !windows && inPath && !s.Follows(parent, homeParents...) {
 		return // a folder of a project, or a route
 	}
 	for windows && s.At(start) == '\\' && start < parent+maxLogin {
 		start++
 	}
 	end := loginEnd(s, start)
-	if name := s.Run(end, ascii.Letter|ascii.High|ascii.Blank, maxLogin/2); windows && s.At(end) == ' ' && s.At(name) == '\\' && strings.Count(s.Text[end:name], " ") < 3 {
+	if name := s.Run(end, ascii.Letter|ascii.High|ascii.Blank, maxLogin/2); windows && s.At(end) == ' ' &&
+		s.At(name) == '\\' && strings.Count(s.Text[end:name], " ") < 3 {
 		end = name // Windows allows spaces
 	}
 	if namesSomebody(s.Text[start:end]) {
@@ -60,7 +65,9 @@ func namesSomebody(login string) bool {
 	}
 	for part := range strings.FieldsFuncSeq(login, func(r rune) bool { return !unicode.IsLetter(r) }) {
 		kind := lexicon.KeyOf(part).Kind()
-		if kind&lexicon.CommonGiven != 0 && len(part) >= 3 || !words.Ordinary(part) && !words.LookUp(roleLogins, part) || len(part) == 3 && part == login && kind&(lexicon.Word|lexicon.Product) == 0 {
+		given := kind&lexicon.CommonGiven != 0 && len(part) >= 3
+		initials := len(login) == 3 && part == login && kind&(lexicon.Word|lexicon.Product) == 0
+		if given || initials || !words.Ordinary(part) && !words.LookUp(roleLogins, part) {
 			return true
 		}
 	}
@@ -90,7 +97,8 @@ func profileLink(s *scan.Scanner, site, start int) {
 	}
 	end := loginEnd(s, start)
 	name := s.Text[start:end]
-	if forge := s.SkipAny(site, forges...) > site; forge && (s.At(end) == '/' && !s.Is(end+1, ascii.Space|ascii.Quote) && !s.Ended(end+1) || !namesSomebody(name)) {
+	if forge := s.SkipAny(site, forges...) > site; forge &&
+		(s.At(end) == '/' && !s.Is(end+1, ascii.Space|ascii.Quote) && !s.Ended(end+1) || !namesSomebody(name)) {
 		return
 	}
 	if len(name) >= 3 && !words.LookUp(sitePages, name) && lexicon.KeyOf(name).Kind()&lexicon.Product == 0 {

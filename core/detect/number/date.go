@@ -196,7 +196,8 @@ func (r reading) givesBirth() bool {
 }
 
 func bornAfter(s *scan.Scanner, i int) bool {
-	return s.SkipAny(i, " (dob)", " (date of birth)", " is my birthday", " is my date of birth", " is my dob", " geboren", "出生", "生まれ", "生，", "생", " года рождения", " г.р.") > i
+	return s.SkipAny(i, " (dob)", " (date of birth)", " is my birthday", " is my date of birth",
+		" is my dob", " geboren", "出生", "生まれ", "生，", "생", " года рождения", " г.р.") > i
 }
 
 // findYear finds, when strict, a year that a preposition marks as one.
@@ -205,7 +206,8 @@ func findYear(s *scan.Scanner, i int) int {
 		return 0
 	}
 	year, end := field(s, i)
-	if !isFullYear(year) || !s.Follows(i, "in ", "since ", "until ", "from ", "between ", "of ", "by ", "before ", "after ", "during ", "year ", "late ", "early ", "en ", "seit ", "jahr ") &&
+	if !isFullYear(year) || !s.Follows(i, "in ", "since ", "until ", "from ", "between ", "of ", "by ",
+		"before ", "after ", "during ", "year ", "late ", "early ", "en ", "seit ", "jahr ") &&
 		(!s.Follows(i, " and ", " to ") || !s.Is(s.SkipBack(i, " and ", " to ")-1, ascii.Digit)) {
 		return 0
 	}

@@ -43,11 +43,12 @@ func findMAC(s *scan.Scanner, i int) int {
 	}
 	text := ascii.ToLowerString(s.Text[start:end])
 	// More groups make a fingerprint or a dump.
-	if !s.StartsWord(start) || !s.EndsWord(end) || s.At(end) == sign && s.Is(end+1, ascii.Hex) || s.At(start-1) == sign && s.RunBack(start-1, ascii.Hex, 3) == start-3 && s.StartsWord(start-3) ||
-		sign != ':' && ascii.ClassesOf(text)&ascii.Letter == 0 && sign == '.' {
+	groupBefore := s.At(start-1) == sign && s.RunBack(start-1, ascii.Hex, 3) == start-3 && s.StartsWord(start-3)
+	groupAfter := s.At(end) == sign && s.Is(end+1, ascii.Hex)
+	if groupBefore || groupAfter || !s.StartsWord(start) || !s.EndsWord(end) || sign == '.' && ascii.ClassesOf(text)&ascii.Letter == 0 {
 		return 0
 	}
-	// The lowest bit of the first byte marks a group's address, not a device's.
+	// Broadcast and multicast addresses are no device's, and neither are the zeros or 11:22:33 of an example.
 	shared := strings.HasPrefix(text, "01") || strings.HasPrefix(text, "33") || strings.HasPrefix(text, "ff")
 	if !shared && strings.Count(text, "0") < 9 && !strings.Contains(text, "11"+string(sign)+"22"+string(sign)+"33") {
 		s.Report(start, end, scan.DeviceID, "mac")
@@ -56,6 +57,8 @@ func findMAC(s *scan.Scanner, i int) int {
 }
 
 const (
+	ethereumLength = len("0x") + 40
+
 	base58Digits = "123456789ABCDEFGHJKLMNPQRSTUVWXYZabcdefghijkmnopqrstuvwxyz"
 	bech32Digits = "qpzry9x8gf2tvdw0s3jn54khce6mua7l"
 )
@@ -68,7 +71,7 @@ func findWallet(s *scan.Scanner, start, end int) int {
 		rule = "imei"
 	case size < 26:
 		return 0
-	case size == 42 && strings.HasPrefix(text, "0x"):
+	case size == ethereumLength && strings.HasPrefix(text, "0x"):
 		if !ascii.Only(text[2:], ascii.Hex) || strings.Contains(text, "000000") || ascii.ContainsFold(text, "ffffff") {
 			return 0
 		}

@@ -2,6 +2,7 @@ package number
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"tunic/core/detect/internal/ascii"
 	"tunic/core/detect/internal/lexicon"
@@ -12,6 +13,8 @@ import (
 const (
 	// maxIdentifier is the length of the longest labelled value: a UUID, or a Monero address.
 	maxIdentifier = 106
+	// maxPrinted is that of a number on a document.
+	maxPrinted = 34
 	// maxLead is the most bytes of a value that stand before its first digit.
 	maxLead = 40
 )
@@ -58,12 +61,8 @@ func (p *pass) step(s *scan.Scanner, i int) int {
 	if s.Is(start-1, ascii.Alnum) && !s.AfterEscape(start) || s.Is(end, ascii.Alnum) || s.Has(start-1, `\u`) {
 		return end
 	}
-	if hexadecimal := s.Has(start, "0x"); hexadecimal && end-start != len("0x")+40 || end-start < 3 && !ascii.OneOf(s.At(end), " .:,") && !s.Is(end, ascii.High) {
+	if isPlainToken(s, start, i, end) {
 		return end
-	}
-	if token := s.Text[start:end]; start < i && end-start > 2 && end-start < 12 && ascii.ClassesOf(token)&ascii.Lower != 0 && countDigits(token) < 4 && monthStart(s, i) == i &&
-		(end-start > 4 || s.At(end) != ' ' || !s.Is(end+1, ascii.Digit)) {
-		return end // a name such as sha256
 	}
 	if next := max(findMAC(s, i), findWallet(s, start, end)); next > 0 {
 		return next
@@ -75,6 +74,22 @@ func (p *pass) step(s *scan.Scanner, i int) int {
 		return next
 	}
 	return max(end, findNational(s, start, end))
+}
+
+// isPlainToken reports whether the token whose first digit is at i is one of the many in code that start nothing.
+func isPlainToken(s *scan.Scanner, start, i, end int) bool {
+	token, next := s.Text[start:end], s.At(end)
+	switch {
+	case strings.HasPrefix(token, "0x"):
+		return len(token) != ethereumLength
+	case len(token) < 3: // unless a date, a MAC address or more groups go on from it
+		goesOn := next == ':' || next >= utf8.RuneSelf || ascii.OneOf(next, " .") && s.Is(end+1, ascii.Alnum|ascii.Blank|ascii.High)
+		return !goesOn && (start < i || !s.Is(start-2, ascii.Letter|ascii.High|ascii.Dot))
+	case start == i || len(token) >= 12 || countDigits(token) >= 4 || ascii.ClassesOf(token)&ascii.Lower == 0:
+		return false
+	}
+	halfPostcode := len(token) <= 4 && next == ' ' && s.Is(end+1, ascii.Digit)
+	return !halfPostcode && monthStart(s, i) == i // a name such as sha256
 }
 
 // tokenStart moves back from i over letters, and the signs between them.
@@ -93,7 +108,9 @@ func tokenEnd(s *scan.Scanner, i int) int {
 	limit := i + maxIdentifier
 	for i = s.Run(i, ascii.Alnum, maxIdentifier); i < limit && ascii.OneOf(s.At(i), "-/.") && s.Is(i+1, ascii.Alnum); {
 		end := s.Run(i+1, ascii.Alnum, limit-i)
-		if part := s.Text[i+1 : end]; ascii.ClassesOf(part)&(ascii.Digit|ascii.Lower) == ascii.Lower && !ascii.Only(part, ascii.Hex) && (s.Text[i] != '-' || len(part) > 3) {
+		part := s.Text[i+1 : end]
+		letters := ascii.ClassesOf(part)&(ascii.Digit|ascii.Lower) == ascii.Lower && !ascii.Only(part, ascii.Hex)
+		if letters && (s.Text[i] != '-' || len(part) > 3) {
 			break // a word, or a file's type
 		}
 		i = end
@@ -103,13 +120,17 @@ func tokenEnd(s *scan.Scanner, i int) int {
 
 // groupsEnd takes in the further groups of a value that is printed with spaces.
 func groupsEnd(s *scan.Scanner, start, end int) int {
-	const maxGroup, maxPrinted = 8, 34
+	const maxGroup = 8
 	for size := end - start; size <= maxGroup && end-start < maxPrinted && s.At(end) == ' ' && s.Is(end+1, ascii.Upper|ascii.Digit); {
 		next := tokenEnd(s, end+1)
 		group := s.Text[end+1 : next]
-		hasDigit := ascii.ClassesOf(group)&ascii.Digit != 0
-		if !ascii.Only(group, ascii.Upper|ascii.Digit|ascii.Dash) || size > 6 && (len(group) < 5 || !hasDigit) && len(group) > 1 || IsDate(group) || s.At(next) == ':' || s.At(next) == '\'' ||
-			!hasDigit && (len(group) > 2 || s.At(next) == ' ' && ascii.OneOf(group[0], "AI") && size != 2 && s.Is(next+1, ascii.Lower)) {
+		if !ascii.Only(group, ascii.Upper|ascii.Digit|ascii.Dash) || IsDate(group) || ascii.OneOf(s.At(next), ":'") {
+			break
+		}
+		digits := ascii.ClassesOf(group)&ascii.Digit != 0
+		afterWhole := size > 6 && len(group) > 1 && (len(group) < 5 || !digits) // MRN 00731594 45 yo
+		english := ascii.OneOf(group[0], "AI") && size != 2 && s.At(next) == ' ' && s.Is(next+1, ascii.Lower)
+		if afterWhole || !digits && (len(group) > 2 || english) {
 			break
 		}
 		end, size = next, len(group)
@@ -130,6 +151,36 @@ var notPrefixes = words.Set("id no is of on a i")
 
 // labelled finds the value that starts with the token from start to end, if a label stands before it.
 func (p *pass) labelled(s *scan.Scanner, start, end int) int {
+	start, end = valueAt(s, start, end)
+	if end-start < 4 || countDigits(s.Text[start:end]) < 2 && end-start < 12 || !endsValue(s, end) || s.Masked(start) {
+		return 0
+	}
+	r := labelBefore(s, start)
+	if prefix := prefixStart(s, start); prefix < start {
+		word := s.Text[prefix : start-1]
+		if further := labelBefore(s, prefix); further.names() && !further.apart && word != r.noun && !words.LookUp(notPrefixes, word) {
+			r, start = further, prefix
+		}
+	}
+	value := s.Text[start:end]
+	switch {
+	case p.goesOnList(s, start, value):
+		r = reading{label: label{category: p.last.Category}, seen: numberWord}
+	case !r.names() && isCaseNumber(s, start, value):
+		r = reading{label: label{category: scan.IDNumber}, seen: numberWord}
+	case (r.need == needsID || r.need == needsSpacedID) && !r.apart && r.spaced && s.At(end) != ':' && isReference(value):
+		r.seen |= numberWord // claim CLM-2291-0048
+	}
+	if !r.takes(value) || s.Follows(start, "aws account ", "aws account: ") {
+		return 0
+	}
+	s.Report(start, end, r.category, "labelled")
+	p.last = scan.Finding{Start: start, End: end, Category: r.category}
+	return end
+}
+
+// valueAt returns all of the value that starts with the token from start to end, less a label that runs into it.
+func valueAt(s *scan.Scanner, start, end int) (int, int) {
 	if first := s.Run(start, ascii.Upper, 4); first-start > 1 && s.Is(first, ascii.Digit) && end-first > 5 { // MRN00731594
 		if l := labels()[lexicon.KeyOf(s.Text[start:first]).AddASCII(' ')]; l.category != "" && l.need == needsNothing {
 			start = first
@@ -142,33 +193,19 @@ func (p *pass) labelled(s *scan.Scanner, start, end int) int {
 	if end-start <= 4 && s.Is(start, ascii.Lower) && s.At(end) == ' ' && s.Is(end+1, ascii.Digit) && s.Run(end+2, ascii.Lower, 3) == end+4 {
 		end += len(" 3ld") // a British postcode in lower case
 	}
-	if end-start < 4 || countDigits(s.Text[start:end]) < 2 && end-start < 12 {
-		return 0
-	}
-	r := labelBefore(s, start)
-	if prefix := prefixStart(s, start); prefix < start && !words.LookUp(notPrefixes, s.Text[prefix:start-1]) && r.noun != s.Text[prefix:start-1] {
-		if further := labelBefore(s, prefix); further.names() && !further.apart {
-			r, start = further, prefix
-		}
-	}
-	value := s.Text[start:end]
-	if p.last.Category != "" && s.SkipAny(p.last.End, ", and ", ", ", " and ", " or ") == start && sameShape(s.Text[max(0, p.last.Start):max(0, p.last.End)], value) {
-		r = reading{label: label{category: p.last.Category}, seen: numberWord}
-	}
-	if !r.names() && isCaseNumber(s, start, value) {
-		r = reading{label: label{category: scan.IDNumber}, seen: numberWord}
-	}
-	// A noun needs no "number" before a value that can be nothing else: claim CLM-2291-0048.
-	if (r.need == needsID || r.need == needsSpacedID) && !r.apart && r.spaced && s.At(end) != ':' && isReference(value) {
-		r.seen |= numberWord
-	}
-	if !r.takes(value) || !s.EndsWord(end) || s.At(end) == '_' || s.At(end) == '%' || s.At(end) == '@' || s.At(end) == ',' && s.Is(end+1, ascii.Digit) && end-start <= 3 ||
-		s.Masked(start) || r.category == scan.BankAccount && s.Follows(start, "aws account ", "aws account: ") {
-		return 0
-	}
-	s.Report(start, end, r.category, "labelled")
-	p.last = scan.Finding{Start: start, End: end, Category: r.category}
-	return end
+	return start, end
+}
+
+// endsValue reports whether the text up to end is not the start of a name, a share or an e-mail address.
+func endsValue(s *scan.Scanner, end int) bool {
+	return s.EndsWord(end) && !ascii.OneOf(s.At(end), "_%@")
+}
+
+// goesOnList reports whether a value follows the last one as in "nos. 36110/97 and 4451/70".
+func (p *pass) goesOnList(s *scan.Scanner, start int, value string) bool {
+	const maxJoint = len(", and ")
+	return p.last.Category != "" && start-p.last.End <= maxJoint && s.SkipAny(p.last.End, ", and ", ", ", " and ", " or ") == start &&
+		sameShape(s.Text[p.last.Start:p.last.End], value)
 }
 
 // isReference reports whether a value has capitals and many digits.
@@ -185,7 +222,8 @@ func sameShape(a, b string) bool {
 // isCaseNumber knows the "no. 36110/97" of a court, which needs no noun.
 func isCaseNumber(s *scan.Scanner, start int, value string) bool {
 	serial, year, _ := strings.Cut(value, "/")
-	if len(serial) < 3 || len(serial) > 5 || len(year) != 2 || !ascii.Only(serial+year, ascii.Digit) || !s.Follows(start, "no. ", "nos. ", "no ", "nº ", "n° ") {
+	if len(serial) < 3 || len(serial) > 5 || len(year) != 2 || !ascii.Only(serial+year, ascii.Digit) ||
+		!s.Follows(start, "no. ", "nos. ", "no ", "nº ", "n° ") {
 		return false
 	}
 	return !ascii.ContainsFold(s.Text[max(0, start-words.MaxLength/2):start], "law", "act ", "decree", "regulation", "directive", "resolution")
@@ -196,27 +234,32 @@ func (r reading) takes(value string) bool {
 	if !r.names() || r.category == scan.BirthDate || isDecimal(value) || IsDate(value) {
 		return false
 	}
-	digits, size := countDigits(value), len(value)
-	long := r.category == scan.DeviceID && (size >= 12 || size >= 10 && r.need == needsNumber && digits < size)
+	digits, size, c := countDigits(value), len(value), ascii.ClassesOf(value)
+	numbered, linked := r.seen&numberWord != 0, r.seen&linkWord != 0
 	switch {
 	case r.category == scan.Address:
-		return !r.apart && digits >= 2 && size >= 4 && size <= 10 && ascii.ClassesOf(value)&ascii.Dot == 0 && (ascii.ClassesOf(value)&ascii.Lower == 0 || strings.Contains(value, " "))
-	case r.category == scan.DeviceID && !long, strings.Count(value, ".") > 1 && digits < 8:
+		return !r.apart && digits >= 2 && size <= 10 && c&ascii.Dot == 0 && (c&ascii.Lower == 0 || c&ascii.Blank != 0)
+	case r.category == scan.DeviceID:
+		return r.takesDevice(size, digits)
+	case size > maxPrinted, strings.Count(value, ".") > 1 && digits < 8: // a version
 		return false
 	case r.apart:
-		return long && (r.need != needsLength || size >= 26) || (r.need == needsNothing || r.seen&numberWord != 0) && digits >= 6 && size <= 24 && (r.seen&linkWord != 0 || digits >= 9)
-	case r.need == needsLength && r.seen&numberWord == 0:
-		// An account's id is a database's or a cloud's, and the others are also functions and fields.
-		written := r.category == scan.DeviceID || r.spaced || r.seen&linkWord != 0
-		return written && (r.seen&idWord == 0 || r.category != scan.BankAccount) && size >= 8 && (digits >= 7 && size <= 34 || long || digits >= 4 && size <= 18 && ascii.ClassesOf(value)&ascii.Lower == 0)
-	case long:
-		return true
-	case size > 34:
-		return false
+		return (r.need == needsNothing || numbered) && size <= 24 && (linked && digits >= 6 || digits >= 9)
+	case r.need == needsLength && !numbered:
+		databaseKey := r.category == scan.BankAccount && r.seen&idWord != 0
+		return (r.spaced || linked) && !databaseKey && size >= 8 && (digits >= 7 || digits >= 4 && size <= 18 && c&ascii.Lower == 0)
 	case size == 4:
-		return digits == 4 && r.seen&numberWord != 0 && !ascii.IsYear([]byte(value)) && r.need != needsNumber
+		return digits == 4 && numbered && !ascii.IsYear([]byte(value)) && r.need != needsNumber
 	}
-	return digits >= 4 || digits >= 2 && size >= 6 && ascii.ClassesOf(value)&ascii.Lower == 0
+	return digits >= 4 || digits >= 2 && size >= 6 && c&ascii.Lower == 0
+}
+
+func (r reading) takesDevice(size, digits int) bool {
+	const shortestWallet = 26
+	if r.apart && r.need == needsLength {
+		return size >= shortestWallet
+	}
+	return size >= 12 || size >= 10 && r.need == needsNumber && digits < size
 }
 
 func countDigits(text string) (n int) {

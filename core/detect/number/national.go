@@ -89,7 +89,8 @@ var nationals = []national{
 // findNational finds a national number that starts with the token from start to end, and returns its end or 0.
 func findNational(s *scan.Scanner, start, end int) int {
 	const shortest = 7
-	if end-start < shortest && s.At(end) != ' ' || !s.StartsWord(start) || s.Is(start-2, ascii.Alnum) && (ascii.OneOf(s.At(start-1), "-_.") || s.At(start-1) == ' ' && s.Is(start-2, ascii.Digit)) {
+	inLonger := s.Is(start-2, ascii.Alnum) && ascii.OneOf(s.At(start-1), "-_.") || s.Is(start-2, ascii.Digit) && s.At(start-1) == ' '
+	if end-start < shortest && s.At(end) != ' ' || inLonger || !s.StartsWord(start) {
 		return 0
 	}
 	if end-start < shortest {
@@ -108,13 +109,19 @@ func findNational(s *scan.Scanner, start, end int) int {
 				continue
 			}
 			characters := strings.Map(keepAlnum, s.Text[start:stop])
-			if n.valid(characters) && (cueBefore(s, start) != otherCue || s.Follows(s.RunBack(start, ascii.Punctuation|ascii.Blank|ascii.Quote, 4), "id")) && cueBefore(s, start) != phoneCue {
+			if n.valid(characters) && !isCalledOtherwise(s, start) {
 				s.Report(start, stop, scan.IDNumber, n.rule)
 				return stop
 			}
 		}
 	}
 	return 0
+}
+
+// isCalledOtherwise reports whether the words before i make the number a phone's or an order's.
+func isCalledOtherwise(s *scan.Scanner, i int) bool {
+	c := cueBefore(s, i)
+	return c == phoneCue || c == otherCue && !s.Follows(s.RunBack(i, ascii.Punctuation|ascii.Blank|ascii.Quote, 4), "id")
 }
 
 var shapeClasses = [256]ascii.Class{'9': ascii.Digit, 'A': ascii.Upper, 'X': ascii.Digit | ascii.Upper}

@@ -80,7 +80,9 @@ func isTestResult(s *scan.Scanner, start, i int) bool {
 // takesBareValue reports whether only a space parts the name from start to end from its value at i:
 // an option, a Dockerfile's ENV, or a line of redis.conf or .netrc.
 func takesBareValue(s *scan.Scanner, start, end, i int) bool {
-	return s.Text[start] == '-' && s.At(i) != '-' || s.Follows(start, "env ", "setx ", "set -x ", "set -gx ", "set -ux ", "secret set ") && s.At(i) != '-' && ascii.Only(s.Text[start:end], ascii.Upper|ascii.Underscore) ||
+	return s.Text[start] == '-' && s.At(i) != '-' ||
+		s.Follows(start, "env ", "setx ", "set -x ", "set -gx ", "set -ux ", "secret set ") &&
+			s.At(i) != '-' && ascii.Only(s.Text[start:end], ascii.Upper|ascii.Underscore) ||
 		s.Follows(end, "requirepass") && s.Is(end, ascii.Blank) || inNetrc(s, start)
 }
 
@@ -100,7 +102,8 @@ func readLink(s *scan.Scanner, end int) (link, int) {
 	i := s.SkipAny(end, `"`, `'`, `\"`, `\\\"`, "&quot;", "%22", "`", "**")
 	closed := i > end
 	i = s.SkipAny(i, "[]", "]")
-	if next := s.SkipAny(s.Run(i, ascii.Space|ascii.Dash, 24), `value="`, `value='`, "value: ", `content="`); s.Is(next-1, ascii.Quote) && next > i+6 && s.Follows(next-1, "=") {
+	if next := s.SkipAny(s.Run(i, ascii.Space|ascii.Dash, 24), `value="`, `value='`, "value: ", `content="`); s.Is(next-1, ascii.Quote) &&
+		next > i+6 && s.Follows(next-1, "=") {
 		return colonLink, next - 1 // <add key="password" value="…">
 	} else if s.Follows(next, "value: ") && next > i {
 		return colonLink, next // a variable in a Kubernetes manifest
@@ -120,7 +123,8 @@ func readLink(s *scan.Scanner, end int) (link, int) {
 		return spacedLink, after(j + size)
 	case c == ':' && s.At(j+size) != ':':
 		k := after(j + size)
-		if typed := s.SkipAny(k, "str = ", "string = ", "&str = ", "string? = ", "&'static str = ", "optional[str] = ", "final = ", "str | none = "); typed > k {
+		if typed := s.SkipAny(k, "str = ", "string = ", "&str = ", "string? = ", "&'static str = ",
+			"optional[str] = ", "final = ", "str | none = "); typed > k {
 			return spacedLink, typed
 		}
 		return colonLink, k
@@ -168,8 +172,8 @@ func secretValue(s *scan.Scanner, kind secrecy, how link, name string, i int) bo
 		i = s.SkipAny(s.Run(i, ascii.Space, 64), "<![cdata[")
 		return elementText(s, kind, name, i)
 	}
-	if tag := s.Run(s.SkipAny(i+1, "!"), ascii.URLSafe, words.MaxLength); how == colonLink && (s.At(i) == '&' || s.Has(i, "!!str ")) && s.At(tag) == ' ' && s.Is(tag+1, ascii.Alnum|ascii.Quote) { // YAML's anchor or tag
-		i = tag + 1
+	if how == colonLink {
+		i = afterYAMLTag(s, i)
 	}
 	if inner := s.SkipAny(i, "string::from(", "[]byte(", "secretstr(", "some(", "new string(", "buffer.from("); s.Is(inner, ascii.Quote) {
 		i = inner

@@ -56,7 +56,8 @@ func shortCode(s *scan.Scanner, start, end int) {
 		last = stop
 	}
 	// "Your code" is more often a program, and a year is more often a year.
-	if !named && (last-i < 6 || !s.EndsPart(last) && s.SkipAny(last, " to ", " for ") == last) || last-i == 4 && i == end+1 && ascii.IsYear([]byte(s.Text[i:last])) {
+	if !named && (last-i < 6 || !s.EndsPart(last) && s.SkipAny(last, " to ", " for ") == last) ||
+		last-i == 4 && i == end+1 && ascii.IsYear([]byte(s.Text[i:last])) {
 		return
 	}
 	if last-i >= shortest && s.EndsWord(last) && !s.NumberGoesOn(last) {
@@ -86,7 +87,8 @@ func codeStart(s *scan.Scanner, end int) int {
 
 // LeadingCode finds the digits from start to end in "123456 is your Acme code".
 func LeadingCode(s *scan.Scanner, start, end int) {
-	if s.Has(end, " is your ") && s.StartsWord(start) && ascii.ContainsFold(s.Text[end:s.Run(end, ascii.URLSafe|ascii.Blank, proseReach)], " code", " otp", " pin", " passcode", " verif") {
+	if s.Has(end, " is your ") && s.StartsWord(start) &&
+		ascii.ContainsFold(s.Text[end:s.Run(end, ascii.URLSafe|ascii.Blank, proseReach)], " code", " otp", " pin", " passcode", " verif") {
 		s.Report(start, end, scan.Secret, "code")
 	}
 }
@@ -96,7 +98,8 @@ const shortestSeed, longestSeed = 12, 24
 
 // seedPhrase finds the words that follow "seed phrase" or "mnemonic".
 func seedPhrase(s *scan.Scanner, name, end int) {
-	if name < s.Done.Value || s.HasFold(name, "phrase") && !s.Follows(s.RunBack(name, ascii.Blank|ascii.Underscore, 1), "seed", "recovery", "backup", "secret", "wallet", "mnemonic") {
+	if name < s.Done.Value || s.HasFold(name, "phrase") &&
+		!s.Follows(s.RunBack(name, ascii.Blank|ascii.Underscore, 1), "seed", "recovery", "backup", "secret", "wallet", "mnemonic") {
 		return
 	}
 	start := s.Run(codeStart(s, end), ascii.LineBreak, 2)

@@ -149,7 +149,8 @@ func PasswordFile(s *scan.Scanner, port, i int) {
 	text, number := s.Text[start:end], s.Text[port:s.Run(port, ascii.Digit, 5)]
 	// grep's file:line:text has the same form, so an unusual port needs more of the rest.
 	usual := number == "" || strings.Contains(number, "543") || number == "6432"
-	if host < port-1 && !isPlaceholder(text) && (usual || isMixed(text) && !isCode(text) && s.EndsLine(end) && s.StartsLine(host) && !strings.Contains(text, ":")) {
+	if host < port-1 && !isPlaceholder(text) && (usual ||
+		isMixed(text) && !isCode(text) && s.EndsLine(end) && s.StartsLine(host) && !strings.Contains(text, ":")) {
 		s.Report(start, end, scan.Secret, "pgpass")
 		s.Done.UserInfo = end
 	}

@@ -22,7 +22,8 @@ func isSecret(s *scan.Scanner, kind secrecy, how link, name string, v value) boo
 	// Summer(2024) and Hello.World read as code, but stand where configuration has its values.
 	setting := kind == passwordName && (how == literalLink || how == colonLink && s.EndsLine(v.End) && ascii.ClassesOf(text)&ascii.Digit != 0) &&
 		s.EndsPart(v.End) &&
-		ascii.Classes[text[0]]&ascii.Upper != 0 && ascii.Classes[text[1]]&ascii.Lower != 0 && !strings.ContainsAny(text, "_<") && !ascii.OneOf(s.At(v.End), `,)"'`) && !ascii.ContainsFold(text, "pass", "string")
+		ascii.Classes[text[0]]&ascii.Upper != 0 && ascii.Classes[text[1]]&ascii.Lower != 0 && !strings.ContainsAny(text, "_<") &&
+		!ascii.OneOf(s.At(v.End), `,)"'`) && !ascii.ContainsFold(text, "pass", "string")
 	if !v.quoted && (how == argumentLink || isCode(text) && !setting) {
 		return false
 	}
@@ -58,7 +59,8 @@ func isSecret(s *scan.Scanner, kind secrecy, how link, name string, v value) boo
 			return false
 		}
 		return len(text) >= 12 && c&ascii.Digit != 0 && isRandom(text) && longestRun(text) >= 8 ||
-			kind == passwordName && (!short || name == "pw" && c&ascii.Digit != 0 && !strings.ContainsAny(text, "=(.")) && len(text) >= 6 && isMixed(strings.TrimRight(text, "?!"))
+			kind == passwordName && (!short || name == "pw" && c&ascii.Digit != 0 && !strings.ContainsAny(text, "=(.")) &&
+				len(text) >= 6 && isMixed(strings.TrimRight(text, "?!"))
 	case isRandom(text) && len(text) >= 8 && (kind > tokenName || longestRun(text) >= 7 || len(text) >= 20):
 		return true
 	case kind == tokenName && ascii.ContainsFold(name, "cred") && strings.ContainsAny(text, ":/") && isMixed(text):
@@ -81,7 +83,8 @@ func isPassword(s *scan.Scanner, kind secrecy, how link, name string, v value) b
 	}
 	if isMixed(text) || ascii.Only(text, ascii.Digit) && len(text) >= 4 && (kind == passwordName || how == literalLink) {
 		// In code, password2 and sha256Sum are variables.
-		variable := !v.quoted && ascii.Only(text, ascii.WordByte) && ascii.Classes[text[0]]&ascii.Lower != 0 && ascii.OneOf(s.At(v.End), ",)") && how != proseLink &&
+		variable := !v.quoted && ascii.Only(text, ascii.WordByte) && ascii.Classes[text[0]]&ascii.Lower != 0 &&
+			ascii.OneOf(s.At(v.End), ",)") && how != proseLink &&
 			ascii.ContainsFold(text, "pass", "pw", "secret")
 		return !variable && (v.quoted || how != spacedLink || !s.Has(v.End, " + "))
 	}

@@ -127,7 +127,7 @@ func indentedValues(s *scan.Scanner, i int, plain bool) (values []scan.Span, end
 		}
 		stop := first
 		for stop < limit && !s.Ended(stop) && !s.Is(stop, ascii.LineBreak) && (plain || s.LineEnd(stop) == stop) {
-			if stop++; !plain && start > 0 && stop > start && !s.Is(stop-1, ascii.Base64Std|ascii.Quote|ascii.Blank) && indentedStop(s, start, stop-1) {
+			if stop++; !plain && start > 0 && stop > start && !s.Is(stop-1, ascii.Base64Std|ascii.Quote|ascii.Blank) && endsBase64(s, start, stop-1) {
 				return values, margin
 			}
 		}
@@ -139,9 +139,10 @@ func indentedValues(s *scan.Scanner, i int, plain bool) (values []scan.Span, end
 	return values, min(i, len(s.Text))
 }
 
-// indentedStop reports whether the sign at i shows that the value at start is neither base64 nor a template.
-func indentedStop(s *scan.Scanner, start, i int) bool {
-	return !ascii.OneOf(s.At(start), "|>{$<") && !ascii.OneOf(s.At(start+1), "{$<") && !strings.Contains(s.Text[start:i+1], " #") && start >= s.Done.SecretManifest
+// endsBase64 reports whether the sign at i shows that the value at start is neither base64 nor a template.
+func endsBase64(s *scan.Scanner, start, i int) bool {
+	return !ascii.OneOf(s.At(start), "|>{$<") && !ascii.OneOf(s.At(start+1), "{$<") &&
+		!strings.Contains(s.Text[start:i+1], " #") && start >= s.Done.SecretManifest
 }
 
 // scalar returns the YAML value from start to the end of its line, less its quotes or comment.

@@ -21,7 +21,8 @@ const (
 )
 
 // secretWords are the triggers. Each is a part of some word in secretNames.
-var secretWords = []string{"pass", "pwd", "pswd", "pw:", "pw ", "pw=", "_pw", "secret", "token", "key", "auth", "cred", "psk", "pin ", "pin:", "pin=", "_pin", "cookie", "session", "sig=", "signature", "_api", "bearer"}
+var secretWords = []string{"pass", "pwd", "pswd", "pw:", "pw ", "pw=", "_pw", "secret", "token", "key", "auth", "cred",
+	"psk", "pin ", "pin:", "pin=", "_pin", "cookie", "session", "sig=", "signature", "_api", "bearer"}
 
 var secretNames = words.Table(map[secrecy]string{
 	passwordName: "password passwords passwd passphrase passcode pass pwd pswd pw psk pin passwort requirepass masterauth userpwd storepass keypass",

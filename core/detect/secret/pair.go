@@ -64,7 +64,8 @@ func neighboursBefore(s *scan.Scanner, i int) string {
 // neighboursAfter returns the further members of the object that holds i.
 func neighboursAfter(s *scan.Scanner, start int) string {
 	i := start
-	for lines := 0; i < start+pairReach && lines < 4 && !s.Ended(i) && !ascii.OneOf(s.Text[i], "{};") && s.SkipAny(i, " - ", "\n- ", "\n\n", "/>", "</p") == i; i++ {
+	for lines := 0; i < start+pairReach && lines < 4 && !s.Ended(i) && !ascii.OneOf(s.Text[i], "{};") &&
+		s.SkipAny(i, " - ", "\n- ", "\n\n", "/>", "</p") == i; i++ {
 		if s.Text[i] == '\n' {
 			lines++
 		}

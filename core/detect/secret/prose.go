@@ -96,11 +96,13 @@ func foreignSecret(s *scan.Scanner, start, end int) {
 		return
 	}
 	if aside := s.SkipAny(end, " de ", " del ", " du ", " do ", " da ", " para ", " pour ", " für ", " voor ", " van "); aside > end {
-		for stop := end + proseReach; end < stop && s.Is(end, ascii.Letter|ascii.Blank|ascii.High) && s.SkipAny(end, " est ", " es ", " ist ", " is ", " é ", " lautet ") == end; {
+		for stop := end + proseReach; end < stop && s.Is(end, ascii.Letter|ascii.Blank|ascii.High) &&
+			s.SkipAny(end, " est ", " es ", " ist ", " is ", " é ", " lautet ") == end; {
 			end++
 		}
 	}
-	i := s.SkipAny(s.Run(end, ascii.Blank, 4), "改成了", "改成", "改为", "修改为", "设置为", "设为", "重置为", "就是", "是", "为", "為", "は", "는", "est ", "es ", "ist ", "is ", "é ", "lautet ")
+	i := s.SkipAny(s.Run(end, ascii.Blank, 4), "改成了", "改成", "改为", "修改为", "设置为", "设为", "重置为", "就是",
+		"是", "为", "為", "は", "는", "est ", "es ", "ist ", "is ", "é ", "lautet ")
 	i = s.Run(s.SkipAny(s.Run(i, ascii.Blank, 4), ":", "：", "="), ascii.Blank, 4)
 	v := readValue(s, i)
 	text := s.Text[v.Start:v.End]
@@ -140,7 +142,8 @@ func passwordFirst(s *scan.Scanner, end, i int) {
 		end--
 	}
 	text := s.Text[start:end]
-	if len(text) < 6 || !quoted && !isMixed(text) && !ascii.Only(text, ascii.Digit) || isPlaceholder(text) || isCode(text) || s.LabelEnd(start) > start || strings.ContainsAny(text, "=,") {
+	if len(text) < 6 || !quoted && !isMixed(text) && !ascii.Only(text, ascii.Digit) || isPlaceholder(text) ||
+		isCode(text) || s.LabelEnd(start) > start || strings.ContainsAny(text, "=,") {
 		return
 	}
 	if namesPassword(s, s.SkipBack(i, "p"), len(text) >= 16 && isRandom(text)) {

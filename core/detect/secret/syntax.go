@@ -62,7 +62,9 @@ func valueNearby(s *scan.Scanner, i int) {
 			case c == 0 || c >= utf8.RuneSelf || ascii.OneOf(c, ";,/}") || c == '.' && !s.Is(i+1, ascii.Letter):
 				return
 			case c == '\n':
-				if lines++; !assigned || s.Is(i-1, ascii.Quote|ascii.Alnum) && !s.Follows(i, `"""`, "'''") && !strings.Contains(s.Text[max(0, i-8):i], "<<") || s.At(i-1) == ')' {
+				opensBlock := s.Follows(i, `"""`, "'''") || strings.Contains(s.Text[max(0, i-8):i], "<<")
+				complete := s.Is(i-1, ascii.Quote|ascii.Alnum) && !opensBlock || s.At(i-1) == ')'
+				if lines++; !assigned || complete {
 					return
 				}
 			case c == '=' || c == ':':
@@ -101,7 +103,8 @@ func isVariable(s *scan.Scanner, kind secrecy, v value) bool {
 		return false
 	}
 	before := s.Text[max(0, v.Start-scan.LookBehind/2):v.Start]
-	for _, use := range []string{text + " =", text + " :=", "(" + text, ", " + text + ")", ", " + text + ",", "for " + text + " ", " as " + text + ":", "import " + text} {
+	for _, use := range []string{text + " =", text + " :=", "(" + text, ", " + text + ")",
+		", " + text + ",", "for " + text + " ", " as " + text + ":", "import " + text} {
 		if strings.Contains(before, use) {
 			return true
 		}
@@ -122,4 +125,15 @@ func attributesEnd(s *scan.Scanner, start int) int {
 		}
 	}
 	return 0
+}
+
+// afterYAMLTag skips an anchor or a tag before the value at i.
+func afterYAMLTag(s *scan.Scanner, i int) int {
+	if s.At(i) != '&' && !s.Has(i, "!!str ") {
+		return i
+	}
+	if end := s.Run(s.SkipAny(i+1, "!"), ascii.URLSafe, words.MaxLength); s.At(end) == ' ' && s.Is(end+1, ascii.Alnum|ascii.Quote) {
+		return end + 1
+	}
+	return i
 }

@@ -76,12 +76,14 @@ func isPrefixedKey(token string) bool {
 		named = named || keyPrefixes[part]
 	}
 	switch run := longestRun(body); {
-	case objectPrefixes[prefix] || strings.HasPrefix(prefix, "sha") || ascii.ContainsFold(body, "example") || run < minBody || strings.Contains(token, "__") && strings.Count(token, "_") > 4 || readsAsWords(body):
+	case objectPrefixes[prefix] || strings.HasPrefix(prefix, "sha") || ascii.ContainsFold(body, "example") || run < minBody ||
+		strings.Contains(token, "__") && strings.Count(token, "_") > 4 || readsAsWords(body):
 		return false
 	case named:
 		return run >= 32 || ascii.ClassesOf(body)&ascii.Alnum == ascii.Alnum
 	default:
-		return token[i] == '_' && len(prefix) <= 8 && ascii.Only(prefix, ascii.Lower) && run >= 32 && ascii.ClassesOf(body)&ascii.Alnum == ascii.Alnum && isRandom(body)
+		return token[i] == '_' && len(prefix) <= 8 && ascii.Only(prefix, ascii.Lower) && run >= 32 &&
+			ascii.ClassesOf(body)&ascii.Alnum == ascii.Alnum && isRandom(body)
 	}
 }
 

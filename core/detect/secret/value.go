@@ -58,8 +58,10 @@ func bareEnd(s *scan.Scanner, start int) int {
 	for end < start+scan.MaxValue && !s.Ended(end) {
 		c := s.Text[end]
 		r, size := s.Rune(end)
-		if c <= ' ' || ascii.Classes[c]&ascii.Quote != 0 && (!s.Is(end+1, ascii.Alnum) || !s.Is(end-1, ascii.Alnum)) || size > 1 && !scan.SpacedLetter(r) && r > 0xbf && r != '€' ||
-			r == 0xa0 || c == '\\' && ascii.OneOf(s.At(end+1), `nrt"'\`) || s.Has(end, "</") || s.Has(end, "<br") || c == '&' && s.SkipAny(end, "&quot;", "&lt;", "&gt;", "&nbsp;") > end {
+		if c <= ' ' || ascii.Classes[c]&ascii.Quote != 0 && (!s.Is(end+1, ascii.Alnum) || !s.Is(end-1, ascii.Alnum)) ||
+			size > 1 && !scan.SpacedLetter(r) && r > 0xbf && r != '€' ||
+			r == 0xa0 || c == '\\' && ascii.OneOf(s.At(end+1), `nrt"'\`) || s.Has(end, "</") || s.Has(end, "<br") ||
+			c == '&' && s.SkipAny(end, "&quot;", "&lt;", "&gt;", "&nbsp;") > end {
 			break
 		}
 		if ascii.OneOf(c, "&;,") { // the next field of a query or connection string
@@ -108,7 +110,8 @@ func isPlaceholder(text string) bool {
 		return ascii.ClassesOf(text)&ascii.Digit == 0
 	case first == '%' && (last == '%' || text[1] == '(' || text[1] == '{' || ascii.OneOf(text[1], "sdvqx") && ascii.ClassesOf(text)&ascii.Digit == 0):
 		return true
-	case first == '$' && (ascii.Only(text[1:], ascii.Upper|ascii.Digit|ascii.Underscore) || ascii.Only(text[1:], ascii.Letter|ascii.Underscore|ascii.Dot|ascii.Dash) || strings.HasPrefix(text, "$env:")):
+	case first == '$' && (ascii.Only(text[1:], ascii.Upper|ascii.Digit|ascii.Underscore) ||
+		ascii.Only(text[1:], ascii.Letter|ascii.Underscore|ascii.Dot|ascii.Dash) || strings.HasPrefix(text, "$env:")):
 		return true
 	}
 	for _, mark := range []string{`\x0`, `\u`, "()", "]{", "]+)", "`+", "${", "$(", "{{", "#{", "***", "...", "…", "•••"} {
@@ -149,7 +152,8 @@ func isCode(text string) bool {
 		return (dotted && ascii.ClassesOf(member)&ascii.Letter != 0 || name != text) &&
 			(ascii.ClassesOf(head)&ascii.Digit == 0 || dotted && wordShare(member) > 0.5 && ascii.Classes[head[len(head)-1]]&ascii.Digit == 0)
 	case ascii.OneOf(rest[0], "([{<"):
-		return !isRandom(head) || ascii.Only(head, ascii.Lower|ascii.Underscore) && strings.Contains(head, "_") || len(head) < 8 && (len(rest) == 1 || ascii.OneOf(rest[len(rest)-1], ")]}>") || wordShare(rest) > 0.5) ||
+		return !isRandom(head) || ascii.Only(head, ascii.Lower|ascii.Underscore) && strings.Contains(head, "_") ||
+			len(head) < 8 && (len(rest) == 1 || ascii.OneOf(rest[len(rest)-1], ")]}>") || wordShare(rest) > 0.5) ||
 			strings.Contains(head, ".")
 	}
 	return strings.HasPrefix(rest, "->") || strings.HasPrefix(rest, "::") || strings.HasPrefix(rest, "?.") || strings.HasPrefix(rest, "!(")

@@ -152,7 +152,8 @@ func isName(text string) bool {
 
 func isAddress(text string) bool {
 	c := ascii.ClassesOf(text)
-	return c&(ascii.Letter|ascii.High) != 0 && c&(ascii.Blank|ascii.High) != 0 && c&(ascii.Digit|ascii.Upper|ascii.High) != 0 && !strings.ContainsAny(text, "@:<={")
+	return c&(ascii.Letter|ascii.High) != 0 && c&(ascii.Blank|ascii.High) != 0 &&
+		c&(ascii.Digit|ascii.Upper|ascii.High) != 0 && !strings.ContainsAny(text, "@:<={")
 }
 
 // pairColumns finds the columns of a table of settings, in which one cell names another. A missing one is -1.

@@ -89,7 +89,8 @@ func glanceAt(line string) (g glance) {
 
 // mayBeLoose reports whether a line with no tight delimiter is laid out like a header. Code is indented, and its words are not padded.
 func mayBeLoose(line, text string, padded bool) bool {
-	return padded || !strings.HasPrefix(line, "    ") || !strings.Contains(text, " ") && !ascii.OneOf(text[len(text)-1], ",;") || strings.Count(text, ", ") >= 2 || strings.Count(text, " ") >= 3
+	indented := strings.HasPrefix(line, "    ")
+	return padded || !indented || strings.Count(text, " ") >= 2 || ascii.Only(text, ascii.WordByte)
 }
 
 // inColumnNames are the words of grammar that names do have: "Date of Birth", "Created At".

@@ -86,7 +86,8 @@ func isNoColumnName(name string) bool {
 			digits++
 		}
 	}
-	return digits >= longNumber && !number.IsDate(name) || strings.ContainsAny(name, "{}=@") || isMember(name) || strings.Count(name, "(") != strings.Count(name, ")")
+	return digits >= longNumber && !number.IsDate(name) || strings.ContainsAny(name, "{}=@") ||
+		isMember(name) || strings.Count(name, "(") != strings.Count(name, ")")
 }
 
 // isMember reports whether text is a member of an object in code, or a call.
@@ -155,9 +156,10 @@ func (p *textPass) continuesTable(s *scan.Scanner, t *layout) bool {
 	case name >= 0 && value >= 0 && current.delimiter == t.delimiter && len(current.columns) == len(t.columns):
 		return true // in a table of settings, each row has a name
 	case len(t.columns) == 1:
-		return current.columns != nil && len(current.columns) == 1
+		return len(current.columns) == 1
 	case t.delimiter == "":
-		return current.columns != nil && current.delimiter == "" && current.strays == 0 && !current.columns[0].unsure && telling <= count(current.columns, nameColumn)
+		return current.columns != nil && current.delimiter == "" && current.strays == 0 &&
+			!current.columns[0].unsure && telling <= count(current.columns, nameColumn)
 	}
 	p.cells = split(p.cells, above, t.delimiter)
 	if len(p.cells) != len(t.columns) || !t.spaced && strings.Contains(above, t.delimiter+" ") {
@@ -225,7 +227,10 @@ func (p *textPass) readPair(s *scan.Scanner, start, end int) {
 		return
 	}
 	c := newColumn(name)
-	c.unsure = c.kind != personColumn || ascii.ClassesOf(line[value:])&ascii.Lower == 0 || !strings.Contains(line, "|") || words.Ordinary(strings.TrimSpace(line[value:]))
+	// It may as well be a line of a table that documents fields: "first_name | String".
+	text := strings.TrimSpace(line[value:])
+	named := c.kind == personColumn && strings.Contains(line, "|") && ascii.ClassesOf(text)&ascii.Lower != 0 && !words.Ordinary(text)
+	c.unsure = !named
 	if c.kind != nameColumn {
 		p.read.cell(s, c, start+value, start+len(line))
 	}

@@ -212,7 +212,8 @@ func (t *layout) stray() {
 func isRule(text string) bool {
 	return len(text) >= 3 && (ascii.OneOf(text[0], "-=+|:") || text[0] == 0xe2) && !strings.ContainsFunc(text, func(r rune) bool {
 		return !strings.ContainsRune("-=+|: ,;\t", r) && (r < '─' || r > '╿')
-	}) && (strings.Contains(text, "--") || strings.Contains(text, "==") || strings.Contains(text, "|-") || strings.Contains(text, ":-") || strings.ContainsAny(text, "─━═"))
+	}) && (strings.Contains(text, "--") || strings.Contains(text, "==") || strings.Contains(text, "|-") ||
+		strings.Contains(text, ":-") || strings.ContainsAny(text, "─━═"))
 }
 
 // readRow reads a line under the table's header, and reports whether it is a row.

@@ -35,6 +35,7 @@ const (
 	Space     = Blank | LineBreak
 )
 
+// Classes holds the class of each byte.
 var Classes = func() (table [256]Class) {
 	for c, members := range map[Class]string{
 		Digit: "0123456789", Upper: "ABCDEFGHIJKLMNOPQRSTUVWXYZ", Lower: "abcdefghijklmnopqrstuvwxyz",
@@ -51,6 +52,7 @@ var Classes = func() (table [256]Class) {
 	return table
 }()
 
+// ToLower lowers an ASCII capital.
 func ToLower(b byte) byte {
 	if b-'A' < 26 {
 		return b | 0x20
@@ -58,6 +60,7 @@ func ToLower(b byte) byte {
 	return b
 }
 
+// OneOf reports whether b is in set.
 func OneOf(b byte, set string) bool {
 	for i := range len(set) { // sets are short, so a loop beats a call
 		if set[i] == b {
@@ -85,6 +88,7 @@ func Only(text string, c Class) bool {
 	return true
 }
 
+// Unhex returns the value of a hexadecimal digit.
 func Unhex(b byte) byte {
 	if b <= '9' {
 		return b - '0'
@@ -92,6 +96,7 @@ func Unhex(b byte) byte {
 	return ToLower(b) - 'a' + 10
 }
 
+// AnyByte lists all bytes.
 var AnyByte = BytesOf(0)
 
 // BytesOf lists the bytes of class c, or all bytes for 0.
@@ -105,6 +110,7 @@ func BytesOf(c Class) string {
 	return string(members)
 }
 
+// BothCases lists b in lower and upper case.
 func BothCases(b byte) string {
 	if Classes[b]&Letter == 0 {
 		return string([]byte{b})
@@ -120,10 +126,12 @@ func Decimal(digits []byte) (value int) {
 	return value
 }
 
+// IsYear reports whether digits are a year from 1900 to 2099.
 func IsYear(digits []byte) bool {
 	return len(digits) == 4 && 1900 <= Decimal(digits) && Decimal(digits) < 2100
 }
 
+// ToLowerString lowers the ASCII capitals of text.
 func ToLowerString(text string) string {
 	if ClassesOf(text)&Upper == 0 {
 		return text
