@@ -17,6 +17,7 @@ type Relay struct {
 	Exit     string   `yaml:"exit"`
 	ExitURLs []string `yaml:"exit_urls"`
 	Limits   Limits   `yaml:"limits"`
+	Passes   *Passes  `yaml:"passes"`
 	Tenants  []Tenant `yaml:"tenants"`
 }
 
@@ -79,5 +80,6 @@ func (r *Relay) Check() error {
 		}
 	}
 	_, err := r.ExitAddresses()
-	return firstError(r.check(), conf.At("url", r.checkURL(r.URL)), err, conf.At("limits", r.Limits.check()), checkCallers("tenants", r.Callers()))
+	return firstError(r.check(), conf.At("url", r.checkURL(r.URL)), err, conf.At("limits", r.Limits.check()),
+		conf.At("passes", r.Passes.check()), checkCallers("tenants", r.Callers()))
 }

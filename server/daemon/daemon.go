@@ -126,7 +126,7 @@ func (d *Daemon) start() (err error) {
 	case *config.Relay:
 		gate := d.newGate()
 		gate.UnknownToken = "this invite is unknown or has been revoked; ask the relay's operator for a new one"
-		d.service = &relayService{daemon: d, gate: gate}
+		d.service = newRelay(d, gate)
 	case *config.Gateway:
 		d.service = &gatewayService{daemon: d, gate: d.newGate()}
 	}

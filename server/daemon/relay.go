@@ -13,6 +13,7 @@ import (
 	"tunic/server/admit"
 	"tunic/server/config"
 	"tunic/server/link"
+	"tunic/server/passes"
 	"tunic/server/relay"
 )
 
@@ -20,6 +21,12 @@ type relayService struct {
 	daemon *Daemon
 	gate   *admit.Gate
 	route  atomic.Pointer[route]
+	passes *passes.Service
+	store  passStore
+}
+
+func newRelay(d *Daemon, gate *admit.Gate) *relayService {
+	return &relayService{daemon: d, gate: gate, passes: &passes.Service{Gate: gate, Audit: d.recorder(d.totals.Add)}}
 }
 
 // route is the relay as it is set up for one exit.
@@ -32,6 +39,17 @@ type route struct {
 }
 
 func (r *relayService) apply(file config.File) error {
+	applyPasses, err := r.preparePasses(file.(*config.Relay))
+	if err == nil {
+		err = r.applyExit(file)
+	}
+	if err == nil {
+		applyPasses()
+	}
+	return err
+}
+
+func (r *relayService) applyExit(file config.File) error {
 	exit, err := file.(*config.Relay).ExitLink()
 	if err != nil {
 		return err
@@ -42,7 +60,7 @@ func (r *relayService) apply(file config.File) error {
 		return err
 	}
 	d, next := r.daemon, &route{exit: exit, addresses: addresses}
-	settings := relay.Config{Gate: r.gate, ExitURL: exit.URL, Credential: exit.Token.Reveal(), Audit: d.recorder(d.totals.Add)}
+	settings := relay.Config{Gate: r.gate, Tabs: r.passes, ExitURL: exit.URL, Credential: exit.Token.Reveal(), Audit: d.recorder(d.totals.Add)}
 	if exit.URL == "" {
 		next.hub = link.NewHub(exit.Token, d.logger)
 		settings.ExitURL, settings.Transport, next.close = link.URL, next.hub, next.hub.Close
@@ -71,6 +89,8 @@ func (r *relayService) apply(file config.File) error {
 func (r *relayService) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	if route := r.route.Load(); route.hub != nil && request.URL.Path == link.Path {
 		route.hub.ServeHTTP(w, request)
+	} else if passes.Serves(request) {
+		r.passes.ServeHTTP(w, request)
 	} else {
 		route.ServeHTTP(w, request)
 	}
@@ -94,6 +114,7 @@ func (r *relayService) drain(context.Context) {
 }
 
 func (r *relayService) close() {
+	r.store.close()
 	if route := r.route.Load(); route != nil {
 		route.close()
 	}

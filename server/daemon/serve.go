@@ -13,6 +13,8 @@ import (
 	"tunic/core/dialect/apis"
 	"tunic/server/admit"
 	"tunic/server/config"
+	"tunic/server/passes"
+	"tunic/server/relay"
 )
 
 // readyTimeout bounds the checks behind /readyz.
@@ -32,9 +34,16 @@ func (d *Daemon) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Connection", "close")
 	}
 	token := d.credential(r)
+	if d.role == config.RoleRelay && passes.IsTab(token) {
+		// Anybody can open many tabs, so they have one share of memory together.
+		r, lease := memory.Process().Lease(r, fault.Relay, relay.Anonymous, memory.Forwarded)
+		defer lease.Close()
+		d.service.ServeHTTP(w, r)
+		return
+	}
 	who, known := d.callers.Lookup(token)
-	if !known && token != "" {
-		// A key works the moment that `invite` has printed it.
+	if !known && (token != "" || passes.Serves(r)) {
+		// A key or a card works the moment that `invite` or `passes` has printed it.
 		d.reloadIfChanged()
 		who, known = d.callers.Lookup(token)
 	}

@@ -14,7 +14,6 @@ import (
 
 	"tunic/core/base/audit"
 	"tunic/core/base/fault"
-	"tunic/core/base/httpx"
 	"tunic/core/base/memory"
 	"tunic/core/oblivious/wire"
 	"tunic/server/admit"
@@ -26,6 +25,7 @@ const defaultTimeout = 3 * wire.Heartbeat
 // Config is what a Relay needs.
 type Config struct {
 	Gate       *admit.Gate
+	Tabs       Tabs // nil if only tenants can pay
 	ExitURL    string
 	Credential string            // the relay's token at the exit
 	Transport  http.RoundTripper // to the exit
@@ -90,7 +90,7 @@ type call struct {
 	caller *wire.Caller
 	tenant admit.Hash
 	terms  wire.Terms
-	ticket *admit.Ticket
+	ticket Ticket
 	begun  bool // it is too late for a refusal
 }
 
@@ -100,11 +100,10 @@ func (c *call) serve() (refusal *fault.Error) {
 	if c.record.Path, refusal = wire.Route(fault.Relay, c.r); refusal != nil {
 		return refusal
 	}
-	who, refusal := c.config.Gate.Authenticate(httpx.Bearer(c.r))
+	payer, refusal := c.authenticate()
 	if refusal != nil {
 		return refusal
 	}
-	c.record.Key, c.tenant = who.Name, who.Hash
 	if c.record.Path == wire.KeysPath {
 		return c.serveKeys()
 	}
@@ -119,8 +118,8 @@ func (c *call) serve() (refusal *fault.Error) {
 		c.record.RequestID = rand.Text()
 	}
 	c.terms = c.readTerms()
-	tokens := cmp.Or(c.terms.Tokens, messageTokens(c.r.ContentLength))
-	if c.ticket, refusal = c.config.Gate.Admit(c.r.Context(), who, id, tokens); refusal != nil {
+	tokens := cmp.Or(c.terms.Tokens, wire.MessageTokens(c.r.ContentLength))
+	if c.ticket, refusal = payer.Admit(c.r.Context(), c.w.Header(), id, tokens); refusal != nil {
 		return refusal
 	}
 	defer c.ticket.Done()
@@ -186,7 +185,7 @@ func (c *call) receive() (*spool, *wire.Keys, *fault.Error) {
 		return nil, nil, fault.New(fault.Relay, http.StatusBadRequest, "not_sealed", "the request is empty")
 	}
 	if c.r.ContentLength < 0 {
-		if refusal := c.ticket.Take(c.r.Context(), messageTokens(int64(request.size))); refusal != nil {
+		if refusal := c.ticket.Take(c.r.Context(), wire.MessageTokens(int64(request.size))); refusal != nil {
 			return nil, nil, refusal
 		}
 	}

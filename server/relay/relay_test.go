@@ -9,6 +9,8 @@ import (
 	"testing"
 	"testing/iotest"
 	"time"
+
+	"tunic/core/oblivious/wire"
 )
 
 // The linter's rule covers this package's own imports; this covers theirs.
@@ -41,7 +43,7 @@ func TestSpoolReturnsWhatItRead(t *testing.T) {
 
 func TestWaitingCostsNextToNothing(t *testing.T) {
 	const heartbeats = 40 * 20 // bytes in ten minutes
-	if got := streamTokens(heartbeats, 10*time.Minute); got != 200 {
+	if got := wire.StreamTokens(heartbeats, 10*time.Minute); got != 200 {
 		t.Errorf("ten minutes of heartbeats cost %d tokens", got)
 	}
 }

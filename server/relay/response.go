@@ -37,9 +37,9 @@ func (c *call) copyResponse(response *http.Response) *fault.Error {
 			c.caller.Begin(response.ContentLength)
 		}
 		size += int64(n)
-		cost := messageTokens(size)
+		cost := wire.MessageTokens(size)
 		if c.record.Stream {
-			cost = streamTokens(size, time.Since(began))
+			cost = wire.StreamTokens(size, time.Since(began))
 		}
 		if owed := cost - c.record.CompletionTokens; owed > 0 {
 			c.ticket.Charge(owed)
