@@ -18,6 +18,7 @@ import (
 	"tunic/core/base/httpx"
 	"tunic/core/detect"
 	"tunic/core/guard"
+	"tunic/desktop/ask"
 	"tunic/desktop/profile"
 	"tunic/desktop/sidecar"
 	"tunic/desktop/tally"
@@ -46,6 +47,9 @@ type Options struct {
 	Strict         bool
 	SecretsInCalls guard.SecretsInCalls
 
+	// AskApp reaches the user while no window of this process shows Questions.
+	AskApp ask.Func
+
 	Identity *detect.Identity // if nil, it is learnt from this computer
 	// OneTool makes a sidecar for a single run of a tool. It has a key of its
 	// own, and no other tool is sent to it, since it may end at any moment.
@@ -61,6 +65,7 @@ type Controller struct {
 	handler    *sidecar.Handler
 	server     *http.Server
 	changes    trace.Notifier
+	questions  ask.Queue
 
 	life    context.Context
 	end     context.CancelCauseFunc
@@ -140,6 +145,17 @@ func (c *Controller) Settings() profile.Settings { return c.current().settings.C
 
 // Runs returns the counters of `tunic run`.
 func (c *Controller) Runs() *sidecar.Runs { return c.handler.Runs() }
+
+// Questions returns the queue that the tray app shows.
+func (c *Controller) Questions() *ask.Queue { return &c.questions }
+
+// Ask puts a question to the user, in this process or in the tray app. It is an ask.Func.
+func (c *Controller) Ask(ctx context.Context, question ask.Question) int {
+	if !c.questions.Attended() && c.options.AskApp != nil {
+		return c.options.AskApp(ctx, question)
+	}
+	return c.questions.Ask(ctx, question)
+}
 
 // Store returns Options.Store.
 func (c *Controller) Store() *profile.Store { return c.options.Store }

@@ -32,6 +32,7 @@ type Info struct {
 	PID           int
 	Started       time.Time
 	OneTool       bool
+	Attended      bool // it can put a question to the user
 	State         control.State
 	ProfileDigest string `json:",omitempty"`
 	ControlKey    string `json:",omitempty"`
@@ -106,7 +107,7 @@ func handler(c *control.Controller, program string) http.Handler {
 				return
 			}
 			_ = json.NewEncoder(w).Encode(Info{
-				Program: program, PID: os.Getpid(), Started: started,
+				Program: program, PID: os.Getpid(), Started: started, Attended: c.Questions().Attended(),
 				OneTool: c.OneTool(), State: c.State(), ProfileDigest: c.Profile().Digest(), ControlKey: c.ControlKey(),
 			})
 		})
@@ -134,6 +135,7 @@ func handler(c *control.Controller, program string) http.Handler {
 		}
 		_ = json.NewEncoder(w).Encode(count)
 	})
+	mux.HandleFunc("POST /v1/ask", askHandler(c))
 	mux.HandleFunc("POST /v1/check", func(w http.ResponseWriter, r *http.Request) {
 		_ = json.NewEncoder(w).Encode(c.Check(r.Context(), nil))
 	})

@@ -38,7 +38,8 @@ type Options struct {
 // the UI goroutine.
 type App struct {
 	Options
-	window *window // built when first shown, since it costs some 40 MB
+	window   *window         // built when first shown, since it costs some 40 MB
+	question *questionWindow // likewise
 
 	menuShows     menuState
 	iconShows     string
@@ -74,6 +75,9 @@ func (a *App) Watch(ctx context.Context) {
 	defer stopStates()
 	traces, stopTraces := a.Control.Traces().Watch()
 	defer stopTraces()
+	questions, leave := a.Control.Questions().Attend()
+	defer leave()
+	go a.attend(ctx, questions)
 
 	var revision uint64
 	for pause, looked := shortestPause, time.Now(); ; {
@@ -147,12 +151,14 @@ type notice int
 const (
 	notWorking notice = iota
 	stillRunning
+	needsAnswer
 )
 
 func (a *App) notify(n notice) {
 	text := [...]*fyne.Notification{
 		notWorking:   {Title: "Tunic is not working", Content: "Requests are not getting through. Open Tunic to see why."},
 		stillRunning: {Title: "Tunic is still running", Content: "Open or quit it from its icon in the tray."},
+		needsAnswer:  {Title: "Tunic needs your answer", Content: "A request is waiting for you, for two minutes at most."},
 	}[n]
 	go a.Fyne.SendNotification(text) // it waits for the desktop's answer
 }

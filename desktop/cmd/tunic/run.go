@@ -100,6 +100,7 @@ func openSession(cmd *cobra.Command, options control.Options) (session, error) {
 		}
 	}
 	options.Listen = cmp.Or(options.Listen, "127.0.0.1:0") // the usual port stays free for the app
+	options.AskApp = ipc.AskApp(options.Store)
 	c := control.New(options)
 	stopSocket := ipc.Serve(c, cmd.CommandPath())
 	stop := func() {

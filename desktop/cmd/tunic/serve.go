@@ -128,6 +128,7 @@ func demoCommand() *cobra.Command {
 func serve(cmd *cobra.Command, options control.Options, during func(context.Context, *control.Controller)) error {
 	ctx, stop := untilInterrupted(cmd)
 	defer stop()
+	options.AskApp = ipc.AskApp(options.Store)
 	c := control.New(options)
 	defer c.Close()
 	defer ipc.Serve(c, cmd.CommandPath())()

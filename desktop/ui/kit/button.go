@@ -30,6 +30,7 @@ type Button struct {
 	frame                      *Box
 	custom                     bool // frame's children are the caller's
 	hovered, focused, disabled bool
+	notByEnter                 bool
 }
 
 // NewButton returns an ordinary button.
@@ -54,6 +55,12 @@ func (b *Button) Quiet() *Button { b.look = quietLook; b.frame.Pad(8, 6); return
 
 // Compact fits the button into a line of text.
 func (b *Button) Compact() *Button { b.frame.Pad(8, 2); return b }
+
+// NotByEnter keeps Enter, which people press from habit, from pressing the button.
+func (b *Button) NotByEnter() *Button { b.notByEnter = true; return b }
+
+// OnEscape sets what Escape does while the button has the focus.
+func (b *Button) OnEscape(do func()) *Button { b.escape = do; return b }
 
 // With puts a glyph before the label.
 func (b *Button) With(glyph Glyph) *Button { b.glyph = glyph; return b }
@@ -95,8 +102,12 @@ func (b *Button) Tapped(*fyne.PointEvent) {
 // TypedKey implements fyne.Focusable.
 func (b *Button) TypedKey(event *fyne.KeyEvent) {
 	switch event.Name {
-	case fyne.KeySpace, fyne.KeyReturn, fyne.KeyEnter:
+	case fyne.KeySpace:
 		b.Tapped(nil)
+	case fyne.KeyReturn, fyne.KeyEnter:
+		if !b.notByEnter {
+			b.Tapped(nil)
+		}
 	case fyne.KeyEscape:
 		if b.escape != nil {
 			b.escape()
