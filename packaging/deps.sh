@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs the system packages that a job needs and this machine lacks.
-#   deps.sh desktop | test | archives | windows | wine
+#   deps.sh desktop | test | monitoring | archives | windows | wine
 set -eu
 
 # Each line: something that must exist, then its package for apt, dnf and pacman.
@@ -31,6 +31,9 @@ ip iproute2 iproute iproute2
 unshare util-linux util-linux util-linux
 /usr/share/fonts/*/NotoSansCJK*,/usr/share/fonts/*/*/NotoSansCJK* fonts-noto-cjk google-noto-sans-cjk-fonts noto-fonts-cjk"
 
+monitoring='
+promtool prometheus golang-github-prometheus prometheus'
+
 archives='
 zip zip zip zip'
 
@@ -46,10 +49,11 @@ wine wine wine wine"
 case ${1-} in
 desktop) wanted=$desktop ;;
 test) wanted=$test ;;
+monitoring) wanted=$monitoring ;;
 archives) wanted=$archives ;;
 windows) wanted=$windows ;;
 wine) wanted=$wine ;;
-*) echo "usage: $0 desktop|test|archives|windows|wine" >&2; exit 2 ;;
+*) echo "usage: $0 desktop|test|monitoring|archives|windows|wine" >&2; exit 2 ;;
 esac
 
 # macOS and Windows bring their own windowing; tests skip what they lack there.

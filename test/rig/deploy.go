@@ -30,8 +30,8 @@ type Plan struct {
 	Relay, Exit []string
 	// Limits are flags for `tunicd relay invite`; by default there are no limits.
 	Limits []string
-	// SidecarEnv is added to the sidecar's environment.
-	SidecarEnv []string
+	// Env is added to every process's environment, and SidecarEnv to the sidecar's.
+	Env, SidecarEnv []string
 	// Programs replaces the program of a hop (sidecar, relay or exit) with another build.
 	Programs map[string]string
 }
@@ -67,7 +67,7 @@ type Deployment struct {
 func Deploy(t testing.TB, plan Plan) *Deployment {
 	t.Helper()
 	tunicd, d := Bin(t, "tunicd"), &Deployment{Dir: t.TempDir()}
-	env := []string{"HOME=" + d.Dir, "TMPDIR=" + d.Dir}
+	env := append([]string{"HOME=" + d.Dir, "TMPDIR=" + d.Dir}, plan.Env...)
 	program := func(hop string) string { return cmp.Or(plan.Programs[hop], tunicd) }
 	run := func(args ...string) string { return Output(t, env, append([]string{program(args[0])}, args...)...) }
 	place := func(hop, addr string) (server *Server, url string) {
