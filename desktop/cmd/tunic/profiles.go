@@ -13,7 +13,6 @@ import (
 
 	"tunic/core/base/conf"
 	"tunic/core/base/fault"
-	"tunic/core/dialect"
 	"tunic/core/oblivious/invite"
 	"tunic/desktop/ipc"
 	"tunic/desktop/profile"
@@ -49,49 +48,14 @@ a relay that could choose the key could read your requests.`,
 			if err != nil {
 				return err
 			}
-			return add(cmd, store, connection)
+			if err := store.Add(cmd.Context(), connection); err != nil {
+				return err
+			}
+			return announce(cmd, store, connection)
 		}),
 	}
 	cmd.Flags().StringVar(&exitKey, "exit-key", "", "the exit's public `KEY`, from its operator")
 	cmd.Flags().StringVar(&name, "name", "", "the profile's `NAME` (default: the relay's host)")
-	return cmd
-}
-
-func directCommand() *cobra.Command {
-	var name, kind string
-	var noKey bool
-	cmd := &cobra.Command{
-		Use: "direct URL", Short: "Store a provider and your key for it as a profile, and switch to it", Args: takes(1),
-		Long: `Store a provider's base URL and your key for it as a profile, and switch to it.
-Requests are redacted but take no relay, so the provider knows who you are.
-
-The key is read from standard input, and goes to the keychain.`,
-		Example: "  tunic direct https://api.openai.com/v1\n  tunic direct http://127.0.0.1:11434/v1 --no-key",
-		RunE: withStore(func(cmd *cobra.Command, store *profile.Store, args []string) error {
-			// Find fault with the rest before asking for a key.
-			connection, err := profile.Direct(name, args[0], "", dialect.Kind(strings.ToLower(kind)))
-			if err != nil {
-				return err
-			}
-			if noKey {
-				return add(cmd, store, connection)
-			}
-			key, err := readSecret(cmd, "The provider's API key: ")
-			if err != nil {
-				return err
-			}
-			if key == "" {
-				return fault.WithRemedy(errors.New("standard input held no key"), "If the provider needs none, add --no-key.")
-			}
-			if connection, err = profile.Direct(name, args[0], key, connection.Kind); err != nil {
-				return err
-			}
-			return add(cmd, store, connection)
-		}),
-	}
-	cmd.Flags().StringVar(&name, "name", "", "the profile's `NAME` (default: the provider's host)")
-	cmd.Flags().StringVar(&kind, "kind", "", "the `KIND` of API that it serves: openai or anthropic (default: both)")
-	cmd.Flags().BoolVar(&noKey, "no-key", false, "the provider needs no key")
 	return cmd
 }
 
@@ -117,10 +81,8 @@ func readSecret(cmd *cobra.Command, prompt string) (string, error) {
 	return strings.TrimSpace(secret), err
 }
 
-func add(cmd *cobra.Command, store *profile.Store, connection profile.Connection) error {
-	if err := store.Add(cmd.Context(), connection); err != nil {
-		return err
-	}
+// announce tells the user and the running sidecars of a profile that has been stored.
+func announce(cmd *cobra.Command, store *profile.Store, connection profile.Connection) error {
 	say(cmd, fmt.Sprintf("Profile %q is stored and active. `tunic doctor` tests it.", connection.Name))
 	if connection.IsDirect() {
 		say(cmd, trace.Direct.Caveat())
