@@ -14,6 +14,7 @@ import (
 
 	"tunic/core/base/fault"
 	"tunic/core/dialect"
+	"tunic/core/dialect/apis"
 	"tunic/core/oblivious/invite"
 )
 
@@ -38,7 +39,7 @@ var vendorAPIs = map[string]dialect.Kind{
 	"api.anthropic.com":                 dialect.Anthropic,
 	"api.openai.com":                    dialect.OpenAI,
 	"chatgpt.com":                       dialect.OpenAI,
-	"generativelanguage.googleapis.com": "gemini",
+	"generativelanguage.googleapis.com": dialect.Gemini,
 }
 
 // Host returns the host that this computer connects to.
@@ -64,7 +65,7 @@ var reservedHeaders = []string{
 }
 
 func (p Provider) check() error {
-	if !slices.Contains([]dialect.Kind{"", dialect.OpenAI, dialect.Anthropic, "gemini"}, p.API) {
+	if p.API != "" && apis.Named(p.API) == nil {
 		return fmt.Errorf("kind %q is not openai, anthropic or gemini", p.API)
 	}
 	address, err := url.Parse(p.BaseURL)
@@ -112,8 +113,11 @@ func DirectTo(name string, p Provider, secrets ProviderSecrets) (Connection, err
 	if p.BaseURL = strings.TrimRight(strings.TrimSpace(p.BaseURL), "/"); p.BaseURL == "" {
 		return Connection{}, errors.New("the provider's URL is missing")
 	}
-	if address, err := url.Parse(p.BaseURL); err == nil && address.Path == "" && address.RawQuery == "" {
-		p.BaseURL += "/v1"
+	if err := p.check(); err != nil {
+		return Connection{}, err
+	}
+	if address, _ := url.Parse(p.BaseURL); address.Path == "" {
+		p.BaseURL += apis.Named(cmp.Or(p.homeAPI(), dialect.OpenAI)).Version()
 	}
 	var c Connection
 	if key := strings.TrimSpace(secrets.Key); key != "" {
@@ -154,11 +158,11 @@ func (c Connection) Secrets(p Provider) (ProviderSecrets, error) {
 
 // Direct returns the providers of a direct profile, in the order in which they
 // are asked. A vendor's own host gets only its own API where it would else take
-// another provider's requests, or another vendor's login.
+// another provider's requests or another vendor's login, or has no other.
 func (p Profile) Direct() []Provider {
 	providers := p.providers()
 	for i, provider := range providers {
-		if len(providers) > 1 || provider.OwnLogin {
+		if len(providers) > 1 || provider.OwnLogin || provider.homeAPI() == dialect.Gemini {
 			providers[i].API = provider.homeAPI()
 		}
 	}

@@ -54,6 +54,10 @@ var (
 	claude   = jsonTools("Read", "Bash", "Edit", "file_path", "old_string", "new_string")
 	opencode = jsonTools("read", "bash", "edit", "filePath", "oldString", "newString")
 	qwen     = jsonTools("read_file", "run_shell_command", "edit", "file_path", "old_string", "new_string")
+	gemini   = agent{qwen.read, qwen.shell, func(file, from, to string) mock.Call {
+		call := qwen.edit(file, from, to)
+		return mock.Call{Name: "replace", Arguments: `{"instruction":"Fill it in.",` + call.Arguments[1:]}
+	}}
 	// Codex's tool calls are JavaScript.
 	codex = agent{
 		read:  func(file string) mock.Call { return codexShell("cat '" + file + "'") },
@@ -115,7 +119,7 @@ func (d *desk) wantTaskDone(t *testing.T, api mock.API) {
 			results = r.Results
 		}
 		gjson.ParseBytes(r.Body).ForEach(func(name, value gjson.Result) bool {
-			if id := uuid.FindString(value.Raw); id != "" && !slices.Contains([]string{"messages", "input", "system", "tools"}, name.Str) {
+			if id := uuid.FindString(value.Raw); id != "" && !slices.Contains([]string{"messages", "input", "system", "tools", "contents", "systemInstruction"}, name.Str) {
 				t.Errorf("the field %s holds the id %s", name.Str, id)
 			}
 			return true

@@ -31,12 +31,14 @@ func TestClients(t *testing.T) {
 	}{
 		{"claude", claude, mock.Messages, []string{"claude", "-p", task, "--allowedTools", "Read", "Bash", "Edit"}},
 		{"codex", codex, mock.Responses, []string{"codex", "exec", "--sandbox", "danger-full-access", task}},
+		{"gemini", gemini, mock.Gemini, []string{"gemini", "--skip-trust", "--yolo", "--model", "gemini-2.5-pro", "-p", task}},
 		{"opencode-chat", opencode, mock.Chat, []string{"opencode", "run", "-m", "tunic/some-model", task}},
 		{"opencode-responses", opencodePatching, mock.Responses, []string{"opencode", "run", "-m", "openai/gpt-5.4", task}},
 		{"opencode-messages", opencode, mock.Messages, []string{"opencode", "run", "-m", "anthropic/claude-haiku-5-5", task}},
 		{"qwen", qwen, mock.Chat, []string{"qwen", "--model", "some-model", "--yolo", task}},
 		{"claude-from-a-script", claude, mock.Messages, []string{"sh", "-c", `claude -p "$0" --allowedTools Read Bash Edit`, task}},
 		{"codex-from-a-script", codex, mock.Responses, []string{"sh", "-c", `codex exec --sandbox danger-full-access "$0"`, task}},
+		{"gemini-from-a-script", gemini, mock.Gemini, []string{"sh", "-c", `gemini --skip-trust --yolo --model gemini-2.5-pro -p "$0"`, task}},
 		{"qwen-from-a-script", qwen, mock.Chat, []string{"sh", "-c", `qwen --model some-model --yolo "$0"`, task}},
 	} {
 		for home, furnish := range map[string]func(*desk, *testing.T){"old-provider": (*desk).withOldProvider, "lived-in": (*desk).withLogins} {
@@ -84,6 +86,7 @@ func claudeFetch(t *testing.T) {
 func withoutTunic(t *testing.T) {
 	for tool, use := range map[string]struct{ omit, command string }{
 		"Claude Code": {"skipWebFetchPreflight", `claude -p "Read the plan." --allowedTools WebFetch`},
+		"Gemini CLI":  {"selectedType", `timeout 20 gemini --skip-trust -p hello`},
 		"Codex":       {"cli_auth_credentials_store", `codex exec hello`},
 	} {
 		t.Run(tool, func(t *testing.T) {
@@ -162,6 +165,7 @@ func recipes(t *testing.T) {
 	for tool, command := range map[string]string{
 		"Claude Code": `claude -p "$PROMPT"`,
 		"Codex":       `codex exec "$PROMPT"`,
+		"Gemini CLI":  `gemini --skip-trust --model gemini-2.5-pro -p "$PROMPT"`,
 		"opencode":    `opencode run -m openai/gpt-5.4 "$PROMPT"`,
 		"Qwen Code":   `qwen --model some-model "$PROMPT"`,
 		"curl":        "",
