@@ -24,6 +24,9 @@ type Request struct {
 	Query string // the part that is passed on
 	Body  []byte // decoded, and as sent
 	Doc   *jsontree.Doc
+	// OwnLogin is set if the tool's own login goes with it. The provider then knows
+	// the user anyway, and may insist on the fields that say which tool is calling.
+	OwnLogin bool
 	Traits
 }
 
@@ -85,7 +88,7 @@ func (a *API) ReadRequest(r *http.Request, hop fault.Hop, limit int64) (*Request
 	if doc.Root().Kind() != jsontree.Object {
 		return nil, fault.New(hop, http.StatusBadRequest, "invalid_json", "the body is not a JSON object")
 	}
-	request := &Request{API: a, Path: r.URL.Path, Body: data, Doc: doc}
+	request := &Request{API: a, Path: r.URL.Path, Body: data, Doc: doc, OwnLogin: r.Context().Value(ownLoginKey{}) != nil}
 	if r.URL.RawQuery != "" {
 		request.Query = a.Dialect.Query(r.URL.Query())
 	}

@@ -8,10 +8,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"net/http/httptrace"
 	"net/url"
 	"path"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -86,6 +88,8 @@ func (p *Router) call(r *http.Request, to *account, request *dialect.Request, me
 func (p *Router) send(r *http.Request, to *account, request *dialect.Request, member string) answer {
 	header, _ := request.API.RequestHeader(r.Header)
 	header.Set("User-Agent", "tunic")
+	login := to.loginFor(r)
+	login.addTo(header)
 	to.authorize(header, request.API.Dialect)
 	streamed, began := request.Stream, time.Now()
 
@@ -103,7 +107,7 @@ func (p *Router) send(r *http.Request, to *account, request *dialect.Request, me
 		out.Body, out.ContentLength = body, int64(size)
 	}
 	out.Close = streamed && !to.outlivesStreams.Load()
-	response, err := p.transport.RoundTrip(out)
+	response, err := p.via.RoundTrip(out)
 	watched.timer.Stop()
 	if err != nil {
 		defer watched.Close()
@@ -116,11 +120,12 @@ func (p *Router) send(r *http.Request, to *account, request *dialect.Request, me
 		return answer{err: watched.explain(err), outcome: Broken}
 	}
 	to.outlivesStreams.Store(!to.quirkOf(response.Header).dropsAfterStream)
+	login.takeAnswer(response.Header)
 	watched.source = response.Body
 	response.Body = watched
 	got := answer{Response: response, outcome: Answered}
 	if err = tidy(response, streamed); err == nil && response.StatusCode >= http.StatusBadRequest {
-		got.refusal, err = to.hideKey(response)
+		got.refusal, err = hideSecrets(response, slices.AppendSeq(append(login.secrets(), to.Key), maps.Values(to.SecretHeaders)))
 		got.outcome = outcomeOf(response.StatusCode, got.refusal)
 	}
 	if err != nil {
@@ -145,9 +150,18 @@ func (a *account) urlOf(request *dialect.Request) url.URL {
 }
 
 func (a *account) authorize(header http.Header, speaks dialect.Dialect) {
+	for _, fixed := range []map[string]string{a.Headers, a.SecretHeaders} {
+		for name, value := range fixed {
+			// Betas add up: the tool's request may depend on its own.
+			if own := header.Values(name); len(own) > 0 && strings.HasSuffix(strings.ToLower(name), "-beta") {
+				value = strings.Join(own, ",") + "," + value
+			}
+			header.Set(name, value)
+		}
+	}
 	speaks.Authorize(header, a.Key)
 	// A server of no stated kind, such as vLLM, may want Bearer on every route.
-	if a.Kind == "" && !a.quirkOf(nil).noBearer {
+	if a.Kind == "" && a.quirkOf(nil).home == "" {
 		openai.Dialect.Authorize(header, a.Key)
 	}
 }
@@ -180,8 +194,8 @@ func tidy(response *http.Response, streamed bool) error {
 // shortestKey keeps a stand-in such as "x" from being struck out of every word.
 const shortestKey = 8
 
-// hideKey reads a refusal whole, since it may quote the key that it refuses.
-func (a *account) hideKey(response *http.Response) ([]byte, error) {
+// hideSecrets reads a refusal whole, since it may quote the key that it refuses.
+func hideSecrets(response *http.Response, secrets []string) ([]byte, error) {
 	data, err := httpx.ReadBody(response.Body, response.ContentLength, maxErrorBody)
 	if errors.Is(err, httpx.ErrTooLarge) {
 		return nil, badAnswer("answer_too_large", "the provider's error is larger than 1 MiB")
@@ -189,8 +203,10 @@ func (a *account) hideKey(response *http.Response) ([]byte, error) {
 		return nil, err
 	}
 	response.Body.Close()
-	if len(a.Key) >= shortestKey {
-		data = bytes.ReplaceAll(data, []byte(a.Key), []byte("********"))
+	for _, secret := range secrets {
+		if secret = bareToken(secret); len(secret) >= shortestKey {
+			data = bytes.ReplaceAll(data, []byte(secret), []byte("********"))
+		}
 	}
 	response.Body, response.ContentLength = httpx.Body(data), int64(len(data))
 	return data, nil

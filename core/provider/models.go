@@ -19,7 +19,10 @@ const maxModelList = 16 << 20
 func (p *Router) listModels(r *http.Request, request *dialect.Request) (*http.Response, error) {
 	accounts := slices.DeleteFunc(slices.Clone(p.accounts), func(a *account) bool { return !a.speaks(request.API.Dialect.Kind()) })
 	if len(accounts) == 0 {
-		accounts = p.accounts
+		accounts = p.accounts // no Login comes with a request that none speaks
+	}
+	if got, asked := p.codexModels(r, request, accounts); asked {
+		return got.Response, got.err
 	}
 	var (
 		names, entries []string
@@ -72,7 +75,7 @@ func restingLast(accounts []*account) []*account {
 // listRequest asks for the whole list in the account's own dialect.
 func (a *account) listRequest(like *dialect.Request) *dialect.Request {
 	request := *like
-	if own := apis.Named(a.Kind); own != nil {
+	if own := apis.Named(cmp.Or(a.Kind, a.quirkOf(nil).home)); own != nil {
 		request.API = own.APIs()[slices.IndexFunc(own.APIs(), func(api *dialect.API) bool { return api.Task == dialect.List })]
 	}
 	request.Path, request.Query = request.API.Path, request.API.Models.Query

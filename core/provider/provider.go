@@ -34,6 +34,9 @@ type Account struct {
 	Models  []string // * stands for any text; empty allows all
 	Pool    string   // accounts with the same one share the load
 	Salting Salting
+	// Headers and SecretHeaders go with every call. The latter are struck from errors, as Key is.
+	Headers, SecretHeaders map[string]string
+	OwnLogin               bool // it is called with each request's Login, and has no Key
 }
 
 // Timeouts bound each kind of waiting. Nothing bounds a whole exchange.
@@ -55,6 +58,8 @@ type Options struct {
 	AllowRemoteURLs bool
 	Timeouts        Timeouts
 	Observer        Observer // may be nil
+	// Via, if set, may adjust the transport, and returns what calls go through.
+	Via func(*http.Transport) http.RoundTripper
 }
 
 // Router is an http.RoundTripper that ignores the authority of its requests.
@@ -62,6 +67,7 @@ type Router struct {
 	options   Options
 	accounts  []*account
 	transport *http.Transport
+	via       http.RoundTripper
 	prober    prober
 }
 
@@ -81,6 +87,9 @@ func New(options Options) (*Router, error) {
 	}
 	options.Timeouts = options.Timeouts.orDefaults()
 	router := &Router{options: options, transport: newTransport(options.Timeouts)}
+	if router.via = router.transport; options.Via != nil {
+		router.via = options.Via(router.transport)
+	}
 	for _, given := range options.Accounts {
 		checked, err := newAccount(given)
 		if err != nil {
@@ -132,6 +141,9 @@ func (p *Router) RoundTrip(r *http.Request) (*http.Response, error) {
 	}
 	d := delivery{Router: p, r: r, request: request, caller: callerOf(r.Context())}
 	accounts, refusal := d.candidates()
+	if refusal == nil {
+		accounts, refusal = d.keepLoginApart(accounts)
+	}
 	if refusal != nil {
 		return nil, refusal
 	}

@@ -16,8 +16,9 @@ type quirk struct {
 	// dropsAfterStream is set if it promises to keep a connection and drops it
 	// after a stream, which would fail the request that had taken it up meanwhile.
 	dropsAfterStream bool
-	// noBearer is set if it takes a Bearer token beside its own header for a login.
-	noBearer bool
+	// home is the API that it is the vendor of, if that is not OpenAI's. It lists its
+	// models only that way, and takes a Bearer token beside that API's header for a login.
+	home dialect.Kind
 	// noSalt is set if it has no cache_salt, and refuses a field that it does not know.
 	noSalt bool
 }
@@ -25,8 +26,8 @@ type quirk struct {
 var quirks = []quirk{
 	{server: "llama.cpp", dropsAfterStream: true},
 	{host: "api.openai.com", noSalt: true},
-	{host: "api.anthropic.com", noBearer: true, noSalt: true},
-	{host: "generativelanguage.googleapis.com", noBearer: true, noSalt: true},
+	{host: "api.anthropic.com", home: dialect.Anthropic, noSalt: true},
+	{host: "generativelanguage.googleapis.com", home: dialect.Gemini, noSalt: true},
 }
 
 // serverFields are those that some servers add to every API, and that would let

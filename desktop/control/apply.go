@@ -306,7 +306,7 @@ func (c *Controller) publish() {
 // 5xx for minutes without showing its message.
 func (c *Controller) configureHandler() {
 	now := &c.now
-	config := sidecar.Setup{Key: now.key, Rules: now.policy.Input, Guard: now.guard, Containers: now.settings.Containers}
+	config := sidecar.Setup{Key: now.key, Rules: now.policy.Input, Guard: now.guard, Route: now.route, Containers: now.settings.Containers}
 	config.Mode, config.Peer = now.modeAndPeer()
 	switch {
 	case c.paused:

@@ -107,7 +107,9 @@ func Run(ctx context.Context, subject Subject, each func(Check)) []Check {
 		}
 	}
 	if route != nil && (route.Tunnel == nil || e.tunnel(ctx, route)) {
-		e.provider(ctx, route)
+		for _, part := range route.Parts() {
+			e.provider(ctx, part)
+		}
 	} else {
 		e.add(Check{Name: Provider, Result: Skipped})
 	}

@@ -1,20 +1,21 @@
 package doctor
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 	"time"
 
 	"tunic/core/base/fault"
+	"tunic/core/base/jsontree"
 	"tunic/core/dialect"
+	"tunic/desktop/profile"
 	"tunic/desktop/sidecar"
 	"tunic/desktop/trace"
 )
@@ -81,29 +82,35 @@ func (s Sidecar) SendTest(ctx context.Context, model string) (trace.Trace, error
 	return s.awaitTest(ctx)
 }
 
+// apiFor returns the API that a model's name suggests, if the route serves that.
+func (s Sidecar) apiFor(model string) dialect.Kind {
+	guess := dialect.OpenAI
+	if strings.HasPrefix(model, "claude") {
+		guess = dialect.Anthropic
+	} else if strings.HasPrefix(model, geminiPrefix) {
+		guess = dialect.Gemini
+	}
+	providers := s.Route.Providers
+	if len(providers) == 0 || slices.ContainsFunc(providers, func(p profile.Provider) bool { return p.Speaks(guess) }) {
+		return guess
+	}
+	return providers[0].API
+}
+
 func (s Sidecar) testRequest(ctx context.Context, model string) (*http.Request, error) {
-	type message struct {
-		Role    string `json:"role"`
-		Content string `json:"content"`
+	header := http.Header{"Authorization": {"Bearer " + s.Key}, "Content-Type": {"application/json"}, "User-Agent": {testTool}}
+	prompt, chat := jsontree.Quote(TestPrompt), `{"model":`+jsontree.Quote(model)+`,"stream":true,`
+	messages := `"messages":[{"role":"user","content":` + prompt + `}]}`
+	path, body := "/v1/chat/completions", chat+messages
+	switch s.apiFor(model) {
+	case dialect.Anthropic:
+		path, body = "/v1/messages", chat+`"max_tokens":100,`+messages
+		header.Set("Anthropic-Version", anthropicVersion)
+	case dialect.Gemini:
+		path = "/v1beta/models/" + url.PathEscape(strings.TrimPrefix(model, geminiPrefix)) + ":streamGenerateContent?alt=sse"
+		body = `{"contents":[{"role":"user","parts":[{"text":` + prompt + `}]}]}`
 	}
-	chat := struct {
-		Model     string    `json:"model"`
-		Stream    bool      `json:"stream"`
-		MaxTokens int       `json:"max_tokens,omitempty"`
-		Messages  []message `json:"messages"`
-	}{Model: model, Stream: true, Messages: []message{{"user", TestPrompt}}}
-	path, header := "/v1/chat/completions", http.Header{
-		"Authorization": {"Bearer " + s.Key}, "Content-Type": {"application/json"}, "User-Agent": {testTool},
-	}
-	if s.Route.Kind == dialect.Anthropic || s.Route.Kind == "" && strings.HasPrefix(model, "claude") {
-		path, chat.MaxTokens = "/v1/messages", 100
-		header.Set("Anthropic-Version", AnthropicVersion)
-	}
-	body, err := json.Marshal(chat)
-	if err != nil {
-		return nil, err
-	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, "http://"+s.Address+path, bytes.NewReader(body))
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, "http://"+s.Address+path, strings.NewReader(body))
 	if err == nil {
 		request.Header = header
 	}

@@ -123,7 +123,7 @@ func (p Profile) check() error {
 			return err
 		}
 	}
-	return nil
+	return p.checkLogins()
 }
 
 func unprintable(r rune) bool { return !unicode.IsPrint(r) }

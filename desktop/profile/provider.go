@@ -53,6 +53,12 @@ func (p Provider) homeAPI() dialect.Kind {
 	return cmp.Or(p.API, vendorAPIs[strings.ToLower(p.Host())])
 }
 
+// Speaks reports whether the provider serves an API.
+func (p Provider) Speaks(api dialect.Kind) bool { return p.API == "" || p.API == api }
+
+// TakesLogin reports whether it is given the login of tools that speak an API.
+func (p Provider) TakesLogin(api dialect.Kind) bool { return p.OwnLogin && p.Speaks(api) }
+
 func (p Provider) clone() Provider {
 	p.Models, p.Headers, p.SecretHeaders = slices.Clone(p.Models), maps.Clone(p.Headers), maps.Clone(p.SecretHeaders)
 	return p
@@ -162,7 +168,7 @@ func (c Connection) Secrets(p Provider) (ProviderSecrets, error) {
 func (p Profile) Direct() []Provider {
 	providers := p.providers()
 	for i, provider := range providers {
-		if len(providers) > 1 || provider.OwnLogin || provider.homeAPI() == dialect.Gemini {
+		if len(providers) > 1 || provider.OwnLogin || vendorAPIs[provider.Host()] == dialect.Gemini {
 			providers[i].API = provider.homeAPI()
 		}
 	}
@@ -171,9 +177,17 @@ func (p Profile) Direct() []Provider {
 
 // TakesLogin reports whether a tool that speaks an API should bring its own login.
 func (p Profile) TakesLogin(api dialect.Kind) bool {
-	return slices.ContainsFunc(p.Direct(), func(provider Provider) bool {
-		return provider.OwnLogin && (provider.API == "" || provider.API == api)
-	})
+	return slices.ContainsFunc(p.Direct(), func(provider Provider) bool { return provider.TakesLogin(api) })
+}
+
+// checkLogins makes sure that a tool's login has one place to go.
+func (p Profile) checkLogins() error {
+	for _, d := range apis.All {
+		if takers := slices.DeleteFunc(p.Direct(), func(provider Provider) bool { return !provider.TakesLogin(d.Kind()) }); len(takers) > 1 {
+			return fmt.Errorf("one tool's login would go to both %s and %s; give each its API", takers[0].Host(), takers[1].Host())
+		}
+	}
+	return nil
 }
 
 // providers returns the providers as they are written, in either form.

@@ -31,7 +31,8 @@ type Setup struct {
 	Mode       trace.Mode
 	Peer       string
 	Rules      guard.Rules
-	Guard      *guard.Guard // in front of a Route
+	Guard      *guard.Guard // in front of Route
+	Route      *Route
 	Containers bool         // the names by which containers know this computer are let in
 	Refusal    *fault.Error // if set, the answer to every request
 }
@@ -135,6 +136,7 @@ func (h *Handler) serve(w http.ResponseWriter, r *http.Request, setup *Setup, re
 	}
 	r, lease := memory.Process().Lease(r, fault.Sidecar, "", memory.Rewritten)
 	defer lease.Close()
+	r = setup.Route.withLogin(w, r, setup.Key)
 	ctx := context.WithValue(r.Context(), recorderKey{}, recorder)
 	outcome = setup.Guard.Serve(w, r.WithContext(ctx), guard.Call{Watcher: recorder})
 }

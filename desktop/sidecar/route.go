@@ -6,30 +6,31 @@ import (
 	"slices"
 	"time"
 
-	"tunic/core/dialect"
 	"tunic/core/oblivious/keyset"
 	"tunic/core/oblivious/wire"
+	"tunic/core/provider"
 	"tunic/desktop/profile"
 	"tunic/desktop/trace"
 	"tunic/desktop/tunnel"
 )
 
-// Route is the way from the guard to a model. It has a tunnel or a provider,
+// Route is the way from the guard to a model. It has a tunnel or providers,
 // never both, so a private request has nothing to fall back to.
 type Route struct {
-	Mode   trace.Mode
-	Peer   string
-	Kind   dialect.Kind   // of the provider, if known
-	Tunnel *tunnel.Tunnel // nil in direct mode
+	Mode      trace.Mode
+	Peer      string
+	Providers []profile.Provider // in direct mode
+	Tunnel    *tunnel.Tunnel     // nil in direct mode
 
 	next      http.RoundTripper
 	closeIdle func()
+	parts     []*Route
 }
 
 // NewRoute returns the way that a profile describes. It makes no connection.
 func NewRoute(c profile.Connection, proxy profile.Proxy) (*Route, error) {
 	if c.IsDirect() {
-		return newDirectRoute(c, proxy)
+		return newDirectRoute(c, c.Direct(), proxy)
 	}
 	link, err := c.Link()
 	if err != nil {
@@ -51,7 +52,12 @@ func NewRoute(c profile.Connection, proxy profile.Proxy) (*Route, error) {
 }
 
 // CloseIdleConnections lets go of the connections that no request is using.
-func (route *Route) CloseIdleConnections() { route.closeIdle() }
+func (route *Route) CloseIdleConnections() {
+	route.closeIdle()
+	for _, part := range route.parts {
+		part.closeIdle()
+	}
+}
 
 // recorderKey finds a request's *trace.Recorder in its context.
 type recorderKey struct{}
@@ -60,6 +66,9 @@ type recorderKey struct{}
 func (route *Route) RoundTrip(r *http.Request) (*http.Response, error) {
 	if recorder, ok := r.Context().Value(recorderKey{}).(*trace.Recorder); ok {
 		recorder.Forwarded()
+		if login := provider.LoginOf(r.Context()); login != nil {
+			defer func() { recorder.Passed(login.Sent) }()
+		}
 		if route.Tunnel != nil {
 			r = r.WithContext(tunnel.WithTrace(r.Context(), traceInto(recorder)))
 		}

@@ -143,6 +143,17 @@ func (r *Recorder) only(action guard.Action, counts guard.Counts) guard.Counts {
 // Forwarded notes that the guard has handed the request on.
 func (r *Recorder) Forwarded() { r.change(func(t *Trace) { t.Forwarded = true }) }
 
+// Called notes which host the request went to, where a profile has several.
+func (r *Recorder) Called(host string) { r.change(func(t *Trace) { t.Peer = host }) }
+
+// Passed notes, by name only, the headers that went with a tool's own login and so were not removed.
+func (r *Recorder) Passed(sent []string) {
+	r.change(func(t *Trace) {
+		t.SentHeaders = names(slices.Sorted(slices.Values(slices.Concat(t.SentHeaders, sent))))
+		t.RemovedHeaders = slices.DeleteFunc(slices.Clone(t.RemovedHeaders), func(name string) bool { return slices.Contains(sent, name) })
+	})
+}
+
 // Sealed notes how the request was encrypted, and how long that took.
 func (r *Recorder) Sealed(seal Seal, stages ...Stage) {
 	r.change(func(t *Trace) {

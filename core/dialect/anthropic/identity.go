@@ -10,11 +10,14 @@ import (
 
 func (vendor) RemoveIdentity(r *dialect.Request, removed *dialect.Removals) {
 	root := r.Doc.Root()
-	removed.Remove(root, "", "metadata", "user")
+	if !r.OwnLogin {
+		removed.Remove(root, "", "metadata")
+	}
+	removed.Remove(root, "", "user")
 	for _, tool := range root.Get("tools").Elements() {
 		removed.Remove(tool, "tools[].", "user_location")
 	}
-	removed.Note(removeBillingBlock(root), "system[]: billing header")
+	removed.Note(!r.OwnLogin && removeBillingBlock(root), "system[]: billing header")
 	digests := map[string]string{}
 	numberDigests(root.Get("safeguards"), false, digests)
 	removed.Note(len(digests) > 0, "safeguards[]: text_provenance")

@@ -58,6 +58,7 @@ func TestClients(t *testing.T) {
 	}
 	t.Run("claude-fetch", claudeFetch)
 	t.Run("without-tunic", withoutTunic)
+	t.Run("own-login", ownLogin)
 	t.Run("claude-interactive", claudeInteractive)
 	t.Run("javascript-sdks", javaScriptSDKs)
 	t.Run("recipes", recipes)
