@@ -92,22 +92,17 @@ func (s *pass) hanIs(i int, role hanRole) bool {
 
 func (s *pass) hanAt(i int) bool { return s.hanIs(i, anyHan) }
 
-// plainHan reports whether the character at i is a Chinese one that starts no name.
+// plainHan reports whether the character at i is a Chinese one that follows another and starts no name.
 func plainHan(text string, i int) bool {
 	role := hanRoleAt(text, i)
-	return role != 0 && role&(surname|doubleStart) == 0
+	return role != 0 && role&(surname|doubleStart) == 0 && i >= words.HanSize && words.HanRune(text, i-words.HanSize) != 0
 }
 
 // chinese runs the rules that start at the character r at i, and returns the end of a finding or 0.
 func (s *pass) chinese(i int, r rune) int {
 	role := hanRoles[r-words.FirstHan]
-	if role&doubleStart != 0 {
-		if s.SkipAny(i, doubleSurnames...) > i {
-			return s.chineseName(i, i+2*words.HanSize, true)
-		}
-		if end := s.japaneseName(i); end > 0 {
-			return end
-		}
+	if role&doubleStart != 0 && s.SkipAny(i, doubleSurnames...) > i {
+		return s.chineseName(i, i+2*words.HanSize, true)
 	}
 	if role&surname != 0 {
 		return s.chineseName(i, i+words.HanSize, role&clearSurname != 0)
@@ -146,7 +141,7 @@ func (s *pass) chineseName(start, given int, clear bool) int {
 		found = titled && (clear || open && !s.hanIs(start, grammar))
 	case told:
 		found = true
-	case lexicon.KeyOf(s.Text[start:end]).Kind()&lexicon.Famous != 0:
+	case !s.Strict && lexicon.KeyOf(s.Text[start:end]).Kind()&lexicon.Famous != 0:
 		return end
 	case !usual:
 		found = clear && open && (titled || trailed)

@@ -3,6 +3,7 @@ package person
 import (
 	"strings"
 
+	"tunic/core/detect/internal/lexicon"
 	"tunic/core/detect/internal/scan"
 	"tunic/core/detect/internal/words"
 )
@@ -14,28 +15,51 @@ var (
 		三浦 原田 中川 松田 竹内 小野 田村 中山 和田 石田 森田 上田 内田 柴田 酒井 宮崎 横山 高木 安藤 宮本 大野 小島 工藤 谷口 今井`)
 	japaneseLabels     = strings.Fields("氏名 名前 名前は 私は 担当 担当者")
 	japaneseHonorifics = strings.Fields("さん 様 さま くん ちゃん 氏 殿 部長 課長 社長 と申し です")
+	// katakanaRoles take an honorific and are no names.
+	katakanaRoles = words.Set("ユーザー スタッフ オーナー メーカー クライアント ゲスト ドライバー エンジニア デザイナー ナース ママ パパ メンバー")
 
 	koreanLabels     = []string{"이름은 ", "이름: ", "성명: ", "성함은 ", "저는 ", "담당자: "}
 	koreanHonorifics = []string{"씨", " 씨", "님", " 님", " 고객님", " 선생님", " 과장", " 대리", " 부장", " 팀장"}
 )
 
-const koreanSurnames = "김이박최정강조윤장임한오서신권황안송류홍"
+// koreanRoles start like a name, and stand where one does.
+var koreanRoles = words.Set("한국인 신입생 유학생 공무원 연구원 주인장 조리사 정비사 변호사 전문가 주문자 구매자 신청자 이용자 배우자 여자분 남자분")
 
-// japaneseName finds the name that starts at i, and returns its end or 0.
-func (s *pass) japaneseName(i int) int {
-	end := i + 2*words.HanSize
-	if s.Ended(end-1) || !japaneseSurnames[s.Text[i:end]] {
+const koreanSurnames = "김이박최정강조윤장임한오서신권황안송류홍전문양손배백허유남심노하곽성차주우구민진나엄채원천방공현함변염여추도석설탁표"
+
+func isKatakana(r rune) bool { return 'ァ' <= r && r <= 'ー' }
+
+// japaneseName finds the name that starts with r at i, and returns its end or 0.
+func (s *pass) japaneseName(i int, r rune) int {
+	before, _ := s.RuneBefore(i)
+	opens := !scan.IsHan(before) && !isKatakana(before)
+	family := scan.IsHan(r) && !s.Ended(i+2*words.HanSize-1) && japaneseSurnames[s.Text[i:i+2*words.HanSize]]
+	if !opens && !family {
 		return 0
 	}
-	for end < i+6*words.HanSize && s.SkipAny(end, japaneseHonorifics...) == end {
-		next := s.SkipAny(end, " ", "\u3000")
-		if !s.hanAt(next) || s.SkipAny(next, japaneseHonorifics...) > next {
+	longest := 6 * words.HanSize
+	if isKatakana(r) {
+		longest *= 2
+	}
+	end, next := i, i
+	for end < i+longest && s.SkipAny(next, japaneseHonorifics...) == next {
+		c, size := s.Rune(next)
+		if !scan.IsHan(c) && !isKatakana(c) && c != '々' {
 			break
 		}
-		end = next + words.HanSize
+		end = next + size
+		next = s.SkipAny(end, " ", "\u3000")
 	}
-	next := s.SkipAny(end, " ", "\u3000")
-	if s.SkipAny(next, japaneseHonorifics...) == next && !s.Follows(s.SkipBack(i, "：", ": ", ":"), japaneseLabels...) {
+	name := s.Text[i:end]
+	switch {
+	case len(name) < 2*words.HanSize && !s.Has(next, "と申") || name == "":
+		return 0
+	case s.Has(next, "と申し") && !s.Has(next, "と申し上") && !s.Has(next, "と申し込"):
+	case family && (s.SkipAny(next, japaneseHonorifics...) > next || s.Follows(s.SkipBack(i, "：", ": ", ":"), japaneseLabels...)):
+	case s.SkipAny(next, "さん", "様", "くん", "ちゃん") == next:
+		return 0
+	case isKatakana(r) && !katakanaRoles[name]:
+	case lexicon.KeyOf(name[:2*words.HanSize]).Kind()&words.AnyName == 0:
 		return 0
 	}
 	s.Report(i, end, scan.Person, "japanese-name")
@@ -57,7 +81,7 @@ func (s *pass) koreanName(i int, r rune) int {
 		}
 	}
 	told := s.Follows(i, koreanLabels...) && (s.SkipAny(end, "입니다", "이에요", "예요", "라고", "이라고") > end || s.EndsLine(end))
-	if !told && s.SkipAny(end, koreanHonorifics...) == end {
+	if !told && s.SkipAny(end, koreanHonorifics...) == end || koreanRoles[s.Text[i:end]] {
 		return 0
 	}
 	s.Report(i, end, scan.Person, "korean-name")

@@ -1,118 +1,86 @@
-// Package person finds people's names.
+// Package person finds the names of people, and under strict settings those of organisations
+// and places. The tagger judges scripts that have capitals, and rules judge the others.
 package person
 
 import (
-	"tunic/core/detect/internal/ascii"
+	"unicode/utf8"
+
 	"tunic/core/detect/internal/lexicon"
 	"tunic/core/detect/internal/scan"
 	"tunic/core/detect/internal/words"
+	"tunic/core/detect/person/tagger"
 )
 
 type pass struct {
 	*scan.Scanner
-	lastEnd int             // of the latest name
-	named   [16]lexicon.Key // the words of the latest full names
+	tagger  tagger.Tagger
+	figures [8]lexicon.Key // the family names of the latest public figures
 }
 
 // NewPass returns the pass for names.
-func NewPass() scan.Pass { return new(pass) }
+func NewPass() scan.Pass { return &pass{tagger: tagger.Tagger{Model: tagger.Trained()}} }
 
-func (s *pass) Reset() { *s = pass{} }
+func (s *pass) Reset() {
+	s.tagger.Reset()
+	clear(s.figures[:])
+}
 
-func (s *pass) Shift(n int) { s.lastEnd -= n }
+func (s *pass) Shift(int) {}
 
 func (s *pass) Scan(scanner *scan.Scanner, from int) (resume, hold int) {
-	s.Scanner = scanner
-	i := skipPlain(s.Text, from)
+	s.Scanner, s.tagger.Things = scanner, scanner.Strict
+	i := s.skip(from)
 	for i < len(s.Text) {
-		before, lastEnd := s.Checkpoint(), s.lastEnd
+		before := s.Checkpoint()
 		next := s.step(i)
 		if s.Rollback(before) {
-			s.lastEnd = lastEnd
 			break
 		}
-		i = skipPlain(s.Text, next)
+		i = s.skip(next)
 	}
 	return i, i
 }
 
-// inCode is words.InCode, but lets a name follow another after a slash or a dash.
-func (s *pass) inCode(i int) bool {
-	return words.InCode(s.Scanner, i) && (i-1 != s.lastEnd || !ascii.OneOf(s.At(i-1), "/-"))
+// skip passes over what plainly starts no name.
+func (s *pass) skip(i int) int {
+	for {
+		if i = s.tagger.Skip(s.Scanner, i); i == len(s.Text) || !plainHan(s.Text, i) {
+			return i
+		}
+		i += words.HanSize
+	}
 }
 
-// skipPlain passes over what plainly starts no name: most words in lower case,
-// and most of code. It stops at a word that reaches the end of the text.
-func skipPlain(text string, i int) int {
-	table := words.Roles()
-	for i < len(text) {
-		c := ascii.Classes[text[i]]
-		if c&(ascii.Alnum|ascii.High) == 0 {
-			i++
-			continue
-		}
-		if c&ascii.High != 0 && plainHan(text, i) {
-			i += words.HanSize
-			continue
-		}
-		if c&ascii.High != 0 || i == 0 || text[i-1] == '\\' || ascii.Classes[text[i-1]]&(ascii.Alnum|ascii.High) != 0 {
-			return i
-		}
-		end, key := i+1, lexicon.Empty.AddASCII(text[i])
-		if c&ascii.Digit == 0 {
-			for ; end < len(text) && ascii.Classes[text[end]]&ascii.Lower != 0; end++ {
-				key = key.AddASCII(text[end])
-			}
-		}
-		last := end
-		for last < len(text) && last-i < words.MaxLength && ascii.Classes[text[last]]&ascii.WordByte != 0 {
-			last++
-		}
-		if last == len(text) || last-i >= words.MaxLength || ascii.Classes[text[last]]&ascii.High != 0 {
-			return i
-		}
-		switch next := text[last]; {
-		case c&ascii.Digit != 0:
-			if ascii.OneOf(text[i-1], "[;%") {
-				return i
-			}
-		case c&ascii.Upper != 0:
-			if next != '(' && (last == end || text[i-1] != '.' && ascii.Only(text[end:last], ascii.Letter) && (end-i <= 4 || last-end == 1) ||
-				text[end] == '_' && (last-end <= 2 || end-i >= 3)) {
-				return i
-			}
-		case last == end && next != '(' && text[i-1] != '.':
-			if kind := key.Kind(); kind&lexicon.CommonGiven != 0 || table.Of(key)&words.Particle != 0 {
-				return i
-			} else if kind&lexicon.Word == 0 && ascii.Classes[text[i-1]]&(ascii.Space|ascii.Quote) != 0 {
-				// It may be a rare name, or follow "name is" or "mr".
-				if kind&lexicon.Given != 0 || i < 2 || ascii.OneOf(text[i-2], ".:?esr") {
-					return i
-				}
-			}
-		}
-		i = last
-	}
-	return i
-}
+var categories = [tagger.Labels]scan.Category{tagger.Person: scan.Person, tagger.Organisation: scan.Org, tagger.Place: scan.Place}
 
 // step runs the rules that start at i, and returns where to go on.
 func (s *pass) step(i int) int {
-	if r, size := s.Rune(i); scan.IsHan(r) {
-		return max(i+size, s.chinese(i, r))
-	} else if isHangul(r) {
-		return max(i+size, s.koreanName(i, r))
+	if r, size := s.Rune(i); r >= utf8.RuneSelf && !scan.SpacedLetter(r) {
+		return max(i+size, s.uncasedName(i, r))
 	}
-	if next := words.SkipInner(s.Scanner, i); next > i {
-		return next
+	names, next := s.tagger.Step(s.Scanner, i)
+	for _, name := range names {
+		if name.Label == tagger.Person && !s.isExempt(name) || name.Label != tagger.Person && s.Strict {
+			s.Report(name.Start, name.End, categories[name.Label], "name")
+		}
 	}
-	if s.Is(i, ascii.Digit) {
-		return words.SkipNumber(s.Scanner, i)
+	return next
+}
+
+// uncasedName finds a name in a script without capitals that starts with r at i. It returns its end or 0.
+func (s *pass) uncasedName(i int, r rune) int {
+	if scan.IsHan(r) || isKatakana(r) {
+		if end := s.japaneseName(i, r); end > 0 {
+			return end
+		}
 	}
-	w := words.At(s.Scanner, i)
-	s.At(s.Run(w.End, ascii.WordByte, words.MaxLength) + 1) // skipPlain reads this far, and so must get its turn again when more text has come
-	if w.Casing == words.Identifier {
-		return max(w.End, s.underscoredName(w))
+	if scan.IsHan(r) {
+		if end := s.chinese(i, r); end > 0 {
+			return end
+		}
 	}
-	return max(w.End, s.person(w))
+	if end := s.cuedName(i, r); end > 0 || !isHangul(r) {
+		return end
+	}
+	return s.koreanName(i, r)
 }
