@@ -8,7 +8,7 @@ FUZZTIME ?= 10m
 export GO DESTDIR
 export PREFIX ?= $(if $(filter 0,$(shell id -u)),/usr/local,$(HOME)/.local)
 
-.PHONY: run build cli test test-clients test-released lint eval bench fuzz soak clean
+.PHONY: run build cli test test-clients test-released lint eval train bench fuzz soak clean
 .PHONY: install install-cli uninstall typecheck package package-archives package-linux package-windows package-macos
 
 # The demo: the tray app where there is a display, and else the terminal.
@@ -53,6 +53,11 @@ $(LINT):
 eval:
 	$(if $(CORPORA),,$(error Name the folder of labelled sets: make eval CORPORA=DIR))
 	$(GO) run ./test/eval -corpora $(CORPORA)
+
+train:
+	$(if $(SETS),,$(error Name the folder of labelled sets: make train SETS=DIR))
+	test/train/sources.sh bin/train
+	$(GO) run ./test/train -sets $(SETS) -sources bin/train $(or $(ARGS),-out core/detect/person/tagger/weights.bin)
 
 bench: cli
 	$(GO) run ./test/bench $(ARGS)

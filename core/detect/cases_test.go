@@ -173,7 +173,7 @@ var configured = []struct {
 	}},
 	{Options{Identity: Identity{Login: "root", Home: "/root"}}, []string{"cd /«USER root»/work", "the root cause in /var/root/x and </root>"}},
 	{Options{Always: []string{"Project Falcon", "Öl", "北极星", "email", "X"}}, []string{
-		"«TERM project  falcon», «TERM PROJECT_FALCON»", "«TERM öl» Ölberg 代号«TERM 北极星»计划 «TERM x» xx",
+		"«TERM project  falcon», «TERM PROJECT_FALCON»", "«TERM öl» Ölpreis 代号«TERM 北极星»计划 «TERM x» xx",
 		`send«TERM Email»Now emails [EMAIL_1] \[EMAIL\_1\] %5BEMAIL_1%5D`,
 	}},
 	{Options{Never: []string{"help@example.com", "8.8.8.8", "Anna Weber"}}, []string{

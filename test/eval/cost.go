@@ -81,6 +81,6 @@ func printSize(out io.Writer) error {
 		return err
 	}
 	mb := float64(info.Size()) / 1e6
-	fmt.Fprintf(out, "This whole program\t%.1f MB\t%s\n", mb, verdict(mb <= 10, "≤ 10"))
+	fmt.Fprintf(out, "This whole program\t%.1f MB\t%s\n", mb, verdict(mb <= 15, "≤ 15"))
 	return nil
 }

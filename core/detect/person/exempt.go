@@ -12,13 +12,20 @@ import (
 // assistants are what agents' prompts call their models. Only a cue makes one a person.
 var assistants = words.Set("claude codex gemini qwen gemma llama copilot grok kimi devin cody cline opus sonnet haiku siri cortana bard")
 
+// abbreviations look like a person's initials.
+var abbreviations = words.Set("dob dod nb ps pps us usa uk eu un am pm po dc faq rsvp asap aka eg ie xyz abc rip qed")
+
 // isExempt reports whether a name is left alone although the tagger takes it for a person's.
 func (s *pass) isExempt(name tagger.Name) bool {
 	if name.Cue == tagger.Introduced {
 		return false
 	}
 	text := s.Text[name.Start:name.End]
-	return name.Cue <= tagger.Named && isAssistant(text) || !s.Strict && s.isPublicFigure(text, name.Cue)
+	abbreviated := strings.Contains(text, ".") && words.LookUp(abbreviations, strings.ReplaceAll(text, ".", ""))
+	if name.Cue <= tagger.Named && (abbreviated || isAssistant(text)) {
+		return true
+	}
+	return !s.Strict && s.isPublicFigure(text, name.Cue)
 }
 
 // isAssistant reports whether name is an assistant, or its product: Claude Code.

@@ -7,23 +7,14 @@ import (
 	"tunic/core/detect/internal/lexicon"
 )
 
-// role is a set of parts that a word can play around a name or an address.
+// role is a set of parts that a word can play in or around an address.
 type role uint32
 
 const (
 	Function    role = 1 << iota // never part of a name
 	Title                        // Dr, Mrs
 	Particle                     // van, de: inside a name
-	Generation                   // Jr
-	Greeting                     // dear, thanks
-	Human                        // patient, sister: a word for a person, and as a label a telling one
-	ToPerson                     // ask, with: mostly followed by a person
-	PersonVerb                   // said, lives: mostly follows a person
-	Auxiliary                    // is, has
-	ToThing                      // the, in: seldom followed by a person
-	Thing                        // Inc, University, algorithm: makes the name before it a thing's
 	PlacePrefix                  // San, Lake
-	NameOwner                    // first, my, customer: whose name is a person's
 
 	Street       // Street, Ave: ends a street's name in any case
 	VagueStreet  // Park, Way: does so only with a capital
@@ -73,40 +64,8 @@ var roleLists = map[role]string{
 		now please thanks thank dear hi hello hey let get got see use via per und der die das ist ich et est les une que pt`,
 	Title: `mr mrs ms miss mx dr prof professor doctor sir dame madam madame mme mlle monsieur herr frau señor señora señorita sra srta
 		signor signora dott dottor rev reverend capt sgt lt judge nurse officer detective uncle aunt auntie grandma grandpa mevrouw dhr`,
-	Particle:   `van von de der den del della di da dos das du la le bin binti ibn al el ter ten zu af y`,
-	Generation: `jr sr ii iii iv`,
-	Greeting: `dear hi hello hey thanks thx regards sincerely cheers congratulations congrats welcome birthday bye goodbye sorry hallo hola bonjour
-		ciao liebe lieber cher chère estimado estimada querido querida`,
-	Human: `patient customer client employee applicant candidate student tenant landlord buyer seller borrower lender payer payee
-		beneficiary insured policyholder cardholder holder recipient sender passenger guest driver witness plaintiff defendant attorney
-		lawyer physician prescriber surgeon dentist therapist teacher author authors maintainer reviewer assignee reporter signed attn contact
-		friend colleague coworker boss manager supervisor assistant partner neighbor neighbour roommate wife husband spouse girlfriend
-		boyfriend fiance fiancee mother father mom mum dad son daughter brother sister cousin nephew niece grandmother grandfather
-		hubby buddy teammate classmate flatmate landlady grandson granddaughter
-		kid child baby founder founders cofounder ceo cto cfo director engineer writer singer actor actress artist producer commenter
-		surname firstname lastname fullname forename nickname vorname nachname nom prénom nombre apellido cognome`,
-	ToPerson: `ask asked asking tell told telling call called calling email emailed text texted ping meet met meeting invite invited
-		remind thank thanked contact contacted with by cc named said says starring featuring married marry visit help hired
-		introduce introducing congratulate pay paid owe owes`,
-	PersonVerb: `said says wrote writes asked asks told tells replied replies answered explained mentioned thinks thought believes wants
-		wanted likes liked loves loved hates lives lived works worked moved died went came spent met called phoned emailed texted
-		joined left agreed suggested noticed reported complained smiled laughed shouted whispered speaks speak spoke sings sang who whose
-		alleges testified emails texts born married graduated studied bought paid owes feels felt knows knew decided began arrived`,
-	Auxiliary: `is was has had will would can could and`,
-	ToThing: `the a an this that in into near at on inside around across using use uses via import package type func class struct
-		const var let def new return case extends implements interface enum module install run each every any no its`,
-	Thing: `inc incorporated llc llp ltd limited corp corporation co company gmbh ag plc sa group holdings partners associates sons
-		industries enterprises technologies systems solutions services software labs laboratories pharmaceuticals consulting capital
-		bank insurance financial airlines motors foods media studios press publishing foundation institute university college school
-		academy hospital clinic medical center centre health healthcare memorial museum library church cathedral hotel restaurant cafe
-		stadium arena theatre theater airport station county city town island islands river valley bay beach falls springs heights
-		street avenue road boulevard square bridge tower building award prize act orchestra project public license licence
-		algorithm theorem lemma law equation distribution transform function method coefficient constant curve curves series sequence
-		polynomial matrix filter tree graph code coding encoding cipher hash test tests syndrome disease effect principle paradox
-		form reduction multiplication notation api sdk cli framework server database model`,
+	Particle:    `van von de der den del della di da dos das du la le bin binti ibn al el ter ten zu af y`,
 	PlacePrefix: `san santa santo são saint st los las fort ft lake mount mt port cape new north south east west`,
-	NameOwner: `first last full given family middle maiden legal my his her your their preferred real birth contact holder
-		owner person member user display`,
 
 	Street: `street st avenue ave road rd boulevard blvd lane ln drive dr court ct parkway pkwy highway hwy terrace crescent
 		freeway expressway turnpike mews`,

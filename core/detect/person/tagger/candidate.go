@@ -78,7 +78,7 @@ func (t *Tagger) skipIdentifier(s *scan.Scanner, i, first int) int {
 			return i
 		}
 	}
-	if ascii.Classes[text[i]]&ascii.Upper == 0 || text[end] == '(' || text[i-1] == '.' || s.Is(i-1, ascii.Alnum) || text[i-1] == '_' && s.Is(i-2, ascii.Alnum) {
+	if ascii.Classes[text[i]]&ascii.Upper == 0 || text[end] == '(' || text[i-1] == '.' && !s.Is(i-2, ascii.Digit) || s.Is(i-1, ascii.Alnum) || text[i-1] == '_' && s.Is(i-2, ascii.Alnum) {
 		return end
 	}
 	switch {
@@ -231,7 +231,7 @@ func startsInCode(s *scan.Scanner, w *word) bool {
 		return !before.plays(title)
 	case '$', '&', '%', '#':
 		return true
-	case '_':
+	case '_', '!', '^':
 		return s.Is(w.start-2, ascii.WordByte)
 	case ':':
 		return s.At(w.start-2) == ':'
@@ -246,6 +246,8 @@ func endsInCode(s *scan.Scanner, w *word) bool {
 	switch c := s.At(w.end); c {
 	case '@', '{', '=':
 		return true
+	case '/':
+		return w.shape == lowerCase && !s.Is(w.end+1, ascii.Space) && s.Is(w.start-1, ascii.Punctuation)
 	case '*':
 		return w.shape == initial && s.Has(w.end, "***") // a mask
 	case '[':

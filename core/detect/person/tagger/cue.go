@@ -63,6 +63,9 @@ func mayFollowCue(s *scan.Scanner, i int) bool {
 	if s.At(i-1) != ' ' {
 		return false
 	}
+	if s.Follows(i, "** ") {
+		return true
+	}
 	if i--; ascii.OneOf(s.At(i-1), ".:?") {
 		i = s.RunBack(i-1, ascii.Quote, 1)
 		return s.Follows(i, "name", "patient", "customer", "contact", "signed", "attn", "mr", "mrs", "ms", "dr", "prof", "mme", " m")
@@ -73,7 +76,7 @@ func mayFollowCue(s *scan.Scanner, i int) bool {
 	case 'r':
 		return s.Follows(i, "mr", "dr", "herr", "monsieur")
 	case 'e':
-		return s.Follows(i, "call me", "appelle", "heiße", "heisse", "mme", "madame")
+		return s.Follows(i, "name", "call me", "appelle", "heiße", "heisse", "mme", "madame")
 	case 'd':
 		return s.Follows(i, " named")
 	case 'm':

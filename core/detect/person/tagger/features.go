@@ -118,6 +118,7 @@ func (r *run) describe(s *scan.Scanner, i int, g segment, f *features) {
 	f.add(uint64(min(g.last-g.first, 5))<<2|uint64(r.language), uint64(w.shape))
 	f.add(uint64(w.key), uint64(before.role&article)<<32|uint64(after.role&(article|function)))
 	f.add(uint64(g.kind), position)
+	f.add(uint64(first.kind&(lexicon.Word|lexicon.CommonGiven))<<16|uint64(last.kind&^words.AnyGiven), bit(g.first == g.last))
 	f.add(uint64(last.role), position)
 	f.add(uint64(last.class.Cluster()), bit(i == g.last))
 	f.add(r.outline(first)<<8|r.outline(last), position)
