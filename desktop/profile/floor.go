@@ -45,14 +45,18 @@ type FloorPolicy struct {
 	// Never is what users may have in theirs. If nil it is not limited, as with "*".
 	Never []string `yaml:"never"`
 
+	Attachments    guard.Attachments    `yaml:"attachments"`
 	Injection      guard.Action         `yaml:"injection"`
 	SecretsInCalls guard.SecretsInCalls `yaml:"secrets_in_calls"`
 	// TrustedTools is what users may have in theirs, once SecretsInCalls is set.
 	TrustedTools []string `yaml:"trusted_tools"`
 }
 
-// actions are in rising order of protection.
-var actions = []guard.Action{guard.Off, guard.Alert, guard.Redact, guard.Block}
+// These are in rising order of protection.
+var (
+	actions     = []guard.Action{guard.Off, guard.Alert, guard.Redact, guard.Block}
+	attachments = []guard.Attachments{guard.PassFiles, guard.InspectFiles, guard.BlockFiles}
+)
 
 // LoadFloor reads FloorPath. With no file there is no floor; with a bad one
 // nothing may be sent.
@@ -72,9 +76,12 @@ func LoadFloor() (Floor, error) {
 	return f, nil
 }
 
-// closeGaps makes a floor that hides something hold against the settings that
-// would let it out another way, unless the file speaks of them.
+// closeGaps makes the floor hold against the settings that would lead round it,
+// unless the file speaks of them.
 func (p *FloorPolicy) closeGaps() {
+	if p.TrustedTools != nil {
+		p.SecretsInCalls = cmp.Or(p.SecretsInCalls, guard.AskSecrets) // or every tool would be trusted
+	}
 	var own []detect.Category
 	if len(p.Always) > 0 {
 		own = append(own, detect.Term)
@@ -95,6 +102,7 @@ func (p *FloorPolicy) closeGaps() {
 		return
 	}
 	p.Mode = cmp.Or(p.Mode, guard.Label) // a mask shows part of its value
+	p.Attachments = cmp.Or(p.Attachments, guard.InspectFiles)
 	if p.Never == nil {
 		p.Never = []string{}
 	}
@@ -149,6 +157,9 @@ func (f Floor) Raise(own guard.Policy) guard.Policy {
 	}
 	if floor.MaxHold > cmp.Or(own.MaxHold, detect.DefaultMaxHold) {
 		p.MaxHold = floor.MaxHold
+	}
+	if floor.Attachments != "" {
+		p.Attachments = higher(attachments, cmp.Or(own.Attachments, guard.InspectFiles), floor.Attachments)
 	}
 	if floor.Injection != "" {
 		p.Injection = higher(actions, own.OnInjection(), floor.Injection)
@@ -251,6 +262,7 @@ func (f Floor) Locks() (locks []Lock) {
 	add(len(p.Patterns) > 0, "policy.patterns", fmt.Sprintf("%d added", len(p.Patterns)))
 	add(p.MaxHold > 0, "policy.max_hold", fmt.Sprintf("at least %d", p.MaxHold))
 	add(!unlimited(p.Never), "policy.never", only(p.Never))
+	add(p.Attachments != "", "policy.attachments", "at least "+string(p.Attachments))
 	add(p.Injection != "", "policy.injection", "at least "+string(p.Injection))
 	add(p.SecretsInCalls != "", "policy.secrets_in_calls", "at least "+string(p.SecretsInCalls))
 	add(p.limitsTools(), "policy.trusted_tools", only(p.TrustedTools))

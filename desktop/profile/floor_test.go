@@ -1,6 +1,7 @@
 package profile
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -116,5 +117,32 @@ func TestFloorHoldsSecretsInCallsAndInjection(t *testing.T) {
 	raised := Floor{Version: 1, Policy: floor}.Raise(own)
 	if raised.SecretsFor("Bash") != guard.AskForSecrets || raised.SecretsFor("deploy") != guard.AllowSecrets || raised.OnInjection() != guard.Block {
 		t.Errorf("%+v", raised)
+	}
+}
+
+func TestTheFloorHoldsFilesCallsAndSignals(t *testing.T) {
+	loose, tight := guard.OffPolicy(), guard.OffPolicy()
+	loose.Attachments, loose.SecretsInCalls, loose.Injection, loose.TrustedTools = guard.PassFiles, guard.AllowSecrets, guard.Off, []string{"a", "b"}
+	tight.Attachments, tight.SecretsInCalls, tight.Injection = guard.BlockFiles, guard.WithholdSecrets, guard.Block
+	summary := func(p guard.Policy) string {
+		return fmt.Sprintf("%s %s %s %s", p.Attachments, p.SecretsInCalls, p.Injection, p.TrustedTools)
+	}
+	for policy, want := range map[string]string{
+		"{}":                                 "pass allow off [a b]",
+		"{input: redact}":                    "inspect allow off [a b]",
+		"{input: redact, attachments: pass}": "pass allow off [a b]",
+		"{trusted_tools: [b, c]}":            "pass ask off [b]",
+		"{attachments: block, secrets_in_calls: withhold, injection: alert}": "block withhold alert []",
+	} {
+		floor, err := floorOf(t, "version: 1\npolicy: "+policy)
+		testenv.Must(t, err)
+		if got := summary(floor.Raise(loose)); got != want || summary(floor.Raise(tight)) != summary(tight) {
+			t.Errorf("%s gives %s, and lowers to %s", policy, got, summary(floor.Raise(tight)))
+		}
+	}
+	for _, policy := range []string{"{attachments: off}", "{secrets_in_calls: never}", "{injection: redact}"} {
+		if _, err := floorOf(t, "version: 1\npolicy: "+policy); err == nil {
+			t.Errorf("%s was taken", policy)
+		}
 	}
 }
