@@ -56,6 +56,7 @@ func prepareClaude(s Sidecar, c *Command) error {
 		if err := checkManagedClaude(); err != nil {
 			return err
 		}
+		c.noteOwnLogin()
 		c.Env = without(c.Env, claudeWithoutLogin...)
 		c.Env = withVariables(c.Env, "ANTHROPIC_CUSTOM_HEADERS="+keyHeader+": "+s.Key)
 		// The settings files' variables now count, and only --settings outranks them.

@@ -38,6 +38,9 @@ func prepareCodex(s Sidecar, c *Command) error {
 	if err := c.refuseBypass("--oss", "--local-provider", "--cloud", "--remote", "cloud"); err != nil {
 		return err
 	}
+	if s.CodexLogin {
+		c.noteOwnLogin()
+	}
 	var ours []string
 	for _, setting := range s.codexSettings() {
 		ours = append(ours, "-c", setting)

@@ -73,6 +73,10 @@ func Prepare(s Sidecar, argv, environ []string) (Command, error) {
 	return c, nil
 }
 
+func (c *Command) noteOwnLogin() {
+	c.Notes = append(c.Notes, c.Tool+" uses its own login, with which it also calls its vendor past Tunic.")
+}
+
 // runners start the package that their arguments name.
 var runners = []string{"npx", "bunx", "pnpx", "pnpm", "yarn"}
 

@@ -80,7 +80,7 @@ func LoadFloor() (Floor, error) {
 // unless the file speaks of them.
 func (p *FloorPolicy) closeGaps() {
 	if p.TrustedTools != nil {
-		p.SecretsInCalls = cmp.Or(p.SecretsInCalls, guard.AskSecrets) // or every tool would be trusted
+		p.SecretsInCalls = cmp.Or(p.SecretsInCalls, guard.AskForSecrets) // or every tool would be trusted
 	}
 	var own []detect.Category
 	if len(p.Always) > 0 {

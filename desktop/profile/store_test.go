@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -178,4 +179,25 @@ func FuzzSavedSettings(f *testing.F) {
 			t.Fatalf("saved %+v\nread %+v, %v\nfrom %s", want, got, err, saved)
 		}
 	})
+}
+
+func TestProvidersAndProxyOpenAndSurviveAChange(t *testing.T) {
+	text, err := os.ReadFile("testdata/providers-v1.yaml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	s := storeOf(t, string(text))
+	want, err := s.Update(func(s *Settings) error { s.Port = 9001; return nil })
+	got, loadErr := s.Load()
+	if err != nil || loadErr != nil || !reflect.DeepEqual(got, want) || got.Proxy.URL != "http://proxy.example.org:3128" {
+		t.Fatalf("%+v, %v, %v", got, err, loadErr)
+	}
+	p := got.Profiles[0]
+	var kinds []dialect.Kind
+	for _, provider := range p.Direct() {
+		kinds = append(kinds, provider.API)
+	}
+	if !slices.Equal(kinds, []dialect.Kind{"", dialect.Anthropic, dialect.OpenAI}) || !p.TakesLogin(dialect.Anthropic) || p.TakesLogin(dialect.OpenAI) || len(p.entries()) != 2 {
+		t.Errorf("%+v", p.Direct())
+	}
 }

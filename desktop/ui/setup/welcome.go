@@ -110,6 +110,7 @@ var providers = []struct {
 }{
 	{"OpenAI", "https://api.openai.com/v1", dialect.OpenAI},
 	{"Anthropic", "https://api.anthropic.com/v1", dialect.Anthropic},
+	{"Gemini", "https://generativelanguage.googleapis.com/v1beta", dialect.Gemini},
 	{"Another", "", ""},
 }
 

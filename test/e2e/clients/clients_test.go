@@ -60,6 +60,7 @@ func TestClients(t *testing.T) {
 	t.Run("without-tunic", withoutTunic)
 	t.Run("own-login", ownLogin)
 	t.Run("claude-interactive", claudeInteractive)
+	t.Run("gemini-interactive", geminiInteractive)
 	t.Run("javascript-sdks", javaScriptSDKs)
 	t.Run("recipes", recipes)
 }
@@ -112,17 +113,7 @@ func claudeInteractive(t *testing.T) {
 	d := newDesk(t, claude.model)
 	d.configure(t, ".claude.json", `{"hasCompletedOnboarding":true,"projects":{`+rig.Quote(d.project)+`:{"hasTrustDialogAccepted":true}}}`)
 	d.configure(t, ".claude/settings.json", `{"permissions":{"allow":["Read","Edit","Bash(ls:*)","Bash(git:*)","Bash(uname:*)"]}}`)
-	d.env = append(d.env, "TUNIC="+rig.Bin(t, "tunic"), "TASK="+task)
-	cmd, screen := d.command(t, "script", "--quiet", "--command", `stty cols 200 rows 50; exec "$TUNIC" run -- claude "$TASK"`, "/dev/null")
-	keys, err := cmd.StdinPipe()
-	testenv.Must(t, err)
-	testenv.Must(t, cmd.Start())
-	defer func() {
-		_ = cmd.Process.Kill()
-		if _ = cmd.Wait(); t.Failed() {
-			t.Logf("the screen showed: %s", terminalCodes.ReplaceAllString(screen.String(), " "))
-		}
-	}()
+	keys := d.runInTerminal(t, `claude "$TASK"`)
 	// The screen is redrawn in fragments, so progress is read at the provider.
 	testenv.Eventually(t, "the edit is done", func() bool {
 		return slices.ContainsFunc(d.provider.Seen(), func(r mock.Request) bool { return len(r.Results) == 3 })
@@ -141,6 +132,38 @@ func claudeInteractive(t *testing.T) {
 	if d.provider.Calls(`"safeguards"`) == 0 {
 		t.Error("the field that only interactive mode sends was never seen")
 	}
+}
+
+// Interactive mode picks the model for each turn by asking another, and could stop to ask how to sign in.
+func geminiInteractive(t *testing.T) {
+	d := newDesk(t, func(r mock.Request) mock.Reply {
+		if len(r.Tools) == 0 {
+			return mock.Say(`{"complexity_reasoning":"Simple.","complexity_score":1,"reasoning":"Simple.","model_choice":"flash"}`)
+		}
+		return gemini.model(r)
+	})
+	d.withLogins(t)
+	d.runInTerminal(t, `gemini --skip-trust --yolo -i "$TASK"`)
+	testenv.Eventually(t, "the edit is done", func() bool {
+		return slices.ContainsFunc(d.provider.Seen(), func(r mock.Request) bool { return len(r.Results) == 3 })
+	})
+	d.wantTaskDone(t, mock.Gemini)
+}
+
+// runInTerminal starts a line of the shell with `tunic run`, and returns its keyboard.
+func (d *desk) runInTerminal(t *testing.T, line string) io.Writer {
+	d.env = append(d.env, "TUNIC="+rig.Bin(t, "tunic"), "TASK="+task)
+	cmd, screen := d.command(t, "script", "--quiet", "--command", `stty cols 200 rows 50; exec "$TUNIC" run -- `+line, "/dev/null")
+	keys, err := cmd.StdinPipe()
+	testenv.Must(t, err)
+	testenv.Must(t, cmd.Start())
+	t.Cleanup(func() {
+		_ = cmd.Process.Kill()
+		if _ = cmd.Wait(); t.Failed() {
+			t.Logf("the screen showed: %s", terminalCodes.ReplaceAllString(screen.String(), " "))
+		}
+	})
+	return keys
 }
 
 // Here no sidecar is running, so `tunic run` starts its own.
