@@ -70,6 +70,19 @@ func TestValuesAreWholeAcrossAPDFsLines(t *testing.T) {
 	}
 }
 
+func TestTextThatIsDrawnTurnedIsReadInOrder(t *testing.T) {
+	// An address in two pieces, and a table.
+	const drawing = " cm BT /F 11 Tf 50 500 Td (m.oka) Tj (for@fastmail.com) Tj 0 -40 Td (Item) Tj 99 0 Td (Price) Tj -99 -14 Td (Atlas) Tj 99 0 Td (42) Tj ET"
+	for _, matrix := range []string{"1 0 0 1 0 0", "0 1 -1 0 595 0", "-1 0 0 -1 595 842", "0 -1 1 0 0 842"} {
+		for _, rotate := range []string{"/Rotate 0  ", "/Rotate 90 ", "/Rotate 180"} {
+			file := bytes.Replace(attachments.PDF(matrix+drawing), []byte("/Type /Page "), []byte("/Type/Page"+rotate), 1)
+			if text := Read(t.Context(), file).Text; !strings.Contains(text, attachments.Email+"\n\n| Item | Price |\n| --- | --- |\n| Atlas | 42 |") {
+				t.Errorf("%s, %s:\n%s", matrix, rotate, text)
+			}
+		}
+	}
+}
+
 func zipped(parts ...string) []byte {
 	var out bytes.Buffer
 	w := zip.NewWriter(&out)

@@ -28,7 +28,9 @@ func TestArrangedPages(t *testing.T) {
 	for page, want := range map[string]string{
 		"Name    Phone    Pay\nAda              12\nBob     555      7":                         "| Name | Phone | Pay |\n| --- | --- | --- |\n| Ada |  | 12 |\n| Bob | 555 | 7 |\n\n",
 		"Inbox     It was paid last week with the card 4539 1488\nSent      0343 6467 in full.": "Inbox\n\nIt was paid last week with the card 4539 1488 0343 6467 in full.\n\nSent\n",
-		"-    one\n-    two": "- one\n- two\n",
+		"Full name    Ada Byron\nPassword     hunter2\nFloor        3":                          "Full name: Ada Byron\nPassword: hunter2\nFloor: 3\n\n",
+		"Passport No.\n533401372": "Passport No.: 533401372\n",
+		"-    one\n-    two":      "- one\n- two\n",
 		"a terminal that is sixty wide wraps anywhere, as in m.okafor\n@fastmail.com": "a terminal that is sixty wide wraps anywhere, as in m.okafor@fastmail.com\n",
 	} {
 		var text Text

@@ -58,6 +58,14 @@ func (l Line) Box() Box {
 	return box
 }
 
+func (l Line) String() string {
+	texts := make([]string, len(l))
+	for i, word := range l {
+		texts[i] = word.Text
+	}
+	return strings.Join(texts, " ")
+}
+
 // Cells splits the line at its wide gaps.
 func (l Line) Cells() []Line {
 	var cells []Line
@@ -149,6 +157,8 @@ func (t *Text) block(lines []Line, on Surface) {
 	for i, line := range lines {
 		t.words(line)
 		switch {
+		case i+1 < len(lines) && names(line, lines[i+1]):
+			t.Add(colon(line.String()))
 		case !running || !full[i]:
 			t.Add("\n")
 		case !brokenInWord(line, lines[i+1][0], margin, on):
@@ -205,7 +215,9 @@ func (t *Text) alignedTable(rows [][]Line) {
 	if len(rows) == 1 {
 		t.Gap()
 		for i, cell := range rows[0] {
-			if i > 0 {
+			if i > 0 && names(rows[0][i-1], cell) {
+				t.Add(colon(rows[0][i-1].String()))
+			} else if i > 0 {
 				t.Add("  ")
 			}
 			t.words(cell)
@@ -218,11 +230,15 @@ func (t *Text) alignedTable(rows [][]Line) {
 		grid = rows
 	}
 	widest := slices.MaxFunc(grid, func(a, b []Line) int { return cmp.Compare(len(a), len(b)) })
-	t.Table(len(grid), len(widest), func(row, column int) {
+	cell := func(row, column int) Line {
 		if column < len(grid[row]) {
-			t.words(grid[row][column])
+			return grid[row][column]
 		}
-	})
+		return nil
+	}
+	t.table(len(grid), len(widest),
+		func(row, column int) string { return cell(row, column).String() },
+		func(row, column int) { t.words(cell(row, column)) })
 }
 
 // align fills the rows up with empty cells. It fails if a cell spans columns.

@@ -61,14 +61,30 @@ func (t *Text) Figures(count int) {
 	}
 }
 
-// Table appends a table. cell adds the text of one cell, and is called in
-// reading order. A bar in a cell is not escaped: it may be part of a value.
-func (t *Text) Table(rows, columns int, cell func(row, column int)) {
+// Table appends a table, given each cell's text. A bar in a cell is not escaped:
+// it may be part of a value.
+func (t *Text) Table(rows, columns int, text func(row, column int) string) {
+	t.table(rows, columns, text, func(row, column int) { t.Add(text(row, column)) })
+}
+
+func (t *Text) table(rows, columns int, text func(row, column int) string, add func(row, column int)) {
 	t.Gap()
+	form := isForm(rows, columns, text)
 	for row := 0; row < rows && !t.full; row++ {
+		for column := 0; form && column < columns; column += 2 {
+			if name, value := text(row, column), text(row, column+1); name+value != "" {
+				add(row, column)
+				t.Add(colon(name))
+				add(row, column+1)
+				t.Add("\n")
+			}
+		}
+		if form {
+			continue
+		}
 		for column := range columns {
 			t.Add("| ")
-			cell(row, column)
+			add(row, column)
 			t.Add(" ")
 		}
 		t.Add("|\n")

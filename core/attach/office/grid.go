@@ -51,9 +51,11 @@ func (g *grid) write(out *layout.Text) {
 		}
 	}
 	columns := slices.Sorted(maps.Keys(used))
-	out.Table(len(rows), len(columns), func(row, column int) {
-		for ; len(rows[row]) > 0 && rows[row][0].column == columns[column]; rows[row] = rows[row][1:] {
-			out.Add(oneLine.Replace(rows[row][0].text))
+	out.Table(len(rows), len(columns), func(row, column int) string {
+		i, found := slices.BinarySearchFunc(rows[row], columns[column], func(c cell, column int) int { return c.column - column })
+		if !found {
+			return ""
 		}
+		return oneLine.Replace(rows[row][i].text)
 	})
 }

@@ -21,16 +21,12 @@ type page struct {
 }
 
 func (r *reader) readPage(index int) (page, error) {
-	size, err := r.GetPageSize(&requests.GetPageSize{Page: r.page(index)})
-	if err != nil {
-		return page{}, err
-	}
-	lines, err := r.lines(index)
+	lines, size, err := r.uprightLines(index)
 	if err != nil {
 		return page{}, err
 	}
 	var text layout.Text
-	text.Page(lines, layout.Surface{Width: size.Width})
+	text.Page(lines, layout.Surface{Width: size.Width()})
 	if err := text.Err(); err != nil {
 		return page{}, err
 	}
@@ -45,7 +41,7 @@ func (r *reader) readPage(index int) (page, error) {
 	}
 	// A scan may carry a stamp or a page number as text, and print may be turned into outlines.
 	const stamp = 200
-	mostlyDrawn := drawn.pictureArea > size.Width*size.Height/4 || drawn.curves > stamp
+	mostlyDrawn := drawn.pictureArea > size.Width()*size.Height()/4 || drawn.curves > stamp
 	p.scanned = len(p.text) == 0 && p.figures > 0 || len(p.text) < stamp && mostlyDrawn || isGarbled(p.text)
 	if p.scanned && isGarbled(p.text) {
 		p.text = ""

@@ -51,6 +51,7 @@ type reader struct {
 	document references.FPDF_DOCUMENT
 	form     references.FPDF_FORMHANDLE // empty if the file has no form
 	watchdog *time.Timer
+	turn     enums.FPDF_PAGE_ROTATION // that sets the text of the current page upright
 }
 
 // Read returns a PDF's text. Its errors are sentences that hold nothing of the file.

@@ -16,14 +16,8 @@ import (
 // ligatures are undone because no detector knows them.
 var ligatures = strings.NewReplacer("ﬀ", "ff", "ﬁ", "fi", "ﬂ", "fl", "ﬃ", "ffi", "ﬄ", "ffl", "ﬅ", "st", "ﬆ", "st")
 
-// lines returns the page's words in PDFium's reading order.
-func (r *reader) lines(index int) ([]layout.Line, error) {
-	loaded, err := r.FPDFText_LoadPage(&requests.FPDFText_LoadPage{Page: r.page(index)})
-	if err != nil {
-		return nil, err
-	}
-	textPage := loaded.TextPage
-	defer func() { _, _ = r.FPDFText_ClosePage(&requests.FPDFText_ClosePage{TextPage: textPage}) }()
+// lines returns a page's words in PDFium's reading order.
+func (r *reader) lines(textPage references.FPDF_TEXTPAGE) ([]layout.Line, error) {
 	characters, err := r.characters(textPage)
 	if err != nil {
 		return nil, err
@@ -65,7 +59,8 @@ func (r *reader) place(textPage references.FPDF_TEXTPAGE, line layout.Line, inde
 	}
 	if pieces.Count == 1 {
 		box, err := r.box(textPage, whole)
-		if step := box.Width() / float64(whole.End-whole.Start); err != nil || step < widestProse*box.Height() {
+		step := box.Width() / float64(whole.End-whole.Start)
+		if err != nil || r.turn == 0 && step < widestProse*box.Height() {
 			for i, word := range indexes {
 				line[i].Box = box
 				line[i].Left, line[i].Right = box.Left+step*float64(word.Start-whole.Start), box.Left+step*float64(word.End-whole.Start)

@@ -3,6 +3,7 @@ package picture
 import (
 	"image"
 	"slices"
+	"unicode/utf8"
 
 	"tunic/core/attach/layout"
 )
@@ -90,6 +91,17 @@ func (s sheet) fitHeight(box *layout.Box) {
 		return edge
 	}
 	box.Top, box.Bottom = box.Top+float64(reach(-1)), box.Top+float64(reach(1)+1)
+}
+
+// isBlot reports whether a word is only the edge of a panel or a photograph.
+func (s sheet) isBlot(word layout.Word) bool {
+	const smallestLetter = 10
+	inked := 0
+	for _, count := range s.rowInk(word.Box) {
+		inked += count
+	}
+	side := min(word.Width(), word.Height())
+	return utf8.RuneCountInString(word.Text) <= 3 && side >= smallestLetter && float64(inked) > 0.7*word.Width()*word.Height() && 3*word.Width() > word.Height()
 }
 
 // baseline returns the first row beneath the bodies of a box's letters.

@@ -23,7 +23,7 @@ const (
 	// narrowest is how far a label is squeezed before the rest of its line makes room.
 	narrowest = 0.8
 	// lowestPatch is the height, in pixels, below which a label cannot be read.
-	lowestPatch = 12
+	lowestPatch = 13
 	// typeSize is the size at which labels are set, before they are scaled to fit.
 	typeSize = 40
 )
@@ -145,8 +145,8 @@ type placed struct {
 }
 
 func (p painter) newRun(words layout.Line, labels []label, limit int) run {
-	// The middle word's height is the text's: one box in a few takes in a neighbouring line.
-	height := max(middleHeight(words), lowestPatch-2)
+	// A word with no letter below the line gets the height of those that have one.
+	height := max(min(words.Box().Height(), 1.35*middleHeight(words)), lowestPatch-2)
 	margin := math.Ceil(height / 10)
 	pixelsOf := func(b layout.Box) image.Rectangle {
 		grow := max(height-b.Height(), 0) / 2
@@ -234,9 +234,8 @@ func (p painter) naturalWidth(patch placed) int {
 	return set.Dx() * patch.area.Dy() / set.Dy()
 }
 
-// write fills an area with a patch's ground, and its text in black or white.
+// write sets a patch's text in an area, in black or white.
 func (p painter) write(patch placed, area image.Rectangle) {
-	p.fill(area, patch.ground)
 	area.Max.X = min(area.Max.X, area.Min.X+p.naturalWidth(patch))
 	if area.Empty() {
 		return

@@ -14,6 +14,8 @@ const (
 	tile = 16
 	// faintest is the least contrast that is raised to full black.
 	faintest = 72
+	// printOverGrain is how many times stronger than its ground's grain print is at least.
+	printOverGrain = 8
 	// sameShade is how far two pixels of one flat ground may differ in a channel.
 	sameShade = 6
 	// bestLineHeight is the height of a line of text, in pixels, that is read best.
@@ -111,11 +113,11 @@ func contrast(pixels *image.RGBA) *image.Gray {
 			for x < width && rise[y*width+x] == 0 && !flat[y*width+x] {
 				x++
 			}
-			if x == start || x-start > 2*reach {
+			if x == start || x-start > 2*reach || start == 0 || x == width {
 				continue
 			}
 			for _, side := range [2]int{start - 1, x} {
-				if side >= 0 && side < width && rise[y*width+side] > 0 {
+				if rise[y*width+side] > 0 {
 					ground := colourAt(pixels, side, y-int(rise[y*width+side]))
 					for between := start; between < x; between++ {
 						out.Pix[y*width+between] = colourAt(pixels, between, y).distance(ground)
@@ -128,33 +130,83 @@ func contrast(pixels *image.RGBA) *image.Gray {
 }
 
 // ink returns the picture as black print on white, in which grey and coloured
-// text is as dark as any.
+// text is as dark as any. Texture, such as leaves or gravel, is left white:
+// tesseract would spend minutes on it.
 func ink(pixels *image.RGBA) *image.Gray {
 	page := contrast(pixels)
 	width, height := page.Rect.Dx(), page.Rect.Dy()
-	columns := (width + tile - 1) / tile
-	strongest := make([]byte, columns*((height+tile-1)/tile))
+	tile := max(tile, min(width, height)/32) // a photograph's letters are larger
+	columns, rows := (width+tile-1)/tile, (height+tile-1)/tile
+	tiles := make([]histogram, columns*rows)
 	for y := range height {
-		row := strongest[y/tile*columns:]
+		row := tiles[y/tile*columns:]
 		for x, level := range page.Pix[y*width:][:width] {
-			row[x/tile] = max(row[x/tile], level)
+			row[x/tile][level/levelsPerBin]++
 		}
 	}
-	for i := range strongest {
+	for i := range tiles {
 		column, row := i%columns, i/columns
-		full := byte(faintest)
-		for y := max(row-1, 0); y <= row+1 && y*columns < len(strongest); y++ {
-			full = max(full, slices.Max(strongest[y*columns+max(column-1, 0):y*columns+min(column+2, columns)]))
+		var around histogram
+		for y := max(row-1, 0); y < min(row+2, rows); y++ {
+			for x := max(column-1, 0); x < min(column+2, columns); x++ {
+				for bin, count := range &tiles[y*columns+x] {
+					around[bin] += count
+				}
+			}
 		}
-		gain := 0xff00 / int(full)
+		grain, strongest := around.levels()
+		gain := 0xff00 / max(strongest-grain, faintest)
+		if strongest < printOverGrain*grain {
+			gain = 0
+		}
 		for y := row * tile; y < min((row+1)*tile, height); y++ {
 			levels := page.Pix[y*width+column*tile : y*width+min((column+1)*tile, width)]
 			for x, level := range levels {
-				levels[x] = 0xff - byte(int(level)*gain>>8)
+				levels[x] = 0xff - byte(max(int(level)-grain, 0)*gain>>8)
 			}
 		}
 	}
 	return page
+}
+
+const levelsPerBin = 4
+
+// histogram counts pixels by their contrast.
+type histogram [256 / levelsPerBin]uint32
+
+// levels returns the contrast that the ground itself has, and the strongest.
+// Even in dense print, a third of the pixels are ground.
+func (h *histogram) levels() (grain, strongest int) {
+	total := 0
+	for bin, count := range h {
+		if total += int(count); count > 0 {
+			strongest = (bin+1)*levelsPerBin - 1
+		}
+	}
+	bin := 0
+	for seen := int(h[0]); 3*seen < total; seen += int(h[bin]) {
+		bin++
+	}
+	return bin * levelsPerBin, strongest
+}
+
+// inkiest returns the square of a page that has the most ink.
+func inkiest(page *image.Gray, side int) (best image.Rectangle) {
+	most := -1
+	for y := 0; y < page.Rect.Dy(); y += side / 2 {
+		for x := 0; x < page.Rect.Dx(); x += side / 2 {
+			square, dark := image.Rect(x, y, x+side, y+side).Intersect(page.Rect), 0
+			for row := square.Min.Y; row < square.Max.Y; row += 3 {
+				for _, level := range page.Pix[page.PixOffset(x, row):][:square.Dx()] {
+					dark += int(^level >> 7)
+				}
+			}
+			if dark > most {
+				best, most = square, dark
+			}
+		}
+	}
+	return best
 }
 
 // lineHeight estimates the height of the page's smaller text from the bands of

@@ -20,7 +20,11 @@ const (
 )
 
 // mend fits the words' boxes, and joins the words that no real space divides.
-func (s sheet) mend(lines []layout.Line) {
+func (s sheet) mend(lines []layout.Line) []layout.Line {
+	for i, line := range lines {
+		lines[i] = slices.DeleteFunc(line, s.isBlot)
+	}
+	lines = slices.DeleteFunc(lines, func(line layout.Line) bool { return len(line) == 0 })
 	heights := make([]float64, len(lines))
 	for i, line := range lines {
 		s.fit(line)
@@ -35,6 +39,7 @@ func (s sheet) mend(lines []layout.Line) {
 	for i, line := range lines {
 		lines[i] = s.mendLine(line, spaces[i])
 	}
+	return lines
 }
 
 // usualSpace returns the width of a space in those lines that have about the given height.

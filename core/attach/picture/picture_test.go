@@ -6,6 +6,7 @@ import (
 	"image"
 	"image/color"
 	"image/png"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -73,13 +74,25 @@ func TestASidewaysPictureIsRead(t *testing.T) {
 	}
 }
 
+func TestTextureIsNotGivenToOCR(t *testing.T) {
+	gravel := image.NewRGBA(image.Rect(0, 0, 300, 200))
+	_, _ = rand.NewChaCha8([32]byte{}).Read(gravel.Pix)
+	for i := 3; i < len(gravel.Pix); i += 4 {
+		gravel.Pix[i] = 0xff
+	}
+	if height := lineHeight(ink(gravel)); height != 0 {
+		t.Errorf("it has lines of %d pixels", height)
+	}
+}
+
 func TestDoubts(t *testing.T) {
 	for text, want := range map[string]string{
-		"card 4539 1488 O343 6461 today":              "[CREDIT_CARD]",
-		"to DE89 3704 0044 9532 0130 00 on":           "[IBAN]",
-		"from m.okafor©fastmail.com":                  "[EMAIL]",
-		"is ghpR8mZ2kQv/7TnW4xYb9LcD3fHj6PsA5uEg1VoK": "[SECRET]",
-		"2021 2022 2023 2024":                         "",
+		"card 4539 1488 O343 6461 today":                                                        "[CREDIT_CARD]",
+		"to DE89 3704 0044 9532 0130 00 on":                                                     "[IBAN]",
+		"from m.okafor©fastmail.com":                                                            "[EMAIL]",
+		"is ghpR8mZ2kQv/7TnW4xYb9LcD3fHj6PsA5uEg1VoK":                                           "[SECRET]",
+		"P<GBRWHITFIELD<<ELEANOR<ROSE<<cccc 5334013720GBR8603141F3106029<<<<ccc04":              "[ID_NUMBER][ID_NUMBER]",
+		"2021 2022 2023 2024":                                                                   "",
 		"AbstractSingletonProxyFactoryBean.getUserById src/components/UserProfile/useAuthState": "",
 		"9fceb02d0ae598e95dc970b74767f19372d61af8 123e4567-e89b-12d3-a456-426614174000":         "",
 	} {
@@ -123,9 +136,8 @@ func FuzzCover(f *testing.F) {
 			}
 		}
 		found, _ := parseTSV(table)
-		sheet{page}.mend(found.lines)
 		var text layout.Text
-		lines := layout.Arrange(found.lines)
+		lines := layout.Arrange(sheet{page}.mend(found.lines))
 		text.Page(lines, layout.Surface{Width: 70, Screen: true})
 		reading := Reading{Text: text.String(), lines: lines}
 		covered, _, err := reading.Cover(file, "image/png", []Patch{{Start: int(start), End: int(start) + int(length), Label: "[SECRET_1]", Category: detect.Secret}})

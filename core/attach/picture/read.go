@@ -3,6 +3,7 @@ package picture
 import (
 	"context"
 	"image"
+	"image/draw"
 	"unsafe"
 
 	"tunic/core/attach/layout"
@@ -57,30 +58,38 @@ func (o *OCR) Lines(ctx context.Context, pixels *image.RGBA) ([]layout.Line, err
 // readAnyWayUp turns a picture that reads as nonsense, since scanners and some
 // cameras do not record which way is up.
 func (o *OCR) readAnyWayUp(ctx context.Context, pixels *image.RGBA) ([]layout.Line, orientation, error) {
-	const fewCharacters = 12
-	best, err := o.read(ctx, pixels)
-	bestTurn := upright
+	const fewCharacters, sampleSide = 12, 900
+	page := ink(pixels)
+	whole, err := o.read(ctx, page)
+	if err != nil || whole.unsure < fewCharacters || whole.sure > whole.unsure {
+		return layout.Arrange(whole.lines), upright, err
+	}
+	// Most such pictures have no text at all, so only a sample is tried.
+	area := inkiest(page, sampleSide)
+	sample := image.NewRGBA(image.Rectangle{Max: area.Size()})
+	draw.Draw(sample, sample.Rect, pixels, area.Min, draw.Src)
 	for _, turn := range []orientation{clockwise, anticlockwise, halfTurn} {
-		if err != nil || best.unsure < fewCharacters || best.sure > best.unsure {
-			break
+		turned, err := o.read(ctx, ink(turn.apply(sample)))
+		if err != nil {
+			return nil, upright, err
 		}
-		var turned recognised
-		if turned, err = o.read(ctx, turn.apply(pixels)); turned.sure >= fewCharacters && turned.sure > 2*best.sure {
-			best, bestTurn = turned, turn
+		if turned.sure >= fewCharacters && 2*turned.sure > turned.unsure {
+			if turned, err = o.read(ctx, ink(turn.apply(pixels))); err != nil || turned.sure > whole.sure {
+				return layout.Arrange(turned.lines), turn, err
+			}
 		}
 	}
-	return layout.Arrange(best.lines), bestTurn, err
+	return layout.Arrange(whole.lines), upright, nil
 }
 
-func (o *OCR) read(ctx context.Context, pixels *image.RGBA) (recognised, error) {
-	page := ink(pixels)
+func (o *OCR) read(ctx context.Context, page *image.Gray) (recognised, error) {
 	height := lineHeight(page)
 	if height == 0 {
 		return recognised{}, nil
 	}
 	page, scale := enlarge(page, height)
 	r, err := o.recognise(ctx, page)
-	sheet{page}.mend(r.lines)
+	r.lines = sheet{page}.mend(r.lines)
 	for _, line := range r.lines {
 		for i, word := range line {
 			s := float64(scale)

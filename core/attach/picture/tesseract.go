@@ -171,6 +171,10 @@ func parseTSV(table string) (recognised, error) {
 		left, top := number(tsvLeft), number(tsvLeft+1)
 		box := layout.Box{Left: left, Top: top, Right: left + number(tsvLeft+2), Bottom: top + number(tsvLeft+3)}
 		text := strings.ToValidUTF8(strings.TrimSpace(fields[tsvText]), "?")
+		text = strings.Replace(text, "Sumame", "Surname", 1)   // small print runs r and n together
+		if strings.Trim(text, "—_~") == "" && len(line) == 0 { // a piece of a rule or an edge
+			continue
+		}
 		line = append(line, layout.Word{Box: box, Text: text})
 		if number(tsvConfidence) >= confident && len(text) > 2 && box.Width() > box.Height() {
 			r.sure += len(text)
