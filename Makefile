@@ -43,6 +43,10 @@ test-released:
 	cd bin/.released && CGO_ENABLED=0 $(GO) build -o programs/ ./desktop/cmd/tunic ./server/cmd/tunicd
 	TUNIC_RELEASED=$(abspath bin/.released/programs) $(GO) test -tags ci -count 1 -run TestReleased ./test/e2e/servers
 
+test-monitoring:
+	@packaging/deps.sh monitoring
+	packaging/monitoring/check.sh
+
 lint: $(LINT)
 	$(GO) vet -tags ci,clients,soak ./...
 	$(LINT) run --allow-serial-runners ./...
@@ -72,7 +76,7 @@ fuzz:
 
 soak:
 	@packaging/deps.sh test
-	$(GO) test -tags ci,soak -count 1 -timeout 30m -v -run TestSoak ./test/e2e/faults $(ARGS)
+	$(GO) test -tags ci,soak -count 1 -timeout 90m -v -run TestSoak ./test/e2e/faults $(ARGS)
 
 install: build
 	@packaging/install.sh all

@@ -7,15 +7,21 @@ import (
 	"math"
 	"runtime/debug"
 	"sync"
+
+	"github.com/KimMachineGun/automemlimit/memlimit"
 )
 
 // DefaultLimit holds outside a container.
 const DefaultLimit = 1 << 30
 
-// Limit is what the process may use: GOMEMLIMIT if that is set, else DefaultLimit.
+// Limit is what the process may use: GOMEMLIMIT if that is set, else the limit
+// of its container or systemd unit, else DefaultLimit.
 var Limit = sync.OnceValue(func() int64 {
 	if set := debug.SetMemoryLimit(-1); set != math.MaxInt64 {
 		return set
+	}
+	if limit, err := memlimit.FromCgroup(); err == nil && limit < math.MaxInt64 {
+		return int64(limit)
 	}
 	return DefaultLimit
 })
