@@ -8,7 +8,7 @@ FUZZTIME ?= 10m
 export GO DESTDIR
 export PREFIX ?= $(if $(filter 0,$(shell id -u)),/usr/local,$(HOME)/.local)
 
-.PHONY: run build cli test test-clients test-released lint eval train bench fuzz soak clean
+.PHONY: run build cli test test-clients test-monitoring test-released lint eval train bench fuzz soak clean
 .PHONY: install install-cli uninstall typecheck package package-archives package-linux package-windows package-macos
 
 # The demo: the tray app where there is a display, and else the terminal.
