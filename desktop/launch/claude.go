@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"tunic/core/base/conf"
+	"tunic/desktop/sidecar"
 )
 
 // claudeToken gives the key as a token, since Claude Code stops to ask about
@@ -58,7 +59,7 @@ func prepareClaude(s Sidecar, c *Command) error {
 		}
 		c.noteOwnLogin()
 		c.Env = without(c.Env, claudeWithoutLogin...)
-		c.Env = withVariables(c.Env, "ANTHROPIC_CUSTOM_HEADERS="+keyHeader+": "+s.Key)
+		c.Env = withVariables(c.Env, "ANTHROPIC_CUSTOM_HEADERS="+sidecar.KeyHeader+": "+s.Key)
 		// The settings files' variables now count, and only --settings outranks them.
 		for _, entry := range slices.Concat(claudeRoutes, claudeQuiet, []string{"ANTHROPIC_BASE_URL=" + s.root()}) {
 			name, value, _ := strings.Cut(entry, "=")

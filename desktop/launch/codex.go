@@ -1,6 +1,10 @@
 package launch
 
-import "slices"
+import (
+	"slices"
+
+	"tunic/desktop/sidecar"
+)
 
 // codexSettings are lines of Codex's config.toml, and equally values for its -c.
 func (s Sidecar) codexSettings() []string {
@@ -17,7 +21,7 @@ func (s Sidecar) codexSettings() []string {
 		provider + "wire_api='responses'",
 	}
 	if s.CodexLogin {
-		settings = append(settings, provider+"requires_openai_auth=true", provider+"env_http_headers."+keyHeader+"='"+keyVariable+"'")
+		settings = append(settings, provider+"requires_openai_auth=true", provider+"env_http_headers."+sidecar.KeyHeader+"='"+keyVariable+"'")
 	} else {
 		// With a saved login in sight, Codex tells OpenAI who is starting it.
 		settings = append(settings, provider+"env_key='"+keyVariable+"'", "cli_auth_credentials_store='ephemeral'")

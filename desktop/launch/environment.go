@@ -6,12 +6,8 @@ import (
 	"strings"
 )
 
-const (
-	// keyVariable holds the local key for tools whose configuration names a variable.
-	keyVariable = "TUNIC_API_KEY"
-	// keyHeader carries the local key when the usual headers hold the tool's own login.
-	keyHeader = "X-Tunic-Key"
-)
+// keyVariable holds the local key for tools whose configuration names a variable.
+const keyVariable = "TUNIC_API_KEY"
 
 // withheld matches the variables that a tool does not inherit: with them it
 // could reach a provider past the sidecar, or the relay in the tenant's name.

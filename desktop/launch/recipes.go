@@ -5,6 +5,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"tunic/desktop/sidecar"
 )
 
 // Recipe is a copyable set-up for one tool.
@@ -40,7 +42,7 @@ func Recipes(s Sidecar, sh Shell) []Recipe {
 	}
 	claude := "# In ~/.claude/settings.json: " + `{"skipWebFetchPreflight": true}` + "\n"
 	if s.ClaudeLogin {
-		claude += sh.exports([]string{"ANTHROPIC_BASE_URL=" + s.root(), "ANTHROPIC_CUSTOM_HEADERS=" + keyHeader + ": " + s.Key}, claudeQuiet)
+		claude += sh.exports([]string{"ANTHROPIC_BASE_URL=" + s.root(), "ANTHROPIC_CUSTOM_HEADERS=" + sidecar.KeyHeader + ": " + s.Key}, claudeQuiet)
 	} else {
 		claude += sh.exports(s.claudeToken(), claudeWithoutLogin, claudeQuiet)
 	}

@@ -9,7 +9,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"tunic/core/base/httpx"
+	"tunic/core/dialect/apis"
 )
 
 // KeyHeader is for the local key of a tool whose own login fills the usual header.
@@ -22,10 +22,7 @@ const runMark = "-run-"
 // presents reports whether r holds the key in any place where an API has one,
 // and the run that it names, if any.
 func presents(r *http.Request, key string) (run string, ok bool) {
-	places := []string{
-		r.Header.Get(KeyHeader), httpx.Bearer(r), r.Header.Get("X-Api-Key"), r.Header.Get("X-Goog-Api-Key"), r.URL.Query().Get("key"),
-	}
-	for _, given := range places {
+	for _, given := range append(apis.Credentials(r), r.Header.Get(KeyHeader), r.URL.Query().Get("key")) {
 		if run, ok = matchKey(given, key); ok {
 			break
 		}

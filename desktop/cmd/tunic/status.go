@@ -196,9 +196,9 @@ func doctorCommand() *cobra.Command {
 // serves reports whether a sidecar goes the way that this shell asks for. A
 // relay named in the environment must not give way to a direct sidecar.
 func serves(remote *ipc.Client) bool {
-	if !profile.InEnvironment() {
+	chosen, err := profile.Defaults().Chosen()
+	if errors.Is(err, profile.ErrNoProfile) { // the environment asks for nothing
 		return true
 	}
-	chosen, err := profile.Defaults().Chosen()
 	return err == nil && chosen.Digest() == remote.ProfileDigest
 }
