@@ -25,7 +25,8 @@ func TestPolicyAppliesAtOnceAndFollowsTheFile(t *testing.T) {
 	r.Press("Settings")
 	r.See("Email addresses")
 	r.Shoot("settings-policy")
-	r.Buttons("Block")[2].Tapped(nil) // after the two defaults: email, in prompts
+	above := len(r.Buttons("Block")) - len(r.Buttons("Redact")) // other settings, above the table
+	r.Buttons("Block")[above+2].Tapped(nil)                     // after the two defaults: email, in prompts
 	r.Press("Mask")
 	r.awaitSettings("both changes", func(s profile.Settings) bool { return s.Policy.Mode == guard.Mask })
 	if status, _ := r.say("ada@example.org"); status < 400 {
@@ -163,8 +164,8 @@ func TestTheFloorShowsAndCannotBeLowered(t *testing.T) {
 	r.Press("Settings")
 	r.See("Locked by this computer's administrator", "input: at least redact")
 	r.Shoot("settings-locked")
-	// Block is open in prompts and in answers, and Alert in answers only.
-	if len(r.Buttons("Block")) != 2*len(r.Buttons("Alert")) || len(r.Buttons("Mask")) > 0 {
+	// In the table, Redact is open in both columns and Alert in one. One more Alert is for injection.
+	if len(r.Buttons("Redact")) != 2*(len(r.Buttons("Alert"))-1) || len(r.Buttons("Mask")) > 0 {
 		t.Error("the wrong choices are locked")
 	}
 	r.Press("Terms and patterns")
