@@ -113,9 +113,10 @@ func closing(text string, i int) int {
 func alternatives(text string) (parts []string) {
 	start := 0
 	for i := 0; i < len(text); i++ {
-		if text[i] == '{' {
+		switch text[i] {
+		case '{':
 			i = closing(text, i)
-		} else if text[i] == '|' {
+		case '|':
 			parts, start = append(parts, text[start:i]), i+1
 		}
 	}
@@ -187,6 +188,16 @@ func (g *generator) otherName(text, label string) string {
 		name = "_" + name
 	}
 	return g.generate(name).Text
+}
+
+// wrapLines breaks lines at random spaces, as mail and comments do. It is for sample.rewrite.
+func (g *generator) wrapLines(text, _ string) string {
+	return strings.Map(func(r rune) rune {
+		if r == ' ' && g.random.IntN(5) == 0 {
+			return '\n'
+		}
+		return r
+	}, text)
 }
 
 func (g *generator) examples() (examples []example) {

@@ -172,6 +172,8 @@ func setExamples(sets []set, g *generator) (examples []example) {
 				use(text.rewrite(g.otherName), 0.5)
 			}
 			switch chance := g.random.Float64(); {
+			case chance > 0.9:
+				use(text.rewrite(g.wrapLines), 0.5)
 			case chance < 0.02:
 				use(text.inCase(strings.ToUpper), 0.5)
 			case chance < 0.15, chance < 0.5 && how.english:

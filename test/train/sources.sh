@@ -8,6 +8,8 @@ dir=${1:?usage: sources.sh DIR}
 [ ! -f "$dir/complete" ] || exit 0
 mkdir -p "$dir/code"
 cd "$dir"
+# A module of its own keeps what is installed here out of the project's "./...".
+echo "module sources" >go.mod
 
 # Go's own tree is left out, since "make eval" counts the findings in it.
 for module in golang.org/x/net@v0.64.0 golang.org/x/sys@v0.50.0 fyne.io/fyne/v2@v2.7.1 \

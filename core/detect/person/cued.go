@@ -5,6 +5,7 @@ import (
 	"unicode"
 
 	"tunic/core/detect/internal/ascii"
+	"tunic/core/detect/internal/lexicon"
 	"tunic/core/detect/internal/scan"
 	"tunic/core/detect/internal/words"
 	"tunic/core/detect/person/tagger"
@@ -14,6 +15,7 @@ import (
 type script struct {
 	has    func(rune) bool
 	cues   []string        // stand right before a name
+	hints  []string        // do so if the lexicon knows the name: "I am"
 	labels []string        // do so with a colon between
 	stops  map[string]bool // whole words that end a name
 	// endings end a name even within a word. Only a script that has them lets a name follow its cue without a space.
@@ -35,6 +37,7 @@ var scripts = []script{
 		has: between(0x0620, 0x06ff),
 		cues: phrases(`اسمي, إسمي, اسمى, اسمي هو, اسمي الكامل, اسمي الكامل هو, اسمه, اسمها, أدعى, ادعى, يدعى, تدعى, السيد, السيدة, الآنسة,
 			الدكتور, الدكتورة, الأستاذ, الأستاذة, المهندس, المهندسة, عزيزي, عزيزتي, للسيد, للسيدة, اسم من, نام من, آقای, خانم, میرا نام`),
+		hints:  phrases(`أنا, انا, معك, معكم`),
 		labels: phrases(`الاسم, الإسم, الاسم الكامل, اسم المريض, اسم العميل, اسم الموظف, اسم الطالب, اسم العائلة, المريض, العميل, نام, نام خانوادگی`),
 		stops: words.Set(`و هو هي من في على عن إلى الى مع ثم أن ان أنا انا لا ما لم قد كان كانت هذا هذه الذي التي لدي لديه عندي أريد اريد أود
 			أحتاج احتاج أعمل اعمل أعيش أسكن عمري رقم رقمي هل كيف غير ليس الكامل الرئيس الوزير المدير العميل المحترم المحترمة قال قالت
@@ -44,6 +47,7 @@ var scripts = []script{
 	{ // Hebrew
 		has:    between(0x05b0, 0x05ea),
 		cues:   phrases(`שמי, שמי הוא, השם שלי, השם שלי הוא, קוראים לי, קוראים לו, קוראים לה, שמו, שמה, מר, גברת, גב', ד"ר, ד״ר, עו"ד, עו״ד, פרופ'`),
+		hints:  phrases(`אני, מדבר, מדברת, כאן`),
 		labels: phrases(`שם, שם מלא, שם פרטי, שם משפחה, שם המטופל, שם המטופלת, שם הלקוח, שם העובד, לכבוד`),
 		stops: words.Set(`הוא היא אני את של עם על אל לא כי אבל יש אין זה זו מה גם רוצה צריך צריכה גר גרה מספר אשמח אמר אמרה היה לב
 			מתל מירושלים מחיפה`),
@@ -52,6 +56,7 @@ var scripts = []script{
 	{ // Hindi, with Marathi and Nepali
 		has:    between(0x0900, 0x097f),
 		cues:   phrases(`मेरा नाम, मेरा नाम है, मेरा पूरा नाम, उसका नाम, उनका नाम, इनका नाम, माझे नाव, मेरो नाम, श्री, श्रीमती, सुश्री, श्रीमान, डॉ., डॉ, प्रिय`),
+		hints:  phrases(`मैं`),
 		labels: phrases(`नाम, नाव, उपनाम`),
 		stops: words.Set(`है हैं हूँ हूं था थी और का की के को से ने में पर जी मैं मेरा मेरी मुझे यह वह क्या नहीं भी तो गलत बदल ग्राहक
 			महोदय आहे हो`),
@@ -83,14 +88,31 @@ var scripts = []script{
 // cuedName finds the name that starts with r at i, after a cue in its own script or in Latin letters. It returns its end or 0.
 func (s *pass) cuedName(i int, r rune) int {
 	for k := range scripts {
-		if sc := &scripts[k]; sc.has(r) && s.afterCue(sc, i) {
-			if end := s.nameEnd(sc, i); end > i {
-				s.Report(i, end, scan.Person, "cued-name")
-				return end
-			}
+		sc := &scripts[k]
+		if !sc.has(r) {
+			continue
+		}
+		told := s.afterCue(sc, i)
+		if !told && (s.At(i-1) != ' ' || !s.Follows(i-1, sc.hints...)) {
+			return 0
+		}
+		if end := s.nameEnd(sc, i); end > i && (told || isListedName(s.Text[i:end])) {
+			s.Report(i, end, scan.Person, "cued-name")
+			return end
 		}
 	}
 	return 0
+}
+
+// hindiSurnames are the most common ones, which the lexicon has in Latin letters only.
+var hindiSurnames = words.Set(`शर्मा वर्मा सिंह कुमार कुमारी गुप्ता यादव पटेल मिश्रा जोशी अग्रवाल खान तिवारी पांडे चौधरी मेहता शाह जैन
+	देवी रेड्डी नायर पाटिल देशमुख कुलकर्णी चौहान सक्सेना श्रीवास्तव दुबे त्रिपाठी कपूर`)
+
+// isListedName reports whether text starts with a given name and a family name that are known.
+func isListedName(text string) bool {
+	parts := strings.Fields(text)
+	return len(parts) > 1 && (hindiSurnames[parts[1]] ||
+		lexicon.KeyOf(parts[0]).Kind()&words.AnyGiven != 0 && lexicon.KeyOf(parts[1]).Kind()&words.AnyName != 0)
 }
 
 func (s *pass) afterCue(sc *script, i int) bool {
@@ -116,7 +138,7 @@ func (s *pass) afterCue(sc *script, i int) bool {
 	}
 	// A bare "name" is not enough for Chinese, whose own rules tell a person's from a thing's.
 	cue := s.tagger.CueBefore(s.Scanner, i)
-	return cue > tagger.Named || cue == tagger.Named && !words.HanAt(s.Scanner, i)
+	return cue > tagger.Named || cue == tagger.Named && (!words.HanAt(s.Scanner, i) || s.japaneseSurnameAt(i))
 }
 
 // nameEnd reads the words of a name from start on.

@@ -29,11 +29,16 @@ const koreanSurnames = "김이박최정강조윤장임한오서신권황안송�
 
 func isKatakana(r rune) bool { return 'ァ' <= r && r <= 'ー' }
 
+func (s *pass) japaneseSurnameAt(i int) bool {
+	end := i + 2*words.HanSize
+	return !s.Ended(end-1) && japaneseSurnames[s.Text[i:end]]
+}
+
 // japaneseName finds the name that starts with r at i, and returns its end or 0.
 func (s *pass) japaneseName(i int, r rune) int {
 	before, _ := s.RuneBefore(i)
 	opens := !scan.IsHan(before) && !isKatakana(before)
-	family := scan.IsHan(r) && !s.Ended(i+2*words.HanSize-1) && japaneseSurnames[s.Text[i:i+2*words.HanSize]]
+	family := scan.IsHan(r) && s.japaneseSurnameAt(i)
 	if !opens && !family {
 		return 0
 	}

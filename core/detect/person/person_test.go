@@ -18,16 +18,17 @@ var cases = map[string][]string{
 		"Make a plan with Romanian Deadlifts and Bulgarian Split Squats.",
 	},
 	"whole names": {
-		"Best,\n\n«Cassius Larkspur»", "Cheers,\n«Barnaby Thistle»", "Warm regards,\n«Imogen Teapot»\nSenior Buyer",
+		"Best,\n\n«Cassius Larkspur»", "Cheers,\n«Barnaby Thistle»", "we met «O'Reilly» there", "Warm regards,\n«Imogen Teapot»\nSenior Buyer",
 		"represented by Ms «J. Piątkowska-Nowak», a lawyer. Mr «K.» and «Z.B.» were heard.",
 	},
 	"carried": {"«Tobias Quillfeather» left. The Quillon file stayed. We billed «Quillfeather».", "Ask Elon Musk; Musk knows."},
 	"records": {
 		"«HALLORAN, MARGIT E»   room 12", "Boarding pass for «BRANDVOLD/ILSE» MS, seat 22A", "1.«KOWALCZYK/TOMASZ» MR",
+		"PID|1||4||«NAKAMURA^HIROSHI»||M",
 	},
 	"files": {
 		"«Odile Varnhagen».csv", `C:\Scans\Passport «Tobias Lindgren».jpg`, "/srv/offer_letter_«maria_gonzalez»_2024.pdf",
-		"«HenrikDahl»Resume.docx", "lease-«amara-nwosu».pdf", "quarterly_sales_report.xlsx",
+		"«HenrikDahl»Resume.docx", "lease-«amara-nwosu».pdf", "quarterly_sales_report.xlsx", "«Ingrid Solheim».PDF", "«Noor Haddad».md",
 	},
 	"German and French": {
 		"was läuft heute in Sevilla im Kino?", "Kannst du mir ein Rezept mit Reis und Gemüse geben?",
@@ -39,7 +40,7 @@ var cases = map[string][]string{
 		"أريد تغيير اسمي في الحساب", "שלום, שמי «נועה ברקוביץ» ואני רוצה לבטל", `{"last_name": "«כהן»"}`,
 		"मेरा नाम «अंजलि देशमुख» है और मेरा ऑर्डर नहीं आया।", "मेरा नाम क्या है", "สวัสดีครับ ผมชื่อ«สมชาย วงศ์สวัสดิ์» ครับ",
 		"제 이름은 «탁서윤»이고 주문을 취소하고 싶어요", "私の名前は«小鳥遊 ひなた»です。", "«ジョン・スミス»と申します。", "«マイケル»さんとスタッフさん",
-		"私の名前は何ですか", "Full name: «五十嵐 健»",
+		"私の名前は何ですか", "Full name: «五十嵐 健»", "Name: «山本 さくら»", "मैं «राहुल वर्मा» हूँ", "मैं घर पर हूँ",
 	},
 	"code": {
 		"const store = fake as unknown as Session;", "const m = api as unknown as Promise<void>;",

@@ -54,6 +54,7 @@ func (k Key) Add(r rune) Key {
 		return k.AddASCII('\'')
 	case int(r) < len(unaccented):
 		r = unaccented[r]
+	case 'а' <= r && r <= 'я': // already in lower case
 	case unicode.IsMark(r):
 		return k
 	default:

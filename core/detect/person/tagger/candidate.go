@@ -97,11 +97,11 @@ func (t *Tagger) skipIdentifier(s *scan.Scanner, i, first int) int {
 // isPlain reports whether a word with a capital is no person's name, and starts none. A byte must follow the one at end.
 func (t *Tagger) isPlain(s *scan.Scanner, start, end int, key lexicon.Key) bool {
 	after, next := s.Text[end], ascii.Classes[s.Text[end+1]]
-	if t.Things || ascii.OneOf(after, " /,-") && next&(ascii.Upper|ascii.High) != 0 {
+	if t.Things || ascii.OneOf(after, " /,-^") && next&(ascii.Upper|ascii.High) != 0 {
 		return false
 	}
 	if end-start == 1 {
-		return after != '.' && !mayFollowCue(s, start)
+		return after != '.' && after != '\'' && !mayFollowCue(s, start)
 	}
 	class := wordclass.Of(key)
 	if after == ',' && class.Rarity() > 1 || class == 0 && (after == ',' || s.Is(start+1, ascii.Lower)) {
@@ -203,7 +203,7 @@ func (t *Tagger) mayStart(s *scan.Scanner, w *word, file bool) bool {
 	switch w.shape {
 	case lowerCase:
 		if w.class == 0 {
-			return w.is(words.AnyName) && !w.is(lexicon.Word) || mayFollowCue(s, w.start)
+			return w.is(words.AnyGiven|lexicon.CommonFamily) && !w.is(lexicon.Word|lexicon.RareWord) || mayFollowCue(s, w.start)
 		}
 		if w.is(lexicon.CommonWord) && !w.is(words.CommonName) { // also the jargon of code, such as nil
 			return mayFollowCue(s, w.start)
@@ -231,7 +231,7 @@ func startsInCode(s *scan.Scanner, w *word) bool {
 		return !before.plays(title)
 	case '$', '&', '%', '#':
 		return true
-	case '_', '!', '^':
+	case '_', '!':
 		return s.Is(w.start-2, ascii.WordByte)
 	case ':':
 		return s.At(w.start-2) == ':'
@@ -267,17 +267,22 @@ func endsInCode(s *scan.Scanner, w *word) bool {
 
 // mayContinue reports whether w may go on a name whose latest word is last.
 func mayContinue(s *scan.Scanner, last, w *word, file bool) bool {
-	if w.shape == noWord || w.plays(title) || !file && endsInCode(s, w) {
+	if w.shape == noWord || w.plays(title) || w.gap.mark == '.' && words.LookUp(documentExtensions, s.Text[w.start:w.end]) {
+		return false
+	}
+	// After a space, a word and a dot are more often a file of any kind than a member.
+	anyFile := w.gap == space && w.shape == capitalised && last.shape == capitalised && s.At(w.end) == '.'
+	if !file && !anyFile && endsInCode(s, w) {
 		return false
 	}
 	switch w.shape {
 	case lowerCase:
 		switch {
-		case w.gap.mark == ',' || w.gap.mark == '/' || w.gap.mark == '&':
+		case separates(w):
 			return false
 		case w.plays(particle), w.plays(link) && last.shape != lowerCase:
 			return true
-		case w.plays(function), file && s.At(w.start-1) == '.' && words.LookUp(documentExtensions, s.Text[w.start:w.end]):
+		case w.plays(function):
 			return false
 		case w.class == 0, w.class.Rarity() == 3, looksLikeName(w.class):
 			return true
@@ -308,7 +313,7 @@ func joins(last, w *word, file bool) bool {
 		return file || last.shape == initial
 	case '.' | ' '<<8:
 		return last.shape == initial || last.plays(placePrefix) && last.end-last.start == 2
-	case ',', ',' | ' '<<8, '/', ' ' | '&'<<8 | ' '<<16, '.' | '-'<<8:
+	case ',', ',' | ' '<<8, '/', '^', ' ' | '&'<<8 | ' '<<16, '.' | '-'<<8:
 		return last.shape != lowerCase
 	}
 	return false

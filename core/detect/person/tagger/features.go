@@ -3,6 +3,7 @@ package tagger
 import (
 	"unicode/utf8"
 
+	"tunic/core/detect/internal/ascii"
 	"tunic/core/detect/internal/lexicon"
 	"tunic/core/detect/internal/scan"
 	"tunic/core/detect/internal/wordclass"
@@ -70,7 +71,7 @@ type segment struct {
 	kind        lexicon.Kind // of all its words as one phrase
 }
 
-func separates(w *word) bool { return w.gap.mark == ',' || w.gap.mark == '/' || w.gap.mark == '&' }
+func separates(w *word) bool { return ascii.OneOf(w.gap.mark, ",/&^") }
 
 func (r *run) segmentFrom(s *scan.Scanner, first int) segment {
 	g := segment{first: first, last: first}

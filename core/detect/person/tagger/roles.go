@@ -83,7 +83,7 @@ var roleLists = map[role]string{
 		et est les une que nous vous elle dans pour avec pt rt`,
 	title: `mr mrs ms miss mx dr prof professor doctor sir madam madame mme mlle monsieur maître docteur herr herrn frau señor señora
 		señorita sra srta signor signora dott dottor dottoressa reverend capt sgt judge nurse officer detective constable
-		uncle aunt auntie grandma grandpa mevrouw dhr messrs`,
+		uncle aunt auntie grandma grandpa oma opa onkel tante mevrouw dhr messrs`,
 	particle:   `van von de der den del della di da dos das du la le bin binti bint ibn al el ter ten zu af y d`,
 	link:       `of for the für des`,
 	generation: `jr sr ii iii iv`,

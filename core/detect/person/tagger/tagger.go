@@ -175,7 +175,8 @@ func (t *Tagger) decode() {
 func (t *Tagger) collect(s *scan.Scanner) []Name {
 	r := &t.run
 	t.names = t.names[:0]
-	for first, last := 0, 0; first < r.count; first = last + 1 {
+	var last int
+	for first := 0; first < r.count; first = last + 1 {
 		label := t.labels[first]
 		for last = first; last+1 < r.count && t.labels[last+1] == label && t.goesOn(first, last+1); {
 			last++

@@ -57,7 +57,9 @@ func readWord(s *scan.Scanner, i int, inFileName bool) word {
 		if c >= utf8.RuneSelf {
 			r, size = s.Rune(i)
 		}
-		if scan.SpacedLetter(r) {
+		if 'а' <= r && r <= 'я' { // saves Russian text three searches of Unicode's tables
+			letters, w.ending, w.accented = letters+1, w.ending<<8|uint32(byte(r)), true
+		} else if scan.SpacedLetter(r) {
 			if unicode.IsUpper(r) {
 				if inFileName && letters > capitals && !familyPrefixes[s.Text[w.start:i]] {
 					break
