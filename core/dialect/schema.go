@@ -78,6 +78,7 @@ const (
 	Aside                        // holds text that is not the answer itself
 	InCall                       // holds input for a tool
 	Echo                         // in an answer, repeats the request
+	Foreign                      // holds what a tool returned, or a document
 )
 
 // Schema classes a dialect's fields.
@@ -88,6 +89,8 @@ type Schema struct {
 	Roots map[string]*Zone
 	// Special, if set, gives the forms that depend on a string's neighbours.
 	Special func(owner jsontree.Value, name string) (Form, bool)
+	// ForeignTypes are those of the objects that are as a Foreign field is.
+	ForeignTypes []string
 	// CamelCase is set if field names hold capitals.
 	CamelCase bool
 

@@ -229,5 +229,13 @@ func (l *Leaf) IsSpoken() bool {
 // InToolCall reports whether an answer's leaf is input for a tool.
 func (l *Leaf) InToolCall() bool { return l.within(InCall) }
 
+// IsForeign reports whether a leaf of a turn is part of a tool's result or a
+// document, which neither the user nor the model wrote.
+func (l *Leaf) IsForeign(in Turn) bool {
+	return in.Role == Tool || l.within(Foreign) || slices.ContainsFunc(l.path, func(s step) bool {
+		return slices.Contains(l.schema.ForeignTypes, s.container.Get("type").Inside())
+	})
+}
+
 // IsEcho reports whether an answer's leaf only repeats the request.
 func (l *Leaf) IsEcho() bool { return l.within(Echo) }

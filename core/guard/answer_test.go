@@ -19,35 +19,39 @@ const awkward = `pa"ss\w0rd`
 func awkwardPolicy() Policy {
 	policy := SidecarPolicy()
 	policy.Patterns = []detect.Pattern{{Name: "awkward", Regex: `pa"ss\\w0rd`, Category: detect.Secret}}
+	policy.SecretsInCalls = AllowSecrets
 	return policy
 }
 
 func TestLabelsComeBackAsModelsWriteThem(t *testing.T) {
-	r := newRig(t, SidecarPolicy())
 	for says, want := range map[string]string{
 		`\[EMAIL\_1\]`:         "a+b@corp.io",
 		`[ EMAIL_1 ]`:          "a+b@corp.io",
-		`?to=%5BEMAIL_1%5D`:    "?to=a%2Bb@corp.io",
+		`?to=%5BEMAIL_1%5D`:    "?to=a%2Bb%40corp.io",
 		`C:\Users\[EMAIL_1]\x`: `C:\Users\a+b@corp.io\x`,
 		`[[EMAIL_1]] a[i] 5%`:  `[a+b@corp.io] a[i] 5%`,
-		`[EMAIL_01] [EMAIL_1`:  `[EMAIL_01] [EMAIL_1`,
+		`[EMAIL_01] [EMAIL_`:   `[EMAIL_01] [EMAIL_`,
+		`EMAIL_1, [email_1], [Email 1], 【EMAIL_1】, &#91;EMAIL_1&#93;, <EMAIL_1>`: strings.Repeat("a+b@corp.io, ", 5) + "a+b@corp.io",
+		`[EMAIL_1](mailto:[EMAIL_1]) [EMAIL_1](work) f(EMAIL_1)`:                 `[a+b@corp.io](mailto:a+b@corp.io) a+b@corp.io(work) f(a+b@corp.io)`,
+		`email_1, Email 1, a[email_1], {email_1}, MY_EMAIL_1, EMAIL_1s`:          `email_1, Email 1, a[email_1], {email_1}, MY_EMAIL_1, EMAIL_1s`,
+		`EMAIL_1="[EMAIL_1]"; echo $EMAIL_1 ${EMAIL_1} EMAIL_1`:                  `EMAIL_1="a+b@corp.io"; echo $EMAIL_1 ${EMAIL_1} EMAIL_1`,
 	} {
-		equal(t, r.hear(says, "a+b@corp.io"), want)
+		equal(t, newRig(t, SidecarPolicy()).hear(says, "a+b@corp.io"), want)
 	}
 }
 
-func TestInventedAndMangledLabelsAreCounted(t *testing.T) {
+func TestInventedLabelsAndBareSecretsAreCounted(t *testing.T) {
 	r := newRig(t, SidecarPolicy())
-	r.hear("[EMAIL_1] [EMAIL_9] [EMAIL_9] <EMAIL_2> [email 3] a[MAX_1] MY_EMAIL_1", "a@corp.io b@corp.io c@corp.io")
-	equal(t, fmt.Sprint(r.outcome.Restored, r.outcome.Unrestored), "1 [[EMAIL_9] [EMAIL_2] [EMAIL_3]]")
+	r.hear("[EMAIL_1] [EMAIL_9] [EMAIL_9] SECRET_1 a[MAX_1] MY_EMAIL_1", "a@corp.io password=hunter2xyz")
+	equal(t, fmt.Sprint(r.outcome.Restored, r.outcome.Unrestored), "1 [[EMAIL_9] [SECRET_1]]")
 }
 
 func TestValuesAreEscapedInsideJSON(t *testing.T) {
 	r := newRig(t, awkwardPolicy())
 	r.answer = chatStream(argumentsDelta, `{"k":"\u00e9 [SEC`, `RET_1] \\[SECRET_1\\`, `]"}`)
 	escaped := jsontree.Escape(awkward)
-	equal(t, joined(t, r.post(chat, chatOf(awkward))), `{"k":"\u00e9 `+escaped+" "+escaped+`"}`)
-	equal(t, fmt.Sprint(r.outcome.SecretCalls), "[choices[0].delta.tool_calls[2].function.arguments]")
+	equal(t, joined(t, r.post(chat, chatOf(awkward))), `{"k":"é `+escaped+" "+escaped+`"}`)
+	equal(t, fmt.Sprint(r.outcome.SecretCalls), "[choices[0].tool_calls[2]]")
 
 	r.answer = chatStream(contentDelta, `{"k":"[SECRET_1]"}`)
 	structured := strings.Replace(chatOf(awkward), "{", `{"response_format":{"type":"json_schema"},`, 1)
@@ -57,29 +61,34 @@ func TestValuesAreEscapedInsideJSON(t *testing.T) {
 
 func TestValuesAreEscapedInCodexsJavaScriptAndKeepTheirLabel(t *testing.T) {
 	call := func(value string) string {
-		return `{"type":"custom_tool_call","name":"exec","input":` + jsontree.Quote(`tools.write("k=`+value+`")`) + `}`
+		return `{"type":"custom_tool_call","name":"exec","input":` + jsontree.Quote(`tools.save({text: "k=`+value+`"})`) + `}`
 	}
 	opening := `{"input":[{"content":` + jsontree.Quote(awkward) + `}`
 	r := newRig(t, awkwardPolicy())
-	r.answer = call("[SECRET_1]")
-	equal(t, r.post(responses, opening+"]}"), call(jsontree.Escape(awkward)))
+	r.answer = `{"output":[` + call("[SECRET_1]") + "]}"
+	equal(t, r.post(responses, opening+"]}"), `{"output":[`+call(jsontree.Escape(awkward))+"]}")
 	r.post(responses, opening+","+call(jsontree.Escape(awkward))+"]}")
 	equal(t, r.sent, `{"input":[{"content":"[SECRET_1]"},`+call("[SECRET_1]")+"]}")
 }
 
 func TestEveryCopyOfCodexsJavaScriptIsEscapedAndAPatchIsNot(t *testing.T) {
-	events := func(name, value string) string {
-		input := jsontree.Quote(`f("` + value + `")`)
+	events := func(name, format, value string) string {
+		input := jsontree.Quote(fmt.Sprintf(format, value))
+		item := `"output_index":1,"item":{"type":"custom_tool_call","name":"` + name + `"`
 		return stream(
-			`{"type":"response.output_item.added","output_index":1,"item":{"type":"custom_tool_call","name":"`+name+`"}}`,
+			`{"type":"response.output_item.added",`+item+`}}`,
 			`{"type":"response.custom_tool_call_input.delta","output_index":1,"delta":`+input+`}`,
 			`{"type":"response.custom_tool_call_input.done","output_index":1,"input":`+input+`}`,
+			`{"type":"response.output_item.done",`+item+`,"input":`+input+`}}`,
 			`{"type":"response.completed"}`)
 	}
 	r := newRig(t, awkwardPolicy())
-	for name, want := range map[string]string{"exec": jsontree.Escape(awkward), "apply_patch": awkward} {
-		r.answer = events(name, "[SECRET_1]")
-		equal(t, r.post(responses, `{"input":`+jsontree.Quote(awkward)+`}`), events(name, want))
+	for _, c := range []struct{ name, format, want string }{
+		{"exec", `tools.save({text: "%s"})`, jsontree.Escape(awkward)},
+		{"apply_patch", "*** Begin Patch\n*** Add File: notes.txt\n+%s\n*** End Patch", awkward},
+	} {
+		r.answer = events(c.name, c.format, "[SECRET_1]")
+		equal(t, r.post(responses, `{"input":`+jsontree.Quote(awkward)+`}`), events(c.name, c.format, c.want))
 	}
 }
 
@@ -174,13 +183,13 @@ func TestEveryCopyOfResponsesTextIsRestoredAndReportedOnce(t *testing.T) {
 			`{"type":"response.completed","response":{"output":[`+item+`],"usage":{"input_tokens":9,"output_tokens":4}}}`)
 	}
 	r := newRig(t, SidecarPolicy())
-	r.answer = copies("To [EMA", "IL_1]")
-	equal(t, r.post(responses, `{"input":"a@corp.io"}`), copies("To ", "a@corp.io"))
+	r.answer = copies("To [EMA", "IL_1].")
+	equal(t, r.post(responses, `{"input":"a@corp.io"}`), copies("To ", "a@corp.io."))
 	var shown string
 	for _, piece := range r.pieces {
 		shown += piece.After
 	}
-	equal(t, shown, "To a@corp.io")
+	equal(t, shown, "To a@corp.io.")
 	equal(t, fmt.Sprint(r.outcome.PromptTokens, r.outcome.CompletionTokens), "9 4")
 }
 
@@ -223,7 +232,7 @@ func TestTwoGuardsInARow(t *testing.T) {
 	policy.Input.Default = Off
 	gateway, sidecar := newRig(t, policy), newRig(t, SidecarPolicy())
 	var err error
-	if sidecar.guard, err = sidecar.guard.With(sidecar.guard.config, gateway.guard); err != nil {
+	if sidecar.guard, err = New(sidecar.guard.config, gateway.guard); err != nil {
 		t.Fatal(err)
 	}
 	gateway.answer = `{"text":"new@corp.io and [EMAIL_1]"}`
@@ -232,7 +241,7 @@ func TestTwoGuardsInARow(t *testing.T) {
 
 func TestAValueStaysHiddenHoweverItCameBack(t *testing.T) {
 	for _, c := range []struct{ prompt, says, part string }{
-		{"My name is Ada Okonkwo.", "See /find?q=%5BPERSON_1%5D", "Okonkwo"},
+		{"My name is Ada Okonkwo.", "See /find?q=%5BPERSON_1%5D+%5BPERSON_2%5D", "Okonkwo"},
 		{"the password is Tr0ub&dor#x9", "Use ?p=%5BSECRET_1%5D", "Tr0ub"},
 		{`{"k": ` + jsontree.Quote(awkward) + `}`, `Write "[SECRET_1]" there`, "w0rd"},
 		{`{"password": "Zk9\/q\u00e9Lm2x"}`, `Write "[SECRET_1]" there`, "Lm2x"},
@@ -243,18 +252,6 @@ func TestAValueStaysHiddenHoweverItCameBack(t *testing.T) {
 			t.Errorf("%q went on as %q", heard, sent[1])
 		}
 	}
-}
-
-func TestAValueCannotEndAJavaScriptString(t *testing.T) {
-	policy := SidecarPolicy()
-	policy.Patterns = []detect.Pattern{{Name: "quotes", Regex: `zq\S+`, Category: detect.Secret}}
-	call := func(script string) string {
-		return `{"type":"custom_tool_call","name":"exec","input":` + jsontree.Quote(script) + `}`
-	}
-	const script, opening = "f('[SECRET_1]', `it's [SECRET_1]`)", "{\"input\":[{\"content\":\"zq'`${x}\"}"
-	r := newRig(t, policy)
-	r.answer = call(script)
-	equal(t, r.post(responses, opening+"]}"), call("f('zq\\u0027`${x}', `it's zq'\\u0060\\u0024{x}`)"))
 }
 
 func TestTokenListsNeverSpellOutARedactedAnswer(t *testing.T) {

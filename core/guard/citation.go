@@ -3,7 +3,6 @@ package guard
 import (
 	"slices"
 	"strconv"
-	"strings"
 	"unicode/utf8"
 
 	"tunic/core/base/jsontree"
@@ -15,9 +14,9 @@ import (
 const maxShifts = 1 << 16
 
 // shifts keeps citations on their words when labels and values differ in length.
-// It counts characters, as citations do.
 type shifts struct {
-	before, after int // the length so far
+	bytes         bool // citations count these, and not characters
+	before, after int  // the length so far
 	changes       []shift
 }
 
@@ -26,7 +25,12 @@ type shift struct{ start, end, newEnd int }
 
 // add takes the next piece of the text. origin and decode are as for newPassage.
 func (s *shifts) add(text string, origin int, changes []redact.Change, decode func(string) string) {
-	length := func(piece string) int { return utf8.RuneCountInString(decode(piece)) }
+	length := func(piece string) int {
+		if s.bytes {
+			return len(decode(piece))
+		}
+		return utf8.RuneCountInString(decode(piece))
+	}
 	counted := 0
 	for _, change := range changes {
 		if change.Effect == redact.Watched || len(s.changes) == maxShifts {
@@ -53,21 +57,17 @@ func (s *shifts) apply(positions []jsontree.Value) {
 	}
 }
 
-// shiftHistory undoes the shifts in answers that return as history. They would
+// shiftHistory undoes the shifts in an answer that returns as history. They would
 // tell the provider how long the hidden values are.
-func shiftHistory(request *dialect.Request, changes changesByPlace) {
-	if len(changes) == 0 {
-		return
-	}
-	for turn := range request.Turns() {
-		if request.API.Cites == nil || !strings.Contains(turn.Value.Raw(), `_index"`) {
-			continue
+func shiftHistory(cites *dialect.Citations, turn dialect.Turn, changes changesByPlace) {
+	turn.Walk(func(leaf *dialect.Leaf) {
+		text, start := leaf.Text()
+		if within := changes.within(start, len(text)); len(within) > 0 {
+			if positions := cites.Into(leaf); len(positions) > 0 {
+				moved := shifts{bytes: cites.Bytes}
+				moved.add(text, start, within, jsontree.Unescape)
+				moved.apply(positions)
+			}
 		}
-		turn.Walk(func(leaf *dialect.Leaf) {
-			var moved shifts
-			text := leaf.Value
-			moved.add(text.Inside(), text.Start()+1, changes.within(text.Start(), len(text.Raw())), jsontree.Unescape)
-			moved.apply(request.API.Cites.Into(leaf))
-		})
-	}
+	})
 }

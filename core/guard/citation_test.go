@@ -18,7 +18,7 @@ func TestCitationsStayOnTheirWordsAndGoBackAsTheyCame(t *testing.T) {
 	const value, label = "a.long.address@corp.io", "[EMAIL_1]"
 	chatMessage := func(value string) string {
 		text, positions := citing(value)
-		return `{"annotations":[{"url_citation":{` + positions + `}},{"url_citation":{"start_index":0,"end_index":4}}],"content":"` + text + `"}`
+		return `{"role":"assistant","annotations":[{"url_citation":{` + positions + `}},{"url_citation":{"start_index":0,"end_index":4}}],"content":"` + text + `"}`
 	}
 	responsesItem := func(value string) string {
 		text, positions := citing(value)

@@ -39,11 +39,11 @@ type eventStream struct {
 	meaning dialect.Event
 	walker  dialect.Walker
 
+	held       heldEvents
 	channels   []*channel
 	shifted    map[string]*shifts // by channel; a citation can come after the text's end
 	streamed   string             // the channel that had the latest piece
 	unfinished map[string]bool    // by part of the answer
-	script     string
 	final      bool
 	ended      bool
 	out        []byte
@@ -62,9 +62,10 @@ func newEventStream(x *exchange, source io.ReadCloser) *eventStream {
 
 func (s *eventStream) Close() error {
 	for _, c := range s.channels {
-		c.watch("", true) // so that the reports have all that the tool got
+		c.cut()
 	}
 	s.channels = nil
+	_ = s.record.Flush(true) // what the tool had to have kept was flushed before it left
 	return s.source.Close()
 }
 
@@ -93,29 +94,44 @@ func (s *eventStream) fill() bool {
 		s.out = nil
 	}
 	s.out, s.sent = s.out[:0], 0
-	for !s.ended && (len(s.out) == 0 || len(s.out) < batchSize && s.events.Buffered()) {
+	// What came before a held call goes out now, since the call may wait for the user.
+	for !s.ended && (len(s.out) == 0 || len(s.out) < batchSize && s.events.Buffered() && !s.held.any()) {
 		whole := len(s.out)
 		if failure := s.next(); failure != nil {
-			// What is held is dropped: it may be the start of a value.
-			s.ended, s.outcome.Fault = true, failure
-			frame := s.api.Stream.Fail(failure)
-			s.out = sse.Append(s.out[:whole], frame.Name, []byte(frame.Data))
+			s.fail(failure, whole)
 		}
 	}
+	if failure := s.vaultFailed(s.record.Flush(s.ended)); failure != nil && s.outcome.Fault == nil {
+		s.fail(failure, 0)
+	}
 	return len(s.out) > 0
+}
+
+// fail ends the stream after some of what is waiting to be sent. What is held is
+// dropped: it may be the start of a value.
+func (s *eventStream) fail(failure *fault.Error, keep int) {
+	s.ended, s.outcome.Fault, s.out = true, failure, s.out[:keep]
+	s.idle.Store(nil)
+	s.send(s.api.Stream.Fail(failure))
+}
+
+func (s *eventStream) send(frames ...dialect.Frame) {
+	for _, frame := range frames {
+		s.out = sse.Append(s.out, frame.Name, []byte(frame.Data))
+	}
 }
 
 func (s *eventStream) next() *fault.Error {
 	event, err := s.events.Next()
 	switch {
 	case err == nil:
-		return s.rewrite(event)
+		return s.accept(event)
 	case errors.Is(err, sse.ErrEventTooLarge):
 		return unreadable(err.Error())
 	case len(event.Raw) > 0:
 		// Some servers leave out the blank line after their last event.
 		event.Raw = append(event.Raw, "\n\n"...)
-		if failure := s.rewrite(event); failure != nil {
+		if failure := s.accept(event); failure != nil {
 			return errCutShort
 		}
 		return nil
@@ -123,7 +139,7 @@ func (s *eventStream) next() *fault.Error {
 		return errCutShort
 	case err == io.EOF: //nolint:errorlint // a wrapped EOF is a broken stream
 		s.ended = true
-		return s.end([]string{""})
+		return s.endAll()
 	}
 	failure := fault.From(err, fault.Provider)
 	if s.final && failure.Status == fault.StatusClientGone {
@@ -142,24 +158,52 @@ func (s *eventStream) whole() bool {
 	return s.final || len(s.unfinished) > 0
 }
 
-func (s *eventStream) rewrite(event sse.Event) *fault.Error {
+// accept takes the next event from the provider.
+func (s *eventStream) accept(event sse.Event) *fault.Error {
+	data := bytes.TrimSpace(event.Data)
 	switch {
 	case event.Foreign:
 		return unreadable("the stream holds a line that is not part of an event")
-	case len(bytes.TrimSpace(event.Data)) == 0:
-		s.out = append(s.out, event.Raw...)
+	case len(data) == 0:
+		if !s.api.Stream.NoComments {
+			s.out = append(s.out, event.Raw...)
+		}
 		return nil
-	case string(bytes.TrimSpace(event.Data)) == s.api.Stream.EndMarker:
+	case string(data) == s.api.Stream.EndMarker:
 		s.final = true
-		failure := s.end([]string{""})
+		failure := s.endAll()
 		s.out = append(s.out, event.Raw...)
 		return failure
 	}
-	doc, meaning := &s.doc, &s.meaning
-	if err := doc.Reset(bytes.Clone(event.Data)); err != nil {
+	if failure := s.parse(event); failure != nil {
+		return failure
+	}
+	if s.holdsCalls() {
+		if parts := s.callParts(); len(parts) > 0 || s.held.any() {
+			return s.hold(event, parts)
+		}
+	}
+	return s.rewrite(event)
+}
+
+func (s *eventStream) parse(event sse.Event) *fault.Error {
+	if err := s.doc.Reset(bytes.Clone(event.Data)); err != nil {
 		return unreadable("an event is not valid JSON: " + err.Error())
 	}
-	s.api.Stream.ReadEvent(meaning, doc.Root())
+	s.api.Stream.ReadEvent(&s.meaning, s.doc.Root())
+	return nil
+}
+
+func (s *eventStream) endAll() *fault.Error {
+	if failure := s.release(); failure != nil {
+		return failure
+	}
+	return s.end([]string{""})
+}
+
+// rewrite sends the event that has just been parsed.
+func (s *eventStream) rewrite(event sse.Event) *fault.Error {
+	doc, meaning := &s.doc, &s.meaning
 	if len(meaning.Opened) > maxChannels {
 		return errTooManyChoices
 	}
@@ -178,37 +222,28 @@ func (s *eventStream) rewrite(event sse.Event) *fault.Error {
 			moved.apply(cited.Positions)
 		}
 	}
-	s.note(doc.Root())
-	if doc.Changed() {
-		s.out = event.AppendWithData(s.out, doc.Bytes())
-	} else {
+	s.usage.Add(s.api.Dialect.Usage(doc.Root()))
+	data, first, keep := s.withdraw(doc.Bytes())
+	switch s.send(first...); {
+	case !keep:
+	case doc.Changed() || len(s.withdrawn.Reasons) > 0:
+		s.out = event.AppendWithData(s.out, data)
+	default:
 		s.out = append(s.out, event.Raw...)
 	}
 	return s.track(meaning)
 }
 
 func (s *eventStream) rewriteTexts(doc *jsontree.Doc, meaning *dialect.Event, name []byte) (failure *fault.Error) {
-	// An item that was streamed has been reported; its whole copy is not news.
+	// An item that was streamed has been reported, and its whole copy is a repeat.
 	newItem := meaning.Item != "" && !strings.HasPrefix(s.streamed, meaning.Item)
 	pieces := 0
-	var call dialect.CallPart
-	if s.api.Calls != nil {
-		for _, call = range s.api.Calls.In(doc.Root()) {
-			if call.Form == dialect.Script {
-				s.script = call.ID
-			}
-		}
-	}
 	s.walker.WalkAnswer(s.api, doc.Root(), func(leaf *dialect.Leaf) {
 		if failure != nil {
 			return
 		}
-		found, isPiece := s.api.Stream.Channel(meaning, leaf)
-		if call.ID == s.script && call.Arguments == leaf.Value {
-			leaf.Form, found.Form = dialect.Script, dialect.Script
-		}
-		if !isPiece || leaf.Form == dialect.Key || leaf.Form == dialect.Tokens {
-			failure = s.rewriteLeaf(leaf, meaning.Item, newItem || meaning.Failed)
+		if found, isPiece := s.api.Stream.Channel(meaning, leaf); !isPiece || leaf.Form == dialect.Key || leaf.Form == dialect.Tokens {
+			failure = s.rewriteLeaf(leaf, meaning.Item, !newItem && !meaning.Failed)
 		} else if pieces++; pieces > maxChannels {
 			failure = errTooManyTexts // each piece costs a look at the event around it
 		} else {
@@ -219,7 +254,7 @@ func (s *eventStream) rewriteTexts(doc *jsontree.Doc, meaning *dialect.Event, na
 }
 
 func (s *eventStream) piece(of dialect.Channel, leaf *dialect.Leaf, ends []string, event []byte) *fault.Error {
-	if s.leaves(of.Form) {
+	if passesUnchanged(of.Form) {
 		return nil
 	}
 	at := slices.IndexFunc(s.channels, func(c *channel) bool { return c.Name == of.Name })
@@ -227,14 +262,14 @@ func (s *eventStream) piece(of dialect.Channel, leaf *dialect.Leaf, ends []strin
 		if at = len(s.channels); at == maxChannels {
 			return errTooManyTexts
 		}
-		s.channels = append(s.channels, &channel{text: s.newText(of, "")})
+		s.channels = append(s.channels, &channel{text: s.newText(reading{Channel: of, streamed: true, inCall: leaf.InToolCall() || of.Form == dialect.JSON})})
 		if of.Spoken && s.api.Cites != nil && len(s.shifted) < maxChannels {
-			s.channels[at].shifts = new(shifts)
+			s.channels[at].shifts = &shifts{bytes: s.api.Cites.Bytes}
 			s.shifted[of.Name] = s.channels[at].shifts
 		}
 	}
 	c, before, last := s.channels[at], leaf.Value.Text(), isEnded(of.Name, ends)
-	s.streamed, c.Call = of.Name, !of.Spoken
+	s.streamed = of.Name
 	after, failure := c.write(before, last)
 	if after != before {
 		leaf.Value.Replace(jsontree.Quote(after))
@@ -260,7 +295,7 @@ func (s *eventStream) end(ends []string) (failure *fault.Error) {
 		}
 		var rest string
 		if rest, failure = c.write("", true); rest != "" {
-			s.out = sse.Append(s.out, c.event, []byte(c.before+jsontree.Quote(rest)+c.after))
+			s.send(dialect.Frame{Name: c.event, Data: c.before + jsontree.Quote(rest) + c.after})
 		}
 		return true
 	})

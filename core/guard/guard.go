@@ -4,15 +4,22 @@
 package guard
 
 import (
+	"context"
+	"crypto/rand"
+	"fmt"
 	"io"
 	"net/http"
+	"slices"
 	"strconv"
+	"sync/atomic"
 
 	"tunic/core/base/fault"
+	"tunic/core/conversation"
 	"tunic/core/detect"
 	"tunic/core/dialect"
 	"tunic/core/dialect/apis"
 	"tunic/core/redact"
+	"tunic/core/release"
 )
 
 // Config describes a Guard.
@@ -24,42 +31,46 @@ type Config struct {
 	Heartbeat bool
 	// AfterSidecar allows a request room for the labels that a sidecar put in.
 	AfterSidecar bool
-	// Remember carries restored values from one exchange to the next. It is for
-	// one user's sidecar, never for a server that several share.
-	Remember bool
-	// Ledger, with Remember, is as for redact.NewMemory.
-	Ledger string
+	// Terms are hidden as the policy's own are, but were learnt and not asked for:
+	// a change in them rewrites no history.
+	Terms []string
+	// Store keeps the conversations of one user's sidecar. It is never for a
+	// server that several share.
+	Store *conversation.Store
+	// Profile names where requests go, among all that use the Store.
+	Profile string
+	// EmbeddingKey gives the key for the stand-ins in embeddings. It is called for
+	// each request that needs one. With none, they hold only as long as the Guard.
+	EmbeddingKey func() ([]byte, error)
 }
 
 // Guard is safe for concurrent use.
 type Guard struct {
-	config     Config
-	next       http.RoundTripper
-	redactor   *redact.Redactor
-	output     redact.Detectors
-	categories []detect.Category
+	config Config
+	next   http.RoundTripper
+	editor *conversation.Editor
+	output redact.Detectors
 }
 
 // New returns a Guard in front of next.
 func New(config Config, next http.RoundTripper) (*Guard, error) {
-	var memory *redact.Memory
-	if config.Remember {
-		memory = redact.NewMemory(config.Ledger)
-	}
-	return build(config, next, memory)
-}
-
-// With returns a Guard with other settings that remembers what g does.
-// Exchanges under way finish as they began.
-func (g *Guard) With(config Config, next http.RoundTripper) (*Guard, error) {
-	return build(config, next, g.redactor.Memory)
-}
-
-func build(config Config, next http.RoundTripper, memory *redact.Memory) (*Guard, error) {
 	policy := config.Policy
 	if err := policy.Check(); err != nil {
 		return nil, err
 	}
+	options := conversation.Options{
+		Store: config.Store, Profile: config.Profile, EmbeddingKey: config.EmbeddingKey, Strict: policy.Strict,
+		// Each of these bears on how a request's text comes out.
+		Policy: fmt.Sprintf("%q %q %t %t %q %q %q", policy.Input, policy.Mode, policy.Restore, policy.Strict, policy.Always, policy.Never, policy.Patterns),
+	}
+	if options.EmbeddingKey == nil {
+		key := []byte(rand.Text())
+		options.EmbeddingKey = func() ([]byte, error) { return key, nil }
+	}
+	for _, pattern := range policy.Patterns {
+		options.OwnRules = append(options.OwnRules, pattern.Name)
+	}
+	policy.Always = slices.Concat(policy.Always, config.Terms)
 	input, err := policy.detectors(policy.Input, config.Identity)
 	if err != nil {
 		return nil, err
@@ -68,25 +79,32 @@ func build(config Config, next http.RoundTripper, memory *redact.Memory) (*Guard
 	if err != nil {
 		return nil, err
 	}
-	return &Guard{config: config, next: next, output: output, categories: policy.Categories(), redactor: redact.New(redact.Options{
-		Detectors: input, Hides: policy.Input.hides, Never: policy.Never,
-		Mask: policy.Mode == Mask, Restore: policy.Restore, Memory: memory,
-	})}, nil
+	options.Redactor = redact.New(redact.Options{
+		Detectors: input, Categories: policy.Categories(), Hidden: policy.hidden(),
+		Always: policy.Always, Never: policy.Never, Mask: policy.Mode == Mask, Restore: policy.Restore,
+	})
+	return &Guard{config: config, next: next, editor: conversation.NewEditor(options), output: output}, nil
 }
 
 // exchange is one request and its answer.
 type exchange struct {
 	*Guard
+	ctx     context.Context
 	call    Call
 	outcome Outcome
 
 	// The request itself is not kept while its answer streams.
 	api        *dialect.API
-	storedAs   string
+	record     *conversation.Exchange
 	answer     *redact.Answer
 	usage      dialect.Usage
 	structured bool // the model was asked for JSON
 	spoken     int  // bytes of text in the answer, for when there is no usage
+
+	verdicts  map[release.Call]verdict
+	withdrawn dialect.Withdrawn
+	// idle is the event that keeps the stream alive while a call is held.
+	idle atomic.Pointer[[]byte]
 }
 
 // Serve answers r, with the provider's answer or with an error in the shape of
@@ -119,8 +137,8 @@ func (x *exchange) send(w http.ResponseWriter, response *http.Response) {
 		w.WriteHeader(response.StatusCode)
 		to = flushing{w}
 		_, _ = to.Write(nil)
-		if x.config.Heartbeat && !x.api.Stream.NoComments {
-			beating := startHeartbeat(to)
+		if x.config.Heartbeat || x.holdsCalls() {
+			beating := startHeartbeat(to, x.signOfLife)
 			defer beating.stop()
 			to = beating
 		}
@@ -153,6 +171,7 @@ func (g *Guard) RoundTrip(r *http.Request) (*http.Response, error) {
 }
 
 func (x *exchange) run(r *http.Request) (*http.Response, *fault.Error) {
+	x.ctx = r.Context()
 	var call dialect.Call
 	out, refusal := x.prepare(r, &call)
 	if refusal != nil {

@@ -2,6 +2,7 @@ package guard
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"io"
 	"net/http"
@@ -11,6 +12,8 @@ import (
 
 	"tunic/core/base/fault"
 	"tunic/core/base/jsontree"
+	"tunic/core/conversation"
+	"tunic/core/release"
 )
 
 const (
@@ -29,6 +32,7 @@ type rig struct {
 	status int
 	sent   string // the latest body that reached the provider
 	calls  int
+	ask    func(context.Context, release.Question) release.Decision
 
 	request *Request
 	pieces  []Passage
@@ -36,12 +40,20 @@ type rig struct {
 }
 
 func newRig(t testing.TB, policy Policy) *rig {
-	return newRigWith(t, Config{Hop: fault.Sidecar, Policy: policy, Remember: true})
+	return newRigWith(t, Config{Hop: fault.Sidecar, Policy: policy, Store: conversation.NewStore(conversation.StoreOptions{})})
+}
+
+// newGatewayRig keeps nothing from one request to the next.
+func newGatewayRig(t testing.TB, policy Policy) *rig {
+	return newRigWith(t, Config{Hop: fault.Gateway, Policy: policy})
 }
 
 func newRigWith(t testing.TB, config Config) *rig {
 	t.Helper()
 	r := &rig{t: t, answer: "{}", status: http.StatusOK}
+	if config.Policy.Note == nil {
+		config.Policy.Note = new(false) // so that tests of other things can compare whole requests
+	}
 	var err error
 	if r.guard, err = New(config, r); err != nil {
 		t.Fatal(err)
@@ -67,7 +79,7 @@ func (r *rig) Answer(piece Passage)     { r.pieces = append(r.pieces, piece) }
 // post returns what the tool gets.
 func (r *rig) post(path, body string) string {
 	recorder := httptest.NewRecorder()
-	r.outcome = r.guard.Serve(recorder, httptest.NewRequest(http.MethodPost, path, strings.NewReader(body)), Call{Watcher: r})
+	r.outcome = r.guard.Serve(recorder, httptest.NewRequest(http.MethodPost, path, strings.NewReader(body)), Call{Watcher: r, Ask: r.ask})
 	return recorder.Body.String()
 }
 
@@ -131,7 +143,7 @@ func contentDelta(piece string) string {
 }
 
 func argumentsDelta(piece string) string {
-	return `{"choices":[{"index":0,"delta":{"tool_calls":[{"index":2,"function":{"arguments":` + jsontree.Quote(piece) + `}}]}}]}`
+	return `{"choices":[{"index":0,"delta":{"tool_calls":[{"index":2,"function":{"name":"save","arguments":` + jsontree.Quote(piece) + `}}]}}]}`
 }
 
 func chatStream(delta func(string) string, pieces ...string) string {

@@ -11,18 +11,29 @@ const heartbeatEvery = 15 * time.Second
 
 var heartbeatComment = []byte(": keep-alive\n\n")
 
-// heartbeat puts a comment into a silent event stream. Each Write must end an event.
+// signOfLife returns what to write to a silent stream, if anything.
+func (x *exchange) signOfLife() []byte {
+	if idle := x.idle.Load(); idle != nil {
+		return *idle
+	}
+	if x.config.Heartbeat && !x.api.Stream.NoComments {
+		return heartbeatComment
+	}
+	return nil
+}
+
+// heartbeat puts a sign of life into a silent event stream. Each Write must end an event.
 type heartbeat struct {
 	mu    sync.Mutex
 	to    io.Writer // nil once stopped
 	timer *time.Timer
 }
 
-func startHeartbeat(to io.Writer) *heartbeat {
+func startHeartbeat(to io.Writer, sign func() []byte) *heartbeat {
 	h := &heartbeat{to: to}
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.timer = time.AfterFunc(heartbeatEvery, func() { _, _ = h.Write(heartbeatComment) })
+	h.timer = time.AfterFunc(heartbeatEvery, func() { _, _ = h.Write(sign()) })
 	return h
 }
 

@@ -35,7 +35,7 @@ func newPassage(text string, origin int, changes []redact.Change, rules Rules, d
 			mark.Action, now = Alert, was
 		case redact.Restored:
 			mark.Restored = true
-		case redact.Renamed:
+		case redact.Renamed, redact.Reverted:
 			mark.Action = Redact
 		case redact.Hidden:
 			mark.Action = rules.For(change.Category)
@@ -69,8 +69,11 @@ func (changes changesByPlace) within(start, length int) []redact.Change {
 }
 
 // passages pairs the request's texts with the changes made in them.
-func passages(request *dialect.Request, changes changesByPlace, rules Rules) []Passage {
+func passages(request *dialect.Request, changes changesByPlace, rules Rules, note string) []Passage {
 	var all []Passage
+	if note != "" {
+		all = append(all, Passage{Where: "Tunic's note", Role: string(dialect.System), After: note})
+	}
 	number := 0
 	for turn := range request.Turns() {
 		number++
@@ -87,16 +90,4 @@ func passages(request *dialect.Request, changes changesByPlace, rules Rules) []P
 		})
 	}
 	return all
-}
-
-// Preview shows what the policy would do to text as the only message of a
-// request. Nothing is sent, and nothing is remembered.
-func (g *Guard) Preview(text string) (Passage, error) {
-	changes, err := g.redactor.Preview(text)
-	if err != nil {
-		return Passage{}, err
-	}
-	passage := newPassage(text, 0, changes, g.config.Policy.Input, asItIs)
-	passage.Role = "user"
-	return passage, nil
 }

@@ -91,6 +91,7 @@ type Policy struct {
 	Output      Rules            `yaml:"output"`
 	Mode        Mode             `yaml:"mode"`
 	Restore     bool             `yaml:"restore"`               // put hidden values back into the answer
+	Note        *bool            `yaml:"note,omitempty"`        // tell the model about labels; unset means true
 	Strict      bool             `yaml:"strict,omitempty"`      // also hide organisations, places, dates and public figures
 	Attachments Attachments      `yaml:"attachments,omitempty"` // empty means inspect
 	Always      []string         `yaml:"always,omitempty"`      // terms that are always hidden
@@ -125,6 +126,17 @@ func (p Policy) SecretsFor(tool string) SecretsInCalls {
 		return AllowSecrets
 	}
 	return cmp.Or(p.SecretsInCalls, AskForSecrets)
+}
+
+// AddsNote reports whether the model is told about labels. What the note says
+// holds only where they are restored.
+func (p Policy) AddsNote() bool { return p.Restore && p.Mode == Label && (p.Note == nil || *p.Note) }
+
+// hidden lists the categories that are hidden in requests.
+func (p Policy) hidden() []detect.Category {
+	return slices.DeleteFunc(p.Categories(), func(c detect.Category) bool {
+		return !p.Input.hides(c) || detect.Describe(c).Strict && !p.Strict && !slices.ContainsFunc(p.Patterns, func(own detect.Pattern) bool { return own.Category == c })
+	})
 }
 
 // OnInjection returns what happens to a request with an injection signal.

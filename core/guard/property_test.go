@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"context"
 	"encoding/json"
 	"math/rand/v2"
 	"slices"
@@ -9,12 +10,13 @@ import (
 	"unicode/utf8"
 
 	"tunic/core/base/jsontree"
+	"tunic/core/release"
 )
 
 var fragments = []string{
-	"ada@corp.io", "bo@corp.io", "13812345678", "4111 1111 1111 1111", "QX123456", "x_QX123456", "password=hunter2xyz!",
+	"ada@corp.io", "bo@corp.io", "13812345678", "4111 1111 1111 1111", "QX123456", "x_QX123456", "password=hunter2xyz! ",
 	"[EMAIL_1]", "[EMAIL_2]", `\[EMAIL_1\]`, "%5BEMAIL_1%5D", "[ TICKET_1 ]", "[EMAIL_", "[", "]", "%", `\`, `"`, "1]",
-	" ", " ", " ", "\n", ", ", "电话", "😀", "plain words", "{", "}", ":",
+	" ", " ", " ", "\n", ", ", "电话", "😀", "plain words", "{", "}", ": a ",
 }
 
 func randomText(random *rand.Rand) string {
@@ -43,6 +45,7 @@ func checkRoundTrip(t *testing.T, r *rig, random *rand.Rand, turns []string) {
 	if got := joined(t, r.post(chat, chatOf(turns...))); got != original {
 		t.Fatalf("sent %q\ngot  %q\nwant %q", sent, got, original)
 	}
+	r.ask = func(context.Context, release.Question) release.Decision { return release.AllowOnce }
 	r.answer = chatStream(argumentsDelta, randomPieces(random, "["+jsontree.Quote(sent)+"]")...)
 	var got []string
 	if decode(t, joined(t, r.post(chat, chatOf(turns...))), &got); got[0] != original {

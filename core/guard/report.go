@@ -1,11 +1,14 @@
 package guard
 
 import (
+	"context"
 	"time"
 
 	"tunic/core/base/fault"
 	"tunic/core/detect"
 	"tunic/core/dialect"
+	"tunic/core/injection"
+	"tunic/core/release"
 )
 
 // Call is what the door knows about one request. The zero value works.
@@ -17,6 +20,9 @@ type Call struct {
 	Admit func(*Request) *fault.Error
 	// Watcher, if set, is shown the exchange with its content.
 	Watcher Watcher
+	// Ask, if set, puts a call that would get a secret to the user. It must
+	// return when ctx ends. With none, the secret is withheld.
+	Ask func(ctx context.Context, question release.Question) release.Decision
 }
 
 // Watcher follows one exchange, on the goroutine that serves it.
@@ -42,6 +48,7 @@ type Request struct {
 	RemovedHeaders []string
 	RemovedFields  []string // identity fields removed or made neutral
 	Media          []string // where media passed uninspected
+	Note           string   // what the model was told about labels, if anything
 	Counts         Counts
 	PromptTokens   int // an estimate from the text
 	Took           time.Duration
@@ -97,7 +104,32 @@ type Outcome struct {
 	Input, Output    Counts
 	PromptTokens     int // the provider's figure, or else an estimate
 	CompletionTokens int
-	Restored         int      // different labels that came back as their values
-	Unrestored       []string // labels that the model invented or mangled
-	SecretCalls      []string // where a secret was restored into a tool call
+	Restored         int           // different values that came back
+	Unrestored       []string      // labels that the model invented or mangled
+	SecretCalls      []string      // where a secret was restored into a tool call
+	Calls            []CallOutcome // the calls that wanted a secret, or were stopped
+	Signals          []Signal
+}
+
+// CallOutcome is what became of a tool call.
+type CallOutcome struct {
+	Tool    string   // as the model named it, cut to a sane length
+	Secrets []string // their labels
+	Result  CallResult
+}
+
+// CallResult says whether a call got its values.
+type CallResult string
+
+// The results.
+const (
+	Released CallResult = "released"
+	Withheld CallResult = "withheld" // by the policy or by the user
+	Stopped  CallResult = "stopped"  // a value could not be written exactly
+)
+
+// Signal is text in a tool's result or a document that addresses the model.
+type Signal struct {
+	Kind  injection.Kind
+	Where string
 }

@@ -13,6 +13,7 @@ import (
 
 	"tunic/core/base/fault"
 	"tunic/core/base/httpx"
+	"tunic/core/conversation"
 	"tunic/core/dialect"
 	"tunic/core/dialect/apis"
 	"tunic/core/redact"
@@ -39,18 +40,16 @@ func (x *exchange) prepare(r *http.Request, call *dialect.Call) (*http.Request, 
 	x.outcome.Model, x.outcome.Stream = x.modelName(request.Model), request.Stream
 	report := &Request{API: api.Name, Model: x.outcome.Model, Stream: request.Stream, Original: request.Body}
 	report.RemovedFields = request.RemoveIdentity()
-	result, refusal := x.redact(request)
+	changes, refusal := x.redact(request, report)
 	if refusal != nil {
 		return nil, refusal
 	}
-	changes := sortByPlace(result.Changes)
-	refusal = cmp.Or(x.blocked("request", x.config.Policy.Input, changes), x.checkCredentials(request, changes))
-	shiftHistory(request, changes)
+	refusal = cmp.Or(x.blocked("request", x.config.Policy.Input, changes), x.checkCredentials(request, changes), x.checkSignals())
 	api.Dialect.Finish(request)
-	x.api, x.storedAs = api, strings.Clone(request.StoredAs)
-	x.answer, x.structured = result.Answer(x.categories), request.WantsJSON
+	x.api, x.answer, x.structured = api, x.record.Answer(), request.WantsJSON
+	x.record.RecordHandle(request.StoredAs)
 
-	report.Counts, report.Media, report.PromptTokens = count(result.Found), result.Media, request.EstimateTokens()
+	report.Counts, report.PromptTokens = count(x.record.Found), request.EstimateTokens()
 	x.outcome.Input, x.outcome.PromptTokens = report.Counts, report.PromptTokens
 	header, removed := api.RequestHeader(r.Header)
 	report.RemovedHeaders = removed
@@ -72,7 +71,7 @@ func (x *exchange) prepare(r *http.Request, call *dialect.Call) (*http.Request, 
 			report.Footprint += len(report.Sent)
 		}
 		rules := x.config.Policy.Input
-		report.passages = func() []Passage { return passages(request, changes, rules) }
+		report.passages = func() []Passage { return passages(request, changes, rules, report.Note) }
 		x.call.Watcher.Request(report)
 	}
 	if refusal == nil && x.call.Admit != nil {
@@ -81,7 +80,7 @@ func (x *exchange) prepare(r *http.Request, call *dialect.Call) (*http.Request, 
 	if refusal != nil {
 		return nil, refusal
 	}
-	*call = dialect.Call{Request: request, Tokens: report.PromptTokens}
+	*call = dialect.Call{Request: request, Conversation: x.record.Conversation(), Tokens: report.PromptTokens}
 	target := url.URL{Scheme: "https", Host: "provider.invalid", Path: request.Path}
 	return request.Outbound(dialect.WithCall(r.Context(), call), target, header), nil
 }
@@ -99,31 +98,58 @@ func (x *exchange) modelName(model string) string {
 	if len(model) > maxModelName || strings.ContainsFunc(model, func(r rune) bool { return r <= ' ' || r > '~' }) {
 		return "(unreadable)"
 	}
-	if hide := x.redactor.Hide; hide != nil && len(hide.Find("model", model)) > 0 {
+	if hide := x.editor.Redactor.Hide; hide != nil && len(hide.Find("model", model)) > 0 {
 		return "(hidden)"
 	}
 	return strings.Clone(model)
 }
 
-func (x *exchange) redact(request *dialect.Request) (*redact.Result, *fault.Error) {
-	input := x.redactor.Detectors
+// redact splices labels into the request, and returns the changes.
+func (x *exchange) redact(request *dialect.Request, report *Request) (changesByPlace, *fault.Error) {
+	input := x.editor.Redactor.Detectors
 	switch {
 	case input.Hide != nil && request.TokenIDs:
 		return nil, x.refuse("token_ids", "the prompt is given as token ids, which cannot be scanned; send it as text")
 	case x.output.Hide != nil && request.WantsTokens:
 		return nil, x.refuse("logprobs", "logprobs would spell out what is redacted from the answer; ask without them")
-	case input.Hide == nil && input.Watch == nil && x.output.Hide == nil:
-		return x.redactor.Untouched(), nil
+	case request.API.Task == dialect.List,
+		input.Hide == nil && input.Watch == nil && x.output.Hide == nil && x.config.Policy.OnInjection() == Off:
+		x.record = x.editor.Untouched()
+		return nil, nil
 	}
 	// Even with no input rules, labels in the answer must avoid look-alikes.
-	result, err := x.redactor.Redact(request, x.call.Scope)
+	turns := slices.Collect(request.Turns())
+	record, results, err := x.editor.Edit(x.asTurns(request, turns, report))
 	switch {
 	case errors.Is(err, redact.ErrInvalidString):
 		return nil, x.refuse("invalid_json", "the body is not valid JSON: "+err.Error())
+	case errors.Is(err, conversation.ErrEmbeddingKey):
+		return nil, x.refuse("embedding_key", err.Error())
+	case errors.Is(err, conversation.ErrStore):
+		return nil, x.vaultFailed(err)
 	case err != nil:
 		return nil, x.refuse("too_many_findings", err.Error())
 	}
-	return result, nil
+	x.record = record
+	return x.apply(request, turns, results, report), nil
+}
+
+// vaultFailed is a 400, because tools retry a 5xx for minutes without showing its message.
+func (x *exchange) vaultFailed(err error) *fault.Error {
+	if err == nil {
+		return nil
+	}
+	return x.refuse("vault", err.Error()+"; mend that, or set `vault: false` to keep it in memory")
+}
+
+// checkSignals refuses a request with an injection signal, if the policy says so.
+func (x *exchange) checkSignals() *fault.Error {
+	if len(x.outcome.Signals) == 0 || x.config.Policy.OnInjection() != Block {
+		return nil
+	}
+	first := x.outcome.Signals[0]
+	x.outcome.Blocked = true
+	return x.refuse("injection_blocked", first.Where+" holds "+first.Kind.Title()+", which the policy blocks")
 }
 
 // checkCredentials refuses a request whose provider-run tool would be given a
@@ -143,7 +169,8 @@ func (x *exchange) checkCredentials(request *dialect.Request, changes changesByP
 func (x *exchange) blocked(what string, rules Rules, changes []redact.Change) *fault.Error {
 	var categories []string
 	for _, change := range changes {
-		if change.Effect == redact.Hidden && rules.For(change.Category) == Block && !slices.Contains(categories, string(change.Category)) {
+		hides := change.Effect == redact.Hidden || change.Effect == redact.Reverted && change.Category != ""
+		if hides && rules.For(change.Category) == Block && !slices.Contains(categories, string(change.Category)) {
 			categories = append(categories, string(change.Category))
 		}
 	}

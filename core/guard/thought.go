@@ -1,7 +1,6 @@
 package guard
 
 import (
-	"slices"
 	"strings"
 
 	"tunic/core/base/fault"
@@ -20,8 +19,6 @@ type thought struct {
 
 // settle takes what the redactor has let go of, and returns what may be sent.
 func (t *thought) settle(text string, changes []redact.Change, last bool) (string, []redact.Change, *fault.Error) {
-	// Labels in thinking are never restored.
-	changes = slices.DeleteFunc(changes, func(c redact.Change) bool { return c.Effect == redact.Restored })
 	if len(changes) == 0 && len(t.changes) == 0 {
 		return text, nil, nil
 	}

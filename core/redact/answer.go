@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"tunic/core/detect"
+	"tunic/core/release"
 )
 
 // maxUnrestored bounds the labels that an Answer lists as not restored.
@@ -13,119 +14,122 @@ const maxUnrestored = 1000
 // Answer rewrites the texts of one answer. It is not safe for concurrent use.
 type Answer struct {
 	Found      Tally
-	Unrestored []string // labels that the model invented or mangled
+	Unrestored []string // labels that the model invented, or put where none is restored
 
-	redactor   *Redactor
-	table      *table
-	categories []detect.Category
-	restored   map[*entry]struct{}
-	// own has the labels made for values in the answer, which never come back.
-	own map[*entry]struct{}
+	redactor *Redactor
+	table    *Table
+	grow     func(change func())
+	labels   *labelFinder
+	restores bool
+	restored map[Label]*Entry
 }
 
-// Answer starts on the answer to the redacted request. A label of one of the
-// categories that stands for nothing counts as invented.
-func (r *Result) Answer(categories []detect.Category) *Answer {
-	return &Answer{
-		Found: Tally{}, redactor: r.redactor, table: r.table, categories: categories,
-		restored: map[*entry]struct{}{}, own: map[*entry]struct{}{},
+// Answer starts on the answer to a request that was labelled from table. Each
+// change to the table is made within a call of grow.
+func (r *Redactor) Answer(table *Table, grow func(change func())) *Answer {
+	a := &Answer{Found: Tally{}, redactor: r, table: table, grow: grow, restored: map[Label]*Entry{}}
+	var bare []detect.Category
+	if a.restores = r.Restore && table.Len() > 0; a.restores {
+		bare = table.categories()
 	}
+	a.labels = newLabelFinder(r.Categories, bare)
+	return a
 }
 
-// Restored returns how many different labels came back as their values.
-func (a *Answer) Restored() int { return len(a.restored) }
+// Restores reports whether any value can come back.
+func (a *Answer) Restores() bool { return a.restores }
 
-// Keep remembers the labels under a handle that a later request may give in
-// place of this conversation.
-func (a *Answer) Keep(handle string) {
-	if memory := a.redactor.Memory; memory != nil {
-		memory.keep(handle, a.table)
+// Restored returns how many different values came back, whole or in part.
+func (a *Answer) Restored() int {
+	values := map[string]bool{}
+	for _, entry := range a.restored {
+		values[entry.WholeValue()] = true
 	}
+	return len(values)
 }
 
 // hide returns the stand-in for a value in the answer. Labels go on from the
 // request's numbering.
 func (a *Answer) hide(value string, category detect.Category) string {
-	a.Found.add(category, value)
+	a.Found.Add(category, value)
 	if a.redactor.Mask {
-		return mask(category, value)
+		return detect.Mask(category, value)
 	}
-	e, fresh := a.table.assign(value, category)
-	if fresh {
-		a.own[e] = struct{}{}
-	}
-	return e.text
-}
-
-// restore returns the entry for a label that is to come back, or nil.
-func (a *Answer) restore(l label) *entry {
-	e, held := a.table.byLabel[l]
-	if !held && slices.Contains(a.categories, l.category) {
-		a.table.reserve(l)
-		a.unrestored(l.String())
-	}
-	if _, own := a.own[e]; e == nil || own || !a.redactor.Restore && !e.lookalike {
-		return nil
-	}
-	if _, again := a.restored[e]; !again {
-		a.restored[e] = struct{}{}
-		if memory := a.redactor.Memory; memory != nil && !e.lookalike {
-			memory.remember(e)
+	var text strings.Builder
+	copied := 0
+	for _, part := range partsOf(category, value, "") {
+		like := Entry{Label: Label{Category: category}, Value: value[part.start:part.end]}
+		entry := a.table.find(like.key())
+		if like.Kind = Withheld; entry == nil {
+			entry = &like // it stands if the table cannot grow, and the answer then ends in an error
+			a.grow(func() { entry = a.table.Assign(like) })
 		}
+		text.WriteString(value[copied:part.start] + entry.Label.String())
+		copied = part.end
 	}
-	return e
+	return text.String() + value[copied:]
 }
 
-func (a *Answer) unrestored(text string) {
-	if len(a.Unrestored) < maxUnrestored && !slices.Contains(a.Unrestored, text) {
-		a.Unrestored = append(a.Unrestored, text)
+// lookUp returns the entry for a label that is to come back, or nil.
+func (a *Answer) lookUp(w written) *Entry {
+	entry, uses := a.table.Get(w.Label)
+	switch {
+	case w.shape == variable:
+		if uses&OwnWord == 0 {
+			a.grow(func() { a.table.Note(w.Label, OwnWord) })
+		}
+	case entry == nil && uses == 0 && w.shape < bare:
+		// It will return as history, and must not mean anything by then.
+		a.grow(func() { a.table.Note(w.Label, Seen) })
+		a.unrestored(w.Label)
+	case entry == nil, entry.Kind == Withheld, !a.redactor.Restore && entry.Kind != Renaming:
+	case restorable(w.shape, uses, entry):
+		return entry
+	case uses&OwnWord == 0:
+		a.unrestored(w.Label)
+	}
+	return nil
+}
+
+func (a *Answer) unrestored(l Label) {
+	if len(a.Unrestored) < maxUnrestored && !slices.Contains(a.Unrestored, l.String()) {
+		a.Unrestored = append(a.Unrestored, l.String())
 	}
 }
 
-// noteMangled lists assigned labels that stand in text too altered to restore:
-// EMAIL_1, <EMAIL 1>, [email_1] or [EMAIL].
-func (a *Answer) noteMangled(text string) {
-	for category := range a.table.last {
-		for _, stem := range []string{string(category), "[" + strings.ToLower(string(category))} {
-			for at := 0; ; {
-				skip := strings.Index(text[at:], stem)
-				if skip < 0 {
-					break
-				}
-				before, after := text[:at+skip], text[at+skip+len(stem):]
-				a.noteStem(category, before, after)
-				at += skip + len(stem)
+// Slots returns the labels in a whole text that can come back. It is a release.Finder.
+func (a *Answer) Slots(text string) (slots []release.Slot) {
+	a.labels.each(text, func(w written) bool {
+		if entry := a.lookUp(w); entry != nil {
+			slots = append(slots, entry.slot(w))
+		}
+		return true
+	})
+	return slots
+}
+
+// Entry returns what a slot's label stands for.
+func (a *Answer) Entry(slot release.Slot) *Entry { return a.table.Named(slot.Label) }
+
+// Used counts slots whose values were put back.
+func (a *Answer) Used(slots []release.Slot) {
+	for _, slot := range slots {
+		entry := a.Entry(slot)
+		a.restored[entry.Label] = entry
+	}
+}
+
+// Relabel returns text with each label that from has assigned replaced by what
+// into calls the same value.
+func (r *Redactor) Relabel(text string, from, into *Table) string {
+	var changes []Change
+	r.labels.each(text, func(w written) bool {
+		if old, uses := from.Get(w.Label); old != nil && restorable(w.shape, uses, old) {
+			if now := into.Assign(*old).Label; now != old.Label {
+				changes = append(changes, Change{Start: w.start, End: w.end, Text: now.String()})
 			}
 		}
-	}
-}
-
-func (a *Answer) noteStem(category detect.Category, before, after string) {
-	if strings.HasSuffix(before, "[") && strings.HasPrefix(after, "]") {
-		a.unrestored("[" + string(category) + "]")
-		return
-	}
-	after = after[:min(len(after), maxDigits+1)]
-	digits := strings.TrimLeft(after, "_- ")
-	digits = digits[:len(digits)-len(strings.TrimLeft(digits, "0123456789"))]
-	inWord := before != "" && (isUpper(before[len(before)-1]) || before[len(before)-1] == '_')
-	if l, ok := parseName(string(category) + "_" + digits); ok && !inWord && a.table.byLabel[l] != nil {
-		a.unrestored(l.String())
-	}
-}
-
-// percentEncode makes a value safe in a URL, unless it was found in one.
-func percentEncode(value string) string {
-	var out strings.Builder
-	out.Grow(len(value) + 8)
-	for i, c := range []byte(value) {
-		encoded := c == '%' && i+2 < len(value) && strings.Trim(value[i+1:i+3], "0123456789ABCDEFabcdef") == ""
-		if encoded || isLetter(c) || isDigit(c) || strings.IndexByte("-._~@", c) >= 0 {
-			out.WriteByte(c)
-		} else {
-			const hex = "0123456789ABCDEF"
-			out.Write([]byte{'%', hex[c>>4], hex[c&15]})
-		}
-	}
-	return out.String()
+		return true
+	})
+	return Apply(text, changes)
 }

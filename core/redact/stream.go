@@ -2,7 +2,6 @@ package redact
 
 import (
 	"tunic/core/detect"
-	"tunic/core/dialect"
 )
 
 // Stream rewrites one text of an answer: it restores labels and hides or
@@ -17,15 +16,26 @@ type Stream struct {
 // Reading says how a Stream is to read its text.
 type Reading struct {
 	Key      string // the member name that holds it, as context for Detector
-	Form     dialect.Form
+	Form     Form
 	Detector *detect.Detector // nil to restore only
 	Watch    bool             // report the Detector's findings and leave them
+	Restores Restores
 }
+
+// Restores says which labels come back in a text.
+type Restores uint8
+
+// The choices.
+const (
+	All Restores = iota
+	AllButSecrets
+	None
+)
 
 // Stream starts on a text.
 func (a *Answer) Stream(reading Reading) *Stream {
-	text := textStream{answer: a, detector: reading.Detector, watching: reading.Watch, key: reading.Key, script: reading.Form == dialect.Script}
-	if reading.Form == dialect.JSON {
+	text := textStream{answer: a, detector: reading.Detector, watching: reading.Watch, key: reading.Key, restores: reading.Restores}
+	if reading.Form == JSON {
 		return &Stream{rewriter: &jsonStream{template: text}}
 	}
 	return &Stream{rewriter: &text}

@@ -4,27 +4,23 @@ import (
 	"strings"
 
 	"tunic/core/detect"
+	"tunic/core/release"
 )
-
-// mangledBatch is how much passed text is gathered before it is searched for
-// mangled labels.
-const mangledBatch = 4 << 10
 
 // textStream rewrites plain text that arrives in pieces.
 type textStream struct {
 	answer   *Answer
 	detector *detect.Detector
 	watching bool // the detector's findings are reported, not hidden
-	script   bool // every label stands in a string literal
+	restores Restores
 	key      string
 
-	search   *detect.Stream
-	held     queue
-	settled  int // no finding is still to come before this
-	literal  scriptLiteral
-	quoted   bool
-	escaped  bool
-	unproved []byte // passed text, not yet searched for mangled labels
+	search          *detect.Stream
+	held            queue
+	settled         int    // no finding is still to come before this
+	before          string // the end of the text that has been passed on
+	prose           release.Prose
+	quoted, escaped bool // the line so far is in a string, and after a backslash
 }
 
 // write adds text and appends the changes up to done, the offset before which
@@ -33,26 +29,21 @@ func (s *textStream) write(changes []Change, text string, last bool) (_ []Change
 	s.held.push(text)
 	for _, f := range s.find(text, last) {
 		value := s.held.slice(f.Start, f.End)
-		if s.watching && strings.Contains(value, "[") {
-			continue // a watched finding must not keep a label from coming back
+		if _, isLabel := s.answer.labels.next("", value, true); isLabel || s.watching && strings.Contains(value, "[") {
+			continue // a finding must not keep a label from coming back
 		}
 		changes = s.restoreUpTo(changes, f.Start, true)
 		change := Change{Start: f.Start, End: f.End, Effect: Watched, Category: f.Category, Rule: f.Rule}
 		if s.watching {
-			s.answer.Found.add(f.Category, value)
+			s.answer.Found.Add(f.Category, value)
 		} else {
 			change.Effect, change.Label = Hidden, s.answer.hide(value, f.Category)
 			change.Text = change.Label
 		}
 		changes = append(changes, change)
-		s.held.take(f.End)
+		s.pass(s.take(f.End))
 	}
-	changes = s.restoreUpTo(changes, s.settled, last)
-	if last || len(s.unproved) > mangledBatch && s.unproved[len(s.unproved)-1] <= ' ' || len(s.unproved) > 16*mangledBatch {
-		s.answer.noteMangled(string(s.unproved))
-		s.unproved = s.unproved[:0]
-	}
-	return changes, s.held.start
+	return s.restoreUpTo(changes, s.settled, last), s.held.start
 }
 
 func (s *textStream) find(text string, last bool) (found []detect.Finding) {
@@ -76,37 +67,57 @@ func (s *textStream) find(text string, last bool) (found []detect.Finding) {
 // restoreUpTo restores the labels before end. Unless closed, it leaves held
 // what could be the start of one.
 func (s *textStream) restoreUpTo(changes []Change, end int, closed bool) []Change {
+	if s.restores == None {
+		s.take(end)
+	}
 	for s.held.start < end {
 		origin := s.held.start
-		w, found := nextLabel(s.held.slice(origin, end))
-		if !found && closed {
-			w.start = end - origin
-		}
-		s.pass(s.held.take(origin + w.start))
+		w, found := s.answer.labels.next(s.before, s.held.slice(origin, end), closed)
+		s.pass(s.take(origin + w.start))
 		if !found {
 			break
 		}
-		s.held.take(origin + w.end)
-		if e := s.answer.restore(w.label); e != nil {
-			changes = append(changes, Change{
-				Start: origin + w.start, End: origin + w.end, Text: s.spell(e, w.percent),
-				Effect: Restored, Label: e.text, Category: e.category,
-			})
+		label := s.take(origin + w.end)
+		entry := s.answer.lookUp(w)
+		if entry == nil {
+			s.pass(label)
+			continue
 		}
+		slot, text, allowed := entry.slot(w), entry.Value, true
+		if entry.Kind == Renaming {
+			s.pass(text)
+		} else if text, allowed = s.prose.Spell(slot); !allowed || slot.Secret && s.restores == AllButSecrets {
+			s.answer.unrestored(entry.Label)
+			continue
+		} else if s.quoted && entry.Spelling != "" && text == entry.Value {
+			text = entry.Spelling // as it was read, so that a JSON file that is shown still parses
+		}
+		s.answer.restored[entry.Label] = entry
+		changes = append(changes, Change{
+			Start: origin + w.start, End: origin + w.end, Text: text,
+			Effect: Restored, Label: entry.Label.String(), Category: entry.Label.Category,
+		})
 	}
 	return changes
 }
 
+func (s *textStream) take(to int) string {
+	text := s.held.take(to)
+	if len(text) < lookBehind {
+		s.before += text
+	} else {
+		s.before = text
+	}
+	s.before = s.before[max(len(s.before)-lookBehind, 0):]
+	return text
+}
+
 // pass notes text that goes through unchanged.
 func (s *textStream) pass(text string) {
-	if len(s.answer.table.byValue) == 0 || !s.answer.redactor.Restore {
+	if !s.answer.Restores() {
 		return
 	}
-	s.unproved = append(s.unproved, text...)
-	if s.script {
-		s.literal.pass(text)
-		return
-	}
+	s.prose.Pass(text)
 	if line := strings.LastIndexByte(text, '\n'); line >= 0 {
 		s.quoted, s.escaped, text = false, false, text[line+1:]
 	}
@@ -114,53 +125,4 @@ func (s *textStream) pass(text string) {
 		s.quoted = s.quoted != (text[i] == '"' && !s.escaped)
 		s.escaped = text[i] == '\\' && !s.escaped
 	}
-}
-
-// spell returns a value as it must be written where its label stood. One that
-// was read from between the quotes of a JSON file goes back between quotes
-// with its escapes, so that an edit of that file still matches and parses.
-func (s *textStream) spell(e *entry, percent bool) string {
-	switch {
-	case percent && !e.lookalike:
-		return percentEncode(e.value)
-	case s.script:
-		return s.literal.escape(e.value)
-	case s.quoted && e.spelling != "":
-		return e.spelling
-	}
-	return e.value
-}
-
-// queue is the part of a text that has arrived and not been passed on.
-type queue struct {
-	start int // of text, in the whole
-	text  string
-	grown strings.Builder // ends with text, while much is held
-}
-
-func (q *queue) end() int { return q.start + len(q.text) }
-
-func (q *queue) slice(from, to int) string { return q.text[from-q.start : to-q.start] }
-
-// push takes time in proportion to text, however much is held.
-func (q *queue) push(text string) {
-	switch {
-	case q.text == "":
-		q.text = text
-		q.grown.Reset()
-	case q.grown.Len() == 0 || q.grown.Len() > 2*len(q.text)+256:
-		q.grown.Reset()
-		q.grown.WriteString(q.text)
-		fallthrough
-	default:
-		q.grown.WriteString(text)
-		q.text = q.grown.String()[q.grown.Len()-len(q.text)-len(text):]
-	}
-}
-
-// take removes and returns the text before an offset.
-func (q *queue) take(to int) string {
-	taken := q.text[:to-q.start]
-	q.start, q.text = to, q.text[len(taken):]
-	return taken
 }

@@ -26,8 +26,10 @@ func (d planner) freeText(name, text string) func(cover bool) string {
 func (d planner) objectOf(name, source string) func(cover bool) string {
 	doc, err := jsontree.Parse([]byte(source))
 	if err != nil {
-		source = d.quoteBareLabels(source)
-		doc, err = jsontree.Parse([]byte(source))
+		mended := d.quoteBareLabels(source)
+		if doc, err = jsontree.Parse([]byte(mended)); err == nil {
+			source = mended
+		}
 	}
 	if err != nil {
 		// Some clients mend such arguments, and there is no telling how.

@@ -7,11 +7,12 @@ import (
 	"fmt"
 	"net"
 	"net/http"
-	"path/filepath"
 	"reflect"
+	"strings"
 	"time"
 
 	"tunic/core/base/fault"
+	"tunic/core/conversation"
 	"tunic/core/detect"
 	"tunic/core/guard"
 	"tunic/desktop/identity"
@@ -43,8 +44,11 @@ type setup struct {
 	route    *sidecar.Route
 	guard    *guard.Guard
 
-	listenErr, routeErr                                      error // these stop requests
-	settingsErr, moveErr, keyErr, projectsErr, containersErr error // these do not
+	conversations *conversation.Store
+	keeping       keeping
+
+	listenErr, routeErr                                                error // these stop requests
+	settingsErr, moveErr, keyErr, projectsErr, containersErr, vaultErr error // these do not
 }
 
 func (s *setup) err() error { return cmp.Or(s.listenErr, s.routeErr) }
@@ -93,6 +97,7 @@ func (c *Controller) change(ctx context.Context, edit func(context.Context) erro
 	c.applyContainers()
 	c.applyKey(ctx)
 	c.applyRoute(ctx)
+	c.applyVault(ctx)
 	c.applyPolicy()
 	c.publish()
 	if opened != nil { // until now callers have waited, and not been refused
@@ -276,18 +281,14 @@ func (c *Controller) applyPolicy() {
 	s.policy.SecretsInCalls = cmp.Or(c.options.SecretsInCalls, s.policy.SecretsInCalls)
 	s.policy = s.floor.Raise(s.policy)
 	config := s.guardConfig(s.policy)
-	if s.route == nil || s.route == old.route && reflect.DeepEqual(config, old.guardConfig(old.policy)) {
+	if s.route == nil || s.route == old.route && s.conversations == old.conversations && reflect.DeepEqual(config, old.guardConfig(old.policy)) {
 		return
 	}
-	config.Remember = true
-	if c.options.Store != nil {
-		config.Ledger = filepath.Join(c.options.Store.Dir, "ledger")
+	config.Store, config.Profile = s.conversations, strings.Join(append(s.profile.Addresses(), s.profile.ExitKey), " ")
+	if s.keeping != apart {
+		config.EmbeddingKey = c.embeddingKey()
 	}
-	build := guard.New
-	if s.guard != nil {
-		build = s.guard.With
-	}
-	next, err := build(config, s.route)
+	next, err := guard.New(config, s.route)
 	if err != nil {
 		s.dropRoute(err)
 		return

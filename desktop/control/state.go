@@ -108,7 +108,7 @@ func (c *Controller) State() State {
 	if s.Address != "" {
 		s.Origin, s.BaseURL = "http://"+s.Address, "http://"+s.Address+"/v1"
 	}
-	if err := cmp.Or(now.settingsErr, now.moveErr, now.keyErr, now.projectsErr, now.containersErr, c.warning); err != nil {
+	if err := cmp.Or(now.settingsErr, now.moveErr, now.keyErr, now.projectsErr, now.containersErr, c.warning, now.vaultErr); err != nil {
 		s.Notice = problem(err)
 	}
 	switch err := now.err(); {

@@ -58,7 +58,8 @@ func TestNoAuthorCanSpoilThePolicy(t *testing.T) {
 	policy := guard.SidecarPolicy()
 	policy.Never = []string{"zed canary"}
 	p := Project(detect.Identity{GitName: " Zed Canary", GitEmail: strings.Repeat("x", 5000)})
-	if got := p.Hide(guard.Config{Policy: policy}).Policy; got.Check() != nil || len(got.Always) > 0 {
-		t.Fatal(got.Always, got.Check())
+	config := p.Hide(guard.Config{Policy: policy})
+	if _, err := guard.New(config, nil); err != nil || len(config.Terms) > 0 {
+		t.Fatal(config.Terms, err)
 	}
 }

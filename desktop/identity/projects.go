@@ -95,6 +95,6 @@ func (p Projects) Hide(config guard.Config) guard.Config {
 	terms := slices.DeleteFunc(slices.Sorted(slices.Values(p.Authors)), func(author string) bool {
 		return slices.ContainsFunc(settled, func(other string) bool { return strings.EqualFold(strings.TrimSpace(other), author) })
 	})
-	config.Policy.Always = slices.Concat(config.Policy.Always, terms)
+	config.Terms = slices.Concat(config.Terms, terms)
 	return config
 }

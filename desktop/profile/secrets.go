@@ -166,20 +166,7 @@ func (s *Store) LocalKey(ctx context.Context) (string, error) {
 	if key := env(EnvLocalKey); key != "" {
 		return key, nil
 	}
-	key, err := s.Keychain.Get(ctx, localKeyEntry)
-	if !errors.Is(err, keychain.ErrNotFound) {
-		return key, err
-	}
-	// Of two programs that start together, the second must take the first's key.
-	unlock, err := s.lock("key.lock")
-	if err != nil {
-		return "", err
-	}
-	defer unlock()
-	if key, err = s.Keychain.Get(ctx, localKeyEntry); !errors.Is(err, keychain.ErrNotFound) {
-		return key, err
-	}
-	return s.NewLocalKey(ctx)
+	return s.lastingKey(ctx, localKeyEntry, RandomKey)
 }
 
 // NewLocalKey replaces the key in the keychain.

@@ -33,10 +33,12 @@ type Settings struct {
 	// Proxy is the way to relay and provider. Without it, HTTPS_PROXY is obeyed.
 	Proxy Proxy `yaml:"proxy,omitempty"`
 	// Containers opens the ways in that a dev container needs.
-	Containers bool         `yaml:"containers,omitempty"`
-	Active     string       `yaml:"active,omitempty"` // the profile in use
-	Profiles   []Profile    `yaml:"profiles,omitempty"`
-	Policy     guard.Policy `yaml:"policy"`
+	Containers bool `yaml:"containers,omitempty"`
+	// Vault keeps conversations' labels across restarts. Unset means true.
+	Vault    *bool        `yaml:"vault,omitempty"`
+	Active   string       `yaml:"active,omitempty"` // the profile in use
+	Profiles []Profile    `yaml:"profiles,omitempty"`
+	Policy   guard.Policy `yaml:"policy"`
 }
 
 // Defaults returns the settings of a new user.
@@ -55,6 +57,9 @@ func (s Settings) Clone() Settings {
 	p.Always, p.Never, p.Patterns = slices.Clone(p.Always), slices.Clone(p.Never), slices.Clone(p.Patterns)
 	return s
 }
+
+// KeepsVault reports whether the vault is on disk, and not only in memory.
+func (s Settings) KeepsVault() bool { return s.Vault == nil || *s.Vault }
 
 // Listen returns the address for Port.
 func (s Settings) Listen() string { return net.JoinHostPort("127.0.0.1", strconv.Itoa(s.Port)) }

@@ -10,6 +10,7 @@ import (
 
 	"tunic/core/base/fault"
 	"tunic/core/base/httpx"
+	"tunic/core/conversation"
 	"tunic/core/guard"
 	"tunic/desktop/profile"
 	"tunic/desktop/sidecar"
@@ -34,7 +35,7 @@ func BenchmarkHandler(b *testing.B) {
 	for _, turns := range []int{1, 10000} {
 		const turn = `{"role":"user","content":"Please write to ada@example.org about the meeting that we moved."},`
 		text := []byte(`{"model":"m","messages":[` + strings.TrimSuffix(strings.Repeat(turn, turns), ",") + `]}`)
-		g, err := guard.New(guard.Config{Hop: fault.Sidecar, Policy: guard.SidecarPolicy(), Remember: true}, cannedProvider{})
+		g, err := guard.New(guard.Config{Hop: fault.Sidecar, Policy: guard.SidecarPolicy(), Store: conversation.NewStore(conversation.StoreOptions{})}, cannedProvider{})
 		testenv.Must(b, err)
 		log := tally.Open(b.TempDir())
 		b.Cleanup(log.Close)

@@ -64,8 +64,8 @@ func (r *Request) parseGemini(call string) error {
 		for _, part := range turn.Parts {
 			if part.FunctionResponse != nil {
 				r.Results, r.toolAnswered = append(r.Results, toolOutput(part.FunctionResponse.Response)), true
-			} else if turn.Role != "model" && part.Text != "" {
-				r.Prompt, r.toolAnswered = part.Text, false
+			} else if turn.Role != "model" && withoutNote(part.Text) != "" {
+				r.Prompt, r.toolAnswered = withoutNote(part.Text), false
 			}
 		}
 	}

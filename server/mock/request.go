@@ -116,12 +116,20 @@ func (r *Request) read(parts content) {
 		r.offer(p.Tools)
 		switch {
 		case p.Role == "tool", p.Type == "tool_result", strings.HasSuffix(p.Type, "_call_output"):
-			r.Results = append(r.Results, strings.Join(slices.Concat(p.Content, p.Output).texts(), "\n"))
+			r.Results = append(r.Results, withoutNote(strings.Join(slices.Concat(p.Content, p.Output).texts(), "\n")))
 			r.toolAnswered = true
 		case p.Role == "user":
 			r.read(p.Content)
-		case p.Role == "" && p.Text != "":
-			r.Prompt, r.toolAnswered = p.Text, false
+		case p.Role == "" && withoutNote(p.Text) != "":
+			r.Prompt, r.toolAnswered = withoutNote(p.Text), false
 		}
 	}
+}
+
+// withoutNote takes the sidecar's note on labels off a text, since no model would repeat it.
+func withoutNote(text string) string {
+	if before, _, found := strings.Cut(text, "Privacy note: tags such as"); found {
+		return strings.TrimSuffix(strings.TrimSuffix(before, "\n"), "\n")
+	}
+	return text
 }

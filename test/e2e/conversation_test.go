@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/http"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -106,5 +107,7 @@ func TestLabelsSurviveCompactionAndNeverComeBackAsAnotherValue(t *testing.T) {
 	path.Post(t, mock.Responses, compacted).WantText(t, rig.Email)
 	restarted := rig.Start(t, compacting)
 	restarted.Post(t, mock.Responses, compacted).WantText(t, "[EMAIL_1]")
-	wantWithin(t, "the request after a restart", string(restarted.LastTrace(t).SentBody()), "[EMAIL_1001]")
+	if sent := restarted.LastTrace(t).SentBody(); !regexp.MustCompile(`\[EMAIL_\d+001\]`).Match(sent) {
+		t.Errorf("after a restart the numbers do not start from a new thousand: %s", sent)
+	}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"tunic/core/guard"
 	"tunic/server/mock"
 	"tunic/test/rig"
 )
@@ -22,6 +23,12 @@ func startPath(t *testing.T, options rig.Options) *rig.Path {
 	t.Parallel()
 	return rig.Start(t, options)
 }
+
+// withSecretsInCalls lets the mock's tool have secrets, which by default nobody is there to allow.
+var withSecretsInCalls = rig.Options{Policy: func(p *guard.Policy) { p.SecretsInCalls = guard.AllowSecrets }}
+
+// withoutNote lets a test compare whole requests.
+var withoutNote = rig.Options{Policy: func(p *guard.Policy) { p.Note = new(false) }}
 
 // modelSays is a model that gives text to any prompt.
 func modelSays(text string) rig.Options {

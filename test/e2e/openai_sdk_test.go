@@ -25,7 +25,7 @@ var textSchema = map[string]any{"type": "object", "properties": map[string]any{"
 func sdkPath(t *testing.T) *rig.Path {
 	t.Helper()
 	t.Parallel()
-	path := rig.Start(t, rig.Options{})
+	path := rig.Start(t, withSecretsInCalls)
 	t.Cleanup(func() {
 		if path.Provider.Calls(rig.Topic) == 0 {
 			t.Error("the prompt never reached the provider")
@@ -200,14 +200,17 @@ func TestOpenAISDKCompletions(t *testing.T) {
 	wantOpenAIError(t, err, http.StatusInternalServerError, "the mock failed")
 }
 
-func TestOpenAISDKEmbeddingsNumberEachInputAlone(t *testing.T) {
+func TestOpenAISDKEmbeddingsTellValuesApartAndHoldInEveryRequest(t *testing.T) {
 	client := openAIClient(sdkPath(t).Client)
 	params := openai.EmbeddingNewParams{Model: mock.ModelEmbedding}
 	params.Input.OfArrayOfStrings = []string{rig.Personal, "write to " + rig.Email2}
 	answer, err := client.Embeddings.New(t.Context(), params)
 	testenv.Must(t, err)
-	if !slices.EqualFunc(answer.Data[1].Embedding, mock.Vector("write to [EMAIL_1]"), func(a float64, b float32) bool { return float32(a) == b }) {
-		t.Errorf("the second vector depends on the first input: %v", answer.Data[1].Embedding)
+	params.Input.OfArrayOfStrings = []string{"write to " + rig.Email2, "write to " + rig.Email}
+	again, err := client.Embeddings.New(t.Context(), params)
+	testenv.Must(t, err)
+	if !slices.Equal(answer.Data[1].Embedding, again.Data[0].Embedding) || slices.Equal(again.Data[0].Embedding, again.Data[1].Embedding) {
+		t.Errorf("one value gave %v and %v, another %v", answer.Data[1].Embedding, again.Data[0].Embedding, again.Data[1].Embedding)
 	}
 
 	params.Input = openai.EmbeddingNewParamsInputUnion{OfArrayOfTokens: []int64{9906, 1917}}

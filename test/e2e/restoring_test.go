@@ -75,7 +75,7 @@ func TestTextArrivesWhileTheModelIsStillWriting(t *testing.T) {
 }
 
 func TestValuesComeBackInTextAndToolCallsOfEveryAPI(t *testing.T) {
-	path := startPath(t, rig.Options{})
+	path := startPath(t, withSecretsInCalls)
 	rig.Each(t, rig.Generating, func(t *testing.T, p rig.Prompt) {
 		path.Ask(t, p.Say(rig.Personal)).WantText(t, rig.Personal)
 		if p.API != mock.Completions {
@@ -89,7 +89,7 @@ func TestARestoredValueIsEscapedInsideJSON(t *testing.T) {
 	const term = `Project "Blue" \ Heron`
 	const pem = "-----BEGIN PRIVATE" + " KEY-----\nMC4CAQAwBQYDK2VwBCIEIFhlcm9uIGlzIG5vdCBhIHJlYWwga2V5IGF0IGFsbA\n-----END PRIVATE KEY-----"
 	const text = term + " uses\n" + pem + "\n"
-	path := startPath(t, rig.Options{Policy: func(p *guard.Policy) { p.Always = []string{term} }})
+	path := startPath(t, rig.Options{Policy: func(p *guard.Policy) { p.Always, p.SecretsInCalls = []string{term}, guard.AllowSecrets }})
 	format := map[mock.API]string{
 		mock.Chat:      `{"response_format":{"type":"json_object"},`,
 		mock.Responses: `{"text":{"format":{"type":"json_object"}},`,
@@ -134,14 +134,14 @@ func TestAnEscapedOrPercentEncodedLabelIsRestored(t *testing.T) {
 }
 
 func TestOneValueHasOneLabel(t *testing.T) {
-	path := startPath(t, rig.Options{})
+	path := startPath(t, withoutNote)
 	p := chatPrompt.Say(rig.Email + " " + rig.Email2).Say("noted " + rig.Email2).Say(rig.Email2 + " " + rig.Email)
 	want := chatPrompt.Say("[EMAIL_1] [EMAIL_2]").Say("noted [EMAIL_2]").Say("[EMAIL_2] [EMAIL_1]").Body()
 	wantWithin(t, "the provider's copy", forwarded(t, path, p.API, p.Body()), want[strings.Index(want, `"messages"`):len(want)-1])
 }
 
 func TestLabelsAreNumberedInReadingOrderWhateverTheOrderOfKeys(t *testing.T) {
-	path := startPath(t, rig.Options{})
+	path := startPath(t, withoutNote)
 	got := forwarded(t, path, mock.Messages, `{"messages":[{"role":"user","content":"c@corp.example.com"}],"system":"b@corp.example.com",
 		"tools":[{"name":"send","description":"a@corp.example.com"}],"model":"mock-ok","max_tokens":9}`)
 	wantWithin(t, "the provider's copy", got, `"description":"[EMAIL_1]"`, `"system":"[EMAIL_2]"`, `"content":"[EMAIL_3]"`)
@@ -165,7 +165,7 @@ func TestALabelNeverComesBackAsAnotherConversationsValue(t *testing.T) {
 }
 
 func TestASecretRestoredIntoAToolCallIsMarkedInTheTrace(t *testing.T) {
-	path := startPath(t, rig.Options{})
+	path := startPath(t, withSecretsInCalls)
 	rig.Each(t, rig.Conversing, func(t *testing.T, p rig.Prompt) {
 		for value, want := range map[string]int{rig.Secret: 1, rig.Email: 0} {
 			wantWithin(t, "the tool call", path.Ask(t, p.With(mock.ModelTool).Say("use "+value)).Arguments(), value)

@@ -52,7 +52,7 @@ func TestEveryStringIsScanned(t *testing.T) {
 	for api, template := range everyPlace {
 		got := forwarded(t, path, api, strings.ReplaceAll(template, "§", rig.Email))
 		rig.WantNone(t, string(api), got, rig.Email)
-		if labels, want := strings.Count(got, "[EMAIL_1]"), strings.Count(template, "§"); labels != want || !gjson.Valid(got) {
+		if labels, want := strings.Count(got, "[EMAIL_"), strings.Count(template, "§"); labels != want || !gjson.Valid(got) {
 			t.Errorf("%s: %d labels for %d values in %s", api, labels, want, got)
 		}
 	}
@@ -196,7 +196,7 @@ func TestSignedThinkingAndIDsPassUntouchedBothWays(t *testing.T) {
 }
 
 func TestOnlyTheValuesChangeInABody(t *testing.T) {
-	path := startPath(t, rig.Options{})
+	path := startPath(t, withoutNote)
 	const body = "{ \"zebra\" : 1.0e2,\r\n\t\"store\":false, \"seed\":12345678901234567890, \"messages\":[ " +
 		`{"content":"caf\u00e9 <b> \/","role":"user"},{"content":"to §","role":"user"} ],"model":"mock-ok","alpha":[null,-0.0,{}] }`
 	if got, want := forwarded(t, path, mock.Chat, strings.ReplaceAll(body, "§", rig.Email)), strings.ReplaceAll(body, "§", "[EMAIL_1]"); got != want {

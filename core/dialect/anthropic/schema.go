@@ -25,7 +25,8 @@ var schema = dialect.NewSchema(dialect.Schema{
 		dialect.Aside:      `citations`,
 		dialect.InCall:     `input partial_json`,
 	}),
-	Special: special,
+	ForeignTypes: []string{"tool_result", "mcp_tool_result", "document", "search_result"},
+	Special:      special,
 })
 
 func special(owner jsontree.Value, name string) (dialect.Form, bool) {

@@ -62,6 +62,7 @@ var schema = dialect.NewSchema(dialect.Schema{
 		dialect.Prose:      `text output content`,
 		dialect.ForTheUser: `text`,
 		dialect.Aside:      `groundingMetadata`,
+		dialect.Foreign:    `functionResponse`,
 		dialect.InCall:     `args`,
 	})),
 	Special: func(part jsontree.Value, name string) (dialect.Form, bool) {

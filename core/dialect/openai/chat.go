@@ -169,9 +169,8 @@ func withdrawFromChoices(root jsontree.Value, w *dialect.Withdrawn) (first []dia
 				call.value.Get("index").Replace(strconv.Itoa(slices.Index(kept, call.ID)))
 				continue
 			}
-			call.holder.Remove(call.value)
-			if call.Tool != "" || whole {
-				reasons += dialect.NoteBreak + reason
+			if call.holder.Remove(call.value); reason != "" {
+				reasons, w.Reasons[call.ID] = reasons+dialect.NoteBreak+reason, "" // said once, however many its pieces
 			}
 		}
 		if list := message.Get("tool_calls"); list.IsEmpty() {

@@ -69,7 +69,8 @@ with "tunic run -- claude", or point any tool at "tunic serve".`,
 	root.SetVersionTemplate("tunic {{.Version}}\n")
 	root.SetFlagErrorFunc(usageError)
 	root.AddCommand(demoCommand(), joinCommand(), directCommand(), profileCommand(), serveCommand(), runCommand(), keyCommand(),
-		statusCommand(), traceCommand(), pauseCommand(true), pauseCommand(false), doctorCommand(), scanCommand(), settingsCommand())
+		statusCommand(), traceCommand(), pauseCommand(true), pauseCommand(false), doctorCommand(), scanCommand(), settingsCommand(),
+		forgetCommand(), embeddingKeyCommand())
 	return root
 }
 

@@ -1,0 +1,294 @@
+package conversation
+
+import (
+	"cmp"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"tunic/core/base/cache"
+	"tunic/core/redact"
+)
+
+const (
+	// Lifetime is how long a conversation is kept after its last use.
+	Lifetime = 30 * 24 * time.Hour
+	// MaxSize bounds the entries of all conversations together, in bytes.
+	MaxSize = 64 << 20
+	// maxPassing bounds those of the conversations that hold no secret and were
+	// never continued, so that a program's many single requests push out no other.
+	maxPassing = 8 << 20
+	// entryOverhead is roughly what a conversation and a Log add to each entry.
+	entryOverhead = 256
+	// tidyEvery is how often a Store that is within its bounds looks for old conversations.
+	tidyEvery = time.Hour
+	// firstSeenBudget bounds the cache of what history was hidden of when it was new.
+	firstSeenBudget = 8 << 20
+)
+
+// News is what a Log has to tell.
+type News uint8
+
+// The kinds of news.
+const (
+	Grown     News = iota // the entries follow those already given
+	Rewritten             // they are all that is left, in their old order
+	Forgotten             // the user emptied it, and they are all that came since
+)
+
+// Log keeps a Store's entries across restarts, and shares them between processes.
+// A Store makes one call at a time.
+type Log interface {
+	// Follow returns the entries that others have added.
+	Follow() ([][]byte, News, error)
+	// Lock keeps others from writing. Append and Rewrite are called only under
+	// it, and after a Follow.
+	Lock() (unlock func(), err error)
+	Append(entries [][]byte) error
+	Rewrite(keep func(entry []byte) bool) error
+	// Persists reports whether entries are kept at all.
+	Persists() bool
+}
+
+// ErrStore wraps the failures of a Log.
+var ErrStore = errors.New("the vault cannot be used")
+
+// StoreOptions configure a Store. The zero value keeps it in memory.
+type StoreOptions struct {
+	Key []byte // for the digests; the same wherever Log is
+	Log Log
+	// Floor is a number up to which history from before the Log may hold labels.
+	Floor int
+}
+
+// Store holds one user's conversations. It is safe for concurrent use.
+type Store struct {
+	StoreOptions
+
+	mu            sync.RWMutex
+	conversations map[digest]*conversation
+	index
+	size     int
+	tidyAt   int // the size at which to look for what to drop
+	tidiedAt time.Time
+
+	// firstSeen has where other conversations' values stood in each text when it was new.
+	firstSeen cache.Cache[[]redact.Hit]
+}
+
+// NewStore returns a Store that reads its Log at the first request.
+func NewStore(options StoreOptions) *Store {
+	if options.Key == nil {
+		options.Key = []byte(rand.Text())
+	}
+	return &Store{
+		StoreOptions: options, conversations: map[digest]*conversation{}, index: newIndex(),
+		firstSeen: cache.Cache[[]redact.Hit]{Budget: firstSeenBudget},
+	}
+}
+
+// Refresh reads what is new in the Log, and drops what has expired.
+func (s *Store) Refresh() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if err := s.follow(); err != nil {
+		return err
+	}
+	return s.tidy()
+}
+
+func storeError(err error) error {
+	if err != nil {
+		return fmt.Errorf("%w: %w", ErrStore, err)
+	}
+	return nil
+}
+
+func (s *Store) persists() bool { return s.Log != nil && s.Log.Persists() }
+
+func (s *Store) follow() error {
+	if s.Log == nil {
+		return nil
+	}
+	entries, news, err := s.Log.Follow()
+	if err != nil {
+		return storeError(err)
+	}
+	if news == Forgotten {
+		s.drop(func(*conversation) bool { return true })
+		s.firstSeen.Clear()
+	}
+	var given map[digest]int
+	if news == Rewritten {
+		given = map[digest]int{}
+	}
+	for _, entry := range entries {
+		id := ownerOf(entry)
+		if given != nil {
+			if given[id]++; s.conversations[id] != nil && given[id] <= s.conversations[id].logged {
+				continue
+			}
+		}
+		if err := s.load(id, entry); err != nil {
+			return storeError(err)
+		}
+	}
+	if news == Rewritten {
+		s.drop(func(c *conversation) bool { return given[c.id] < c.logged })
+	}
+	return nil
+}
+
+func ownerOf(entry []byte) (id digest) {
+	copy(id[:], entry)
+	return id
+}
+
+func (s *Store) load(id digest, entry []byte) error {
+	var u update
+	if len(entry) < len(id) || json.Unmarshal(entry[len(id):], &u) != nil {
+		return errors.New("it holds an entry that this version cannot read")
+	}
+	c := s.conversations[id]
+	if c == nil {
+		c = newConversation(id)
+	}
+	c.table.Grow(u.Table)
+	c.logged++
+	s.take(c, &u, len(entry))
+	return nil
+}
+
+func (s *Store) take(c *conversation, u *update, size int) {
+	s.conversations[c.id] = c
+	c.apply(u)
+	s.add(c, u)
+	c.size += size + entryOverhead
+	s.size += size + entryOverhead
+}
+
+// change lets step grow a conversation's table and return the rest of an update,
+// while no other goroutine or process changes it, and then keeps the result.
+func (s *Store) change(c *conversation, step func() *update) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	unlock := func() {}
+	defer func() { unlock() }()
+	lock := func() error {
+		release, err := s.Log.Lock()
+		if err != nil {
+			return storeError(err)
+		}
+		unlock = release
+		return s.follow()
+	}
+	shared := c.logged > 0
+	if shared {
+		if err := lock(); err != nil {
+			return err
+		}
+	}
+	u := step()
+	u.Time, u.Table = time.Now().Unix(), c.table.TakeGrowth()
+	encoded, err := json.Marshal(u)
+	if err != nil || c.dropped {
+		return storeError(err)
+	}
+	s.take(c, u, len(encoded))
+	if !s.persists() {
+		return nil
+	}
+	// After a failed write the entries wait here too, so the Log never has a gap.
+	c.unlogged = append(c.unlogged, append(c.id[:len(c.id):len(c.id)], encoded...))
+	if c.table.Len() == 0 && len(c.values) == 0 {
+		return nil
+	}
+	if !shared {
+		if err := lock(); err != nil || c.dropped {
+			return err
+		}
+	}
+	if err := s.Log.Append(c.unlogged); err != nil {
+		return storeError(err)
+	}
+	c.logged, c.unlogged = c.logged+len(c.unlogged), nil
+	return nil
+}
+
+// tidy keeps the Store within its bounds.
+func (s *Store) tidy() error {
+	now := time.Now()
+	if s.size < s.tidyAt && now.Sub(s.tidiedAt) < tidyEvery {
+		return nil
+	}
+	going := s.excess(now)
+	if slices.ContainsFunc(slices.Collect(maps.Values(going)), func(c *conversation) bool { return c.logged > 0 }) {
+		unlock, err := s.Log.Lock()
+		if err != nil {
+			return storeError(err)
+		}
+		defer unlock()
+		if err := s.follow(); err != nil {
+			return err
+		}
+		going = s.excess(now)
+		if err := s.Log.Rewrite(func(entry []byte) bool { return going[ownerOf(entry)] == nil }); err != nil {
+			return storeError(err)
+		}
+	}
+	s.drop(func(c *conversation) bool { return going[c.id] != nil })
+	s.tidyAt, s.tidiedAt = s.size+maxPassing/2, now
+	return nil
+}
+
+// excess returns the conversations that have expired, and those that must go to
+// leave room: first the ones that take the most of it for the longest unused.
+func (s *Store) excess(now time.Time) map[digest]*conversation {
+	going := map[digest]*conversation{}
+	var passing, lasting []*conversation
+	for _, c := range s.conversations {
+		switch {
+		case now.Sub(c.used) > Lifetime:
+			going[c.id] = c
+		case c.requests <= 1 && !c.hasSecrets && c.size < maxPassing/16:
+			passing = append(passing, c)
+		default:
+			lasting = append(lasting, c)
+		}
+	}
+	cut := func(all []*conversation, limit int) {
+		size := 0
+		for _, c := range all {
+			size += c.size
+		}
+		if size <= limit {
+			return
+		}
+		burden := func(c *conversation) float64 { return float64(c.size) * (now.Sub(c.used).Seconds() + 1) }
+		slices.SortFunc(all, func(a, b *conversation) int { return cmp.Compare(burden(b), burden(a)) })
+		for ; size > limit*3/4; all = all[1:] {
+			going[all[0].id], size = all[0], size-all[0].size
+		}
+	}
+	cut(passing, maxPassing)
+	cut(lasting, MaxSize-maxPassing*3/2)
+	return going
+}
+
+func (s *Store) drop(goes func(*conversation) bool) {
+	before := len(s.conversations)
+	for id, c := range s.conversations {
+		if goes(c) {
+			c.dropped, s.size = true, s.size-c.size
+			delete(s.conversations, id)
+		}
+	}
+	if len(s.conversations) < before {
+		s.purge(s.conversations)
+	}
+}
