@@ -18,6 +18,9 @@ pkg-config pkg-config pkgconf-pkg-config pkgconf
 
 test="$desktop
 git git git git
+sqlite3 sqlite3 sqlite sqlite
+python3 python3 python3 python
+node nodejs nodejs nodejs
 redis-server redis-server valkey-compat-redis valkey
 Xvfb xvfb xorg-x11-server-Xvfb xorg-server-xvfb
 xauth xauth xorg-x11-xauth xorg-xauth

@@ -149,7 +149,7 @@ func (d *Draft) put(text string, p place) {
 }
 
 func (h *Hole) put(p place) {
-	copied := h.matching || (h.Source == p.source && h.Spelling == "")
+	copied := h.matching || (h.Source == p.source && h.Source != Unknown && h.Spelling == "")
 	if p.fits != nil && copied && h.untouched() && p.fits(h.Value) {
 		h.text = h.Value
 	} else if text, ok := p.escape(h.text); ok {

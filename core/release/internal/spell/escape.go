@@ -115,7 +115,7 @@ var (
 	escapeMySQL   = replacing("'", "''", `\`, `\\`)
 	escapeSed     = backslashing(`\&`)
 	escapePrintf  = replacing("%", "%%", `\`, `\\`)
-	escapeMarkup  = replacing("&", "&amp;", "<", "&lt;", ">", "&gt;")
+	escapeMarkup  = replacing("&", "&amp;", "<", "&lt;", ">", "&gt;", "\r", "&#13;")
 	escapeAttr    = replacing("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;", "'", "&#39;", "\n", "&#10;", "\r", "&#13;", "\t", "&#9;")
 	inSingles     = cString("'")
 	inDoubles     = cString(`"`)

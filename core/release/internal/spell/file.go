@@ -123,16 +123,17 @@ func surround(quote string) escaper {
 }
 
 func (d *Draft) csv(text string) {
+	quote := refusing("\r").then(doubleDoubles) // some readers drop it
 	for i, part := range strings.Split(text, `"`) {
 		if i%2 == 1 {
 			d.urls(part)
-			d.put(part, place{escape: doubleDoubles, fits: fitsDoubled(`"`), source: DoubleQuoted})
+			d.put(part, place{name: "a CSV field", escape: quote, fits: fitsDoubled(`"`), source: DoubleQuoted})
 			continue
 		}
 		for field := range strings.FieldsFuncSeq(part, func(r rune) bool { return r == ',' || r == '\n' || r == '\r' }) {
 			d.urls(field)
 			if h := d.Only(field); h != nil && strings.ContainsAny(h.text, ",\"\r\n") {
-				h.put(place{escape: doubleDoubles.then(surround(`"`))})
+				h.put(place{name: "a CSV field", escape: quote.then(surround(`"`))})
 			} else {
 				d.put(field, place{name: "part of a CSV field without quotes", escape: refusing(",\"\r\n")})
 			}

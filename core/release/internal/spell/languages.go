@@ -78,7 +78,7 @@ var (
 	textBlock = raw(`"""`, true).with(refusing("\"\\$\r\n"))
 
 	markup = language{
-		bare: place{escape: escapeMarkup, fits: markupFits},
+		bare: place{escape: escapeMarkup, fits: markupFits, source: InMarkup},
 		regions: []region{
 			attribute(`"`), attribute("'"), blockComment("<!--", "-->", refusing(">")),
 			blockComment("<![CDATA[", "]]>", refusing("]")), blockComment("<script", "</script", allowing(MildMarks)),
@@ -106,7 +106,7 @@ func pythonPrefix(r region, prefix string) region {
 	}
 	if strings.ContainsAny(prefix, "ft") {
 		// The label may stand in a string within the braces.
-		r = r.with(refusing("{}'\"\r\n").then(r.place.escape))
+		r = r.with(refusing("{}'\"\\\t\r\n").then(r.place.escape))
 	}
 	if strings.Contains(prefix, "b") {
 		r = r.with(r.place.escape.then(func(text string) (string, bool) {
@@ -133,13 +133,13 @@ func anyPrefix(r region, prefix string) region {
 
 func attribute(quote string) region {
 	return region{open: "=" + quote, close: quote, multiline: true, place: place{
-		escape: escapeAttr, fits: func(text string) bool { return markupFits(text) && !strings.Contains(text, quote) },
+		escape: escapeAttr, source: DoubleQuoted, fits: func(text string) bool { return markupFits(text) && !strings.Contains(text, quote) },
 	}}
 }
 
 // markupFits reports whether text has no tag, and no ampersand but in entities.
 func markupFits(text string) bool {
-	return !strings.Contains(text, "<") && (!strings.Contains(text, "&") || html.UnescapeString(text) != text)
+	return !strings.ContainsAny(text, "<\r") && (!strings.Contains(text, "&") || html.UnescapeString(text) != text)
 }
 
 func sql(escape escaper) language {

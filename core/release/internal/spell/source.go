@@ -33,6 +33,7 @@ const (
 	DoubleQuoted        // a string in code or settings
 	SingleQuoted
 	InURL
+	InMarkup // right after a tag
 )
 
 // sourceContext is as much of a line as SourceOf looks at.
@@ -48,6 +49,9 @@ func SourceOf(before string) Source {
 	}
 	if strings.HasSuffix(before, "=") {
 		return Assigned
+	}
+	if strings.HasSuffix(before, ">") && strings.Contains(before, "<") {
+		return InMarkup
 	}
 	// Quotes in a sentence escape nothing, so a string must follow an operator.
 	if quote := strings.LastIndexAny(before, `"'`); quote >= 0 {

@@ -13,7 +13,7 @@ var (
 	yamlLead  = regexp.MustCompile(`^(\s*(?:- +)*)((?:"[^"]*"|'[^']*'|[^\s"'#\[{][^#]*?):(?:\s+|$))?(?:[&!]\S+\s+)*`)
 	yamlBlock = regexp.MustCompile(`^[|>][-+0-9]*\s*(?:#.*)?$`)
 	yamlFlow  = language{
-		bare:    place{name: "a YAML list or map, without quotes", escape: allowing("_-.@+/= ")},
+		bare:    place{name: "a YAML list or map, without quotes", escape: allowing("_-.@+/= ()").then(plainYAML)},
 		regions: []region{quoted(`"`, ""), yamlSingle(), lineComment(" #")},
 	}
 )
@@ -104,6 +104,8 @@ func (d *Draft) yamlScalar(text string) {
 	// The text around the values may be at fault, as in a template.
 	d.put(scalar, place{name: "part of a YAML value without quotes", escape: allowing("_-.+/=")})
 }
+
+func plainYAML(text string) (string, bool) { return text, isPlainYAML(text) }
 
 // isPlainYAML reports whether text, without quotes, is read as itself.
 func isPlainYAML(text string) bool {
