@@ -73,6 +73,7 @@ var moreCases = map[string][]string{
 		b64("nothing of note is written here") + " internationalization AbstractSingletonProxyFactoryBean",
 	},
 	"other wordings": {
+		"My account at the bank is «BANK_ACCOUNT 4471882093».", "Enter «SECRET Maple-42» in the password field", "PASSWORD=hashed_password SECRET=client_secret; secretKey = keyGen256;",
 		"my son (b. «BIRTH_DATE 2014-06-02»)", `dateOfBirth: new Date("«BIRTH_DATE 1985-02-14»")`, "<td>Date of birth</td><td>«BIRTH_DATE 14/02/1985»</td>", "| Date of birth | «BIRTH_DATE 14 Feb 1985» |",
 		"Her passport number, «ID_NUMBER X4471920», expires", "claim «ID_NUMBER CLM-2291-0048» was denied", "my postcode is «ADDRESS nr2 3ld»", "~«USER jkowalski»/bin", "x=«SECRET " + b64("admin:Wint3r!Fox") + "»",
 		`getenv("API_TOKEN", default="«SECRET ` + hexNoise + `»")`, `<db:password plain="true">«SECRET hunter2»</db:password>`, "Type «SECRET Wint3r!Fox» when it asks for the password",

@@ -11,7 +11,7 @@ import (
 
 // buildings end the name of a house.
 var buildings = words.Set(`cottage cottages house farm lodge court mansions building buildings tower towers hall manor barn villa villas
-	apartments residency residence enclave heights chambers studios mill rectory vicarage flat park estate centre`)
+	apartments residency residence enclave heights chambers studios mill rectory vicarage flat forge granary stables bungalow croft park estate centre`)
 
 // leadingPartEnd returns the end of the flat or the house's name that starts with w, or 0.
 func leadingPartEnd(s *scan.Scanner, w words.Word) int {

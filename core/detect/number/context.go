@@ -152,13 +152,16 @@ func (c *context) reading() (r reading) {
 			return r
 		}
 		f := words.LookUp(fillers, word)
-		if f == thingWord || f == 0 && (k > maxApart || r.seen&linkWord == 0 && (k > 0 || gap != " ")) || k > 0 && endsSentence(word, gap) {
+		if f == thingWord || f == 0 && (k > maxApart || r.seen&(linkWord|numberWord) == 0 && (k > 0 || gap != " ")) || k > 0 && endsSentence(word, gap) {
 			break
 		}
 		if r.seen |= f; f == otherFiller && strings.Contains(gap, "#") { // the case in #5224
 			break
 		} else if f == 0 {
-			r.apart, r.seen = true, r.seen&linkWord
+			if r.apart = true; r.seen&numberWord != 0 { // "passport has the number"
+				r.seen = linkWord
+			}
+			r.seen &= linkWord
 		}
 	}
 	return reading{}

@@ -244,7 +244,8 @@ func (r reading) takes(value string) bool {
 	case size > maxPrinted, strings.Count(value, ".") > 1 && digits < 8: // a version
 		return false
 	case r.apart:
-		return (r.need == needsNothing || numbered) && size <= 24 && (linked && digits >= 6 || digits >= 9)
+		strong := r.need == needsNothing || numbered || r.category == scan.BankAccount && linked && digits >= 8
+		return strong && size <= 24 && (linked && (digits >= 6 || digits >= 4 && size >= 8 && c&ascii.Lower == 0) || digits >= 9)
 	case r.need == needsLength && !numbered:
 		databaseKey := r.category == scan.BankAccount && r.seen&idWord != 0
 		return (r.spaced || linked) && !databaseKey && size >= 8 && (digits >= 7 || digits >= 4 && size <= 18 && c&ascii.Lower == 0)

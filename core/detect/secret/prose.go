@@ -126,7 +126,7 @@ func foreignSecret(s *scan.Scanner, start, end int) {
 }
 
 // afterPasswords are the words that follow a password which comes before its name.
-var afterPasswords = []string{" as ", " is ", " was ", " for ", " should ", " will ", " when ", " ist ", " est ", " es ", " — ", " - ", " (p"}
+var afterPasswords = []string{" as ", " is ", " was ", " for ", " should ", " will ", " when ", " in the ", " into the ", " ist ", " est ", " es ", " — ", " - ", " (p"}
 
 // passwordFirst finds the value in "use Quartz-77 as the password", given the word after it.
 func passwordFirst(s *scan.Scanner, end, i int) {
@@ -146,7 +146,7 @@ func passwordFirst(s *scan.Scanner, end, i int) {
 		isCode(text) || s.LabelEnd(start) > start || strings.ContainsAny(text, "=,") {
 		return
 	}
-	if namesPassword(s, s.SkipBack(i, "p"), len(text) >= 16 && isRandom(text)) {
+	if namesPassword(s, s.SkipBack(i, "p", "the "), len(text) >= 16 && isRandom(text)) {
 		s.Report(start, end, scan.Secret, "prose")
 	}
 }
@@ -161,7 +161,7 @@ func namesPassword(s *scan.Scanner, i int, random bool) bool {
 		kind := secrecyOfKey(word)
 		if (role || count-owner <= maxAdjectives) && (kind == passwordName && word != "pass" || kind != notSecret && random && !s.HasFold(end, " key")) {
 			// "bcrypt2 is the password hash" goes on with a noun.
-			return role || s.At(end) != ' ' || !s.Is(end+1, ascii.Letter) || words.At(s, end+1).Plays(words.Function)
+			return role || s.SkipAny(end, " field", " box", " prompt") > end || s.At(end) != ' ' || !s.Is(end+1, ascii.Letter) || words.At(s, end+1).Plays(words.Function)
 		}
 		if words.LookUp(owners, word) {
 			owner = count

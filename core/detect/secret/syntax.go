@@ -99,6 +99,9 @@ func valueNearby(s *scan.Scanner, i int) {
 func isVariable(s *scan.Scanner, kind secrecy, v value) bool {
 	text := s.Text[v.Start:v.End]
 	rest, last := words.Pop(text)
+	if !v.quoted && s.Follows(v.Start, " = ") && s.At(v.End) == ';' && ascii.Only(text, ascii.WordByte) && secrecyOf(rest) != notSecret {
+		return true // a statement
+	}
 	if v.quoted || rest == "" || !ascii.Only(text, ascii.Letter|ascii.Underscore) {
 		return false
 	}
@@ -110,8 +113,12 @@ func isVariable(s *scan.Scanner, kind secrecy, v value) bool {
 		}
 	}
 	// People do choose my_password and super_secret, but no service issues a token of words.
-	return kind == tokenName && secrecyOf(last) != notSecret && readsAsWords(text)
+	_, first := words.Pop(rest)
+	computed := strings.HasSuffix(first, "ed") || kind != passwordName && words.LookUp(variableWords, first)
+	return (kind == tokenName || computed) && secrecyOf(last) != notSecret && readsAsWords(text)
 }
+
+var variableWords = words.Set("client new old raw current next fresh candidate")
 
 // attributesEnd returns the end of the tag whose attributes start at i, or 0.
 func attributesEnd(s *scan.Scanner, start int) int {
