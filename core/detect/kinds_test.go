@@ -36,7 +36,7 @@ var moreCases = map[string][]string{
 		"the passport I used for the trip is «ID_NUMBER 533380006»", "número de pasaporte «ID_NUMBER PAB123456»", "Reisepassnummer: «ID_NUMBER C3JJ4789L»", "Member ID: «ID_NUMBER XJH884120937», Group # «ID_NUMBER 004417»",
 		"claim no. «ID_NUMBER CLM-2025-00481» is open", "Policy Number «ID_NUMBER HO-99812734»", "in two applications (nos. «ID_NUMBER 36110/97» and «ID_NUMBER 4451/70») against", "an application (no. «ID_NUMBER 123/05») lodged",
 		"Case No. «ID_NUMBER 1:21-cv-04417»", `{"patient_id": "«ID_NUMBER P-0048213»", "customer_id": 104829}`, "MRN«ID_NUMBER 00731594» 45 yo", "Employee number «ID_NUMBER 4471»", "license plate «ID_NUMBER ABC 1234»",
-		"case 12345: return sin(12345678) // RFC 9110, Law no. 3713/91, order number 99812734, invoice #20417", "Medicare paid $12000 in 2019", "application_id: 123456789; file 20240101; policy = 100000",
+		"\tcase X25519MLKEM768, b:\nsin1 = 224923827593068887 // checking the RFC 9180 vectors", "case 12345: return sin(12345678) // RFC 9110, Law no. 3713/91, order number 99812734, invoice #20417", "Medicare paid $12000 in 2019", "application_id: 123456789; file 20240101; policy = 100000",
 	},
 	"bank account": {
 		"Sort code «BANK_ACCOUNT 20-45-77», account no. «BANK_ACCOUNT 41298853»", "A/C No: «BANK_ACCOUNT 50100238841276»", "routing «BANK_ACCOUNT 021000021» account «BANK_ACCOUNT 4471902288»", `"accountNumber": "«BANK_ACCOUNT 000123456789»"`,

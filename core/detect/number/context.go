@@ -59,7 +59,7 @@ func isGap(gap string, last bool) bool {
 	case gap == " " || gap == "":
 		return true
 	case len(gap) == 1:
-		return !ascii.OneOf(gap[0], ",;+*[{%$&\\") || !last && gap == ","
+		return !ascii.OneOf(gap[0], ",;+*[{%$&\\/") || !last && ascii.OneOf(gap[0], ",/")
 	case strings.ContainsAny(gap, ";!?{}$€£¥%+&") || strings.Contains(gap, "\n\n"):
 		return false
 	case !last: // what ties another name to its value parts the two

@@ -58,7 +58,7 @@ func (p *pass) step(s *scan.Scanner, i int) int {
 		return i + 1
 	}
 	start, end := tokenStart(s, i), tokenEnd(s, i)
-	if s.Is(start-1, ascii.Alnum) && !s.AfterEscape(start) || s.Is(end, ascii.Alnum) || s.Has(start-1, `\u`) {
+	if s.Is(start-1, ascii.Alnum) && !s.AfterEscape(start) || s.Is(end, ascii.Alnum) || s.HasFold(start-1, `\u`) {
 		return end
 	}
 	if isPlainToken(s, start, i, end) {
@@ -168,7 +168,7 @@ func (p *pass) labelled(s *scan.Scanner, start, end int) int {
 		r = reading{label: label{category: p.last.Category}, seen: numberWord}
 	case !r.names() && isCaseNumber(s, start, value):
 		r = reading{label: label{category: scan.IDNumber}, seen: numberWord}
-	case (r.need == needsID || r.need == needsSpacedID) && !r.apart && r.spaced && s.At(end) != ':' && isReference(value):
+	case (r.need == needsID || r.need == needsSpacedID) && !r.apart && s.At(start-1) == ' ' && isReference(value) && !isSwitchCase(s, start):
 		r.seen |= numberWord // claim CLM-2291-0048
 	}
 	if !r.takes(value) || s.Follows(start, "aws account ", "aws account: ") {
@@ -206,6 +206,11 @@ func (p *pass) goesOnList(s *scan.Scanner, start int, value string) bool {
 	const maxJoint = len(", and ")
 	return p.last.Category != "" && start-p.last.End <= maxJoint && s.SkipAny(p.last.End, ", and ", ", ", " and ", " or ") == start &&
 		sameShape(s.Text[p.last.Start:p.last.End], value)
+}
+
+func isSwitchCase(s *scan.Scanner, i int) bool {
+	keyword := i - len("case ")
+	return s.Has(keyword, "case ") && s.StartsLine(s.RunBack(keyword, ascii.Blank, scan.MaxName))
 }
 
 // isReference reports whether a value has capitals and many digits.
@@ -248,7 +253,9 @@ func (r reading) takes(value string) bool {
 		return strong && size <= 24 && (linked && (digits >= 6 || digits >= 4 && size >= 8 && c&ascii.Lower == 0) || digits >= 9)
 	case r.need == needsLength && !numbered:
 		databaseKey := r.category == scan.BankAccount && r.seen&idWord != 0
-		return (r.spaced || linked) && !databaseKey && size >= 8 && (digits >= 7 || digits >= 4 && size <= 18 && c&ascii.Lower == 0)
+		fits := digits >= 7 || r.category == scan.IDNumber && digits >= 4 && c&ascii.Lower == 0
+		constant := r.category == scan.IDNumber && digits > 16
+		return (r.spaced || linked) && !databaseKey && !constant && size >= 8 && fits
 	case size == 4:
 		return digits == 4 && numbered && !ascii.IsYear([]byte(value)) && r.need != needsNumber
 	}

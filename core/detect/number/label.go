@@ -41,12 +41,12 @@ var labelLists = map[label]string{
 		aadhaar aadhar nric hkid mykad cnic iqama emirates_id kimlik tckn снилс инн іпн егн αφμ αμκα teudat_zehut ת_ז תעודת_זהות الهوية السفر الإقامة आधार
 		social_insurance tax_file tax_id taxid voter_id npwp cccd cmnd ppsn jmbg personal_identity personal_identification id_number id_no`,
 	{scan.IDNumber, needsLength}: `bsn nif nie nir nss ine rut rg cnh pis cnp oib egn afm amka nip inn snils ahv avs svnr insz niss cpr pps tfn ird
-		nhi ohip sin nas ein utr nin bvn nik ktp pan uan dln mbi hicn ni tc taj ssnit`,
+		nhi ohip sin nas ein utr nin bvn nik ktp pan uan dln mbi hicn ni taj ssnit`,
 	{scan.IDNumber, needsID}: `patient employee student staff member membership subscriber beneficiary insured insurance policyholder claim
 		applicant candidate voter taxpayer tax national citizen resident personal identity identification health medical chart hospital admission
 		prescription inmate prisoner alien pension payroll personnel enrollment enrolment veteran pupil
 		paciente patienten mitarbeiter matrikel steuer versicherungs mitglieds pass fiscal contribuinte assuré afiliado матрикул полис`,
-	{scan.IDNumber, needsSpacedID}: `case cases application applications policy customer client docket license licence permit visa certificate
+	{scan.IDNumber, needsSpacedID}: `case cases application applications policy customer client docket license licence permit visa
 		complaint appeal loan mortgage encounter government social_security`,
 	{scan.IDNumber, needsNumber}: `mr dl accession specimen file record registration reference matter plate group plan rx report incident dossier requête expediente póliza
 		historia processo pratica kunden fall akten schaden vertrags polis cliente sinistre siniestro`,

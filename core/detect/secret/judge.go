@@ -42,7 +42,7 @@ func isSecret(s *scan.Scanner, kind secrecy, how link, name string, v value) boo
 			chosen = chosen || len(word) >= 6 && ascii.Only(word, ascii.Alnum) && isMixed(word)
 		}
 		return kind == passwordName && !short && how >= proseLink && (chosen || !sentence && ascii.Classes[text[0]]&(ascii.Lower|ascii.Digit) != 0) &&
-			!ascii.ContainsFold(text, "passw", "%s") && !strings.ContainsAny(text, ",+(")
+			!ascii.ContainsFold(text, "passw", "%s", ": ") && !strings.ContainsAny(text, ",+(")
 	case kind < passwordName && ascii.Only(text, ascii.WordByte|ascii.Dot) && wordShare(text) > 0.25 &&
 		ascii.ContainsFold(text, "key", "token", "signature", "param") && (!v.quoted || c&ascii.Letter == ascii.Letter) && how != literalLink:
 		return false // newMLKEMPublicKey768
@@ -52,7 +52,7 @@ func isSecret(s *scan.Scanner, kind secrecy, how link, name string, v value) boo
 		strings.EqualFold(name, "token") && ascii.Only(text, ascii.Lower|ascii.Digit|ascii.Dot) && strings.Count(text, ".") >= 2 && wordShare(text) > 0.8:
 		return false // the name of a setting, or of a lexer's token
 	case kind == maybeSecret:
-		return len(text) >= 16 && isRandom(text) && longestRun(text) > uuidTail && !strings.ContainsAny(text, ",;(<{\\") &&
+		return len(text) >= 16 && isRandom(text) && !readsAsWords(text) && longestRun(text) > uuidTail && !strings.ContainsAny(text, ",;(<{\\") &&
 			(how != looseLink || !ascii.Only(text, ascii.Hex))
 	case how == looseLink && !v.quoted:
 		if strings.HasPrefix(text, "*)") || strings.Contains(text, "_") && strings.Contains(text, "(") { // a cast or a macro in C

@@ -20,22 +20,18 @@ type glance struct {
 type sign uint8
 
 const (
-	noSign sign = iota
-	spaceSign
-	commaSign     // a delimiter if no space follows
-	delimiterSign // one wherever it stands
-	codeSign      // in a header only before its first name
-	proseSign     // in no header that only spaces, or commas and spaces, divide
+	noSign        sign = iota
+	commaSign          // a delimiter if no space follows
+	delimiterSign      // one wherever it stands
+	codeSign           // in a header only before its first name
+	proseSign          // in no header that only spaces, or commas and spaces, divide
 )
 
 var signs = [256]sign{
-	' ': spaceSign, ',': commaSign, ';': commaSign, '|': delimiterSign, '\t': delimiterSign, '^': commaSign, '~': commaSign, 0xe2: delimiterSign,
+	',': commaSign, ';': commaSign, '|': delimiterSign, '\t': delimiterSign, '^': commaSign, '~': commaSign, 0xe2: delimiterSign,
 	'{': codeSign, '}': codeSign, '=': codeSign, '@': codeSign, ':': proseSign, '*': proseSign, '<': proseSign, '>': proseSign, '[': proseSign,
 	'(': proseSign, '.': proseSign, '\'': proseSign,
 }
-
-// maxWordsInARow is how many words a header may have between two delimiters, unless it is padded.
-const maxWordsInARow = 24
 
 func glanceAt(line string) (g glance) {
 	text := line
@@ -45,7 +41,7 @@ func glanceAt(line string) (g glance) {
 	if len(text) < len("ssn") || text[0] == '/' && (text[1] == '/' || text[1] == '*') || ascii.OneOf(text[0], "*-") && text[1] == ' ' {
 		return g
 	}
-	loose, padded, spaces := true, false, 0 // loose: spaces alone could divide it
+	loose := true // spaces alone could divide it
 	for i := 0; i < len(text); i++ {
 		sign := signs[text[i]]
 		if sign == noSign {
@@ -56,21 +52,14 @@ func glanceAt(line string) (g glance) {
 			next = text[i+1]
 		}
 		switch sign {
-		case spaceSign:
-			spaces, padded = spaces+1, padded || next == ' '
-			if spaces > maxWordsInARow && !padded {
-				if padded = isPadded(text[i:]); !padded {
-					return g
-				}
-			}
 		case commaSign:
-			g.tight, spaces = g.tight || next != ' ' && (text[i] == ',' || text[i] == ';' || ascii.Classes[next]&ascii.Letter != 0), 0
+			g.tight = g.tight || next != ' ' && (text[i] == ',' || text[i] == ';' || ascii.Classes[next]&ascii.Letter != 0)
 		case delimiterSign:
 			if text[i] == '|' && next == '|' && text[max(0, i-1)] == ' ' { // "or"
 				return g
 			}
 			if text[i] != 0xe2 || next == 0x94 || next == 0x95 { // a line of a box
-				g.tight, spaces = true, 0
+				g.tight = true
 			}
 		case codeSign:
 			if g.tight || text[i] != '=' || !strings.Contains(text[i:], `"`) {
@@ -83,26 +72,32 @@ func glanceAt(line string) (g glance) {
 			loose = loose && (abbreviates || explains)
 		}
 	}
-	g.header = !ascii.OneOf(text[len(text)-1], "(:") && (g.tight || loose && line[0] != '\t' && mayBeLoose(line, text, padded) && !hasGrammar(text))
+	g.header = !ascii.OneOf(text[len(text)-1], "(:") && (g.tight || loose && line[0] != '\t' && mayBeLoose(line, text) && !hasGrammar(text))
 	return g
 }
 
 // mayBeLoose reports whether a line with no tight delimiter is laid out like a header. Code is indented, and its words are not padded.
-func mayBeLoose(line, text string, padded bool) bool {
+func mayBeLoose(line, text string) bool {
 	indented := strings.HasPrefix(line, "    ")
-	return padded || !indented || strings.Count(text, " ") >= 2 || ascii.Only(text, ascii.WordByte)
+	return !indented || strings.Count(text, " ") >= 2 || ascii.Only(text, ascii.WordByte)
 }
 
 // inColumnNames are the words of grammar that names do have: "Date of Birth", "Created At".
 var inColumnNames = words.Set("of no at by on to up")
 
-// hasGrammar reports whether text has a word such as "the" or "if" between spaces.
+// hasGrammar reports whether text has a word such as "the" or "if" before a space.
 func hasGrammar(text string) bool {
 	roles := words.Roles()
-	for word := range strings.SplitSeq(text, " ") {
-		if len(word) > 1 && roles.Of(lexicon.KeyOf(word))&words.Function != 0 && !words.LookUp(inColumnNames, word) {
+	start, key := 0, lexicon.Empty
+	for i := range len(text) {
+		if text[i] != ' ' {
+			key = key.AddASCII(text[i])
+			continue
+		}
+		if i-start > 1 && roles.Of(key)&words.Function != 0 && !words.LookUp(inColumnNames, text[start:i]) {
 			return true
 		}
+		start, key = i+1, lexicon.Empty
 	}
 	return false
 }
