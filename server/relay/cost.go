@@ -3,6 +3,7 @@ package relay
 import (
 	"net/http"
 
+	"tunic/core/base/fault"
 	"tunic/core/oblivious/wire"
 )
 
@@ -27,13 +28,30 @@ func (c *call) readTerms() wire.Terms {
 	return terms
 }
 
+// reserveKept takes room for the body, or else forbids the exit to keep it. A
+// patch replaces its base, so what is kept grows by no more than is sent.
+func (c *call) reserveKept() {
+	growth := min(c.terms.Keep, int(c.r.ContentLength))
+	if c.terms.Keep > wire.LargeBody && c.kept.reserve(c.tenant, growth) {
+		c.reserved = growth
+	} else {
+		c.terms.Keep = 0
+	}
+}
+
+// settleFailure counts the body as kept, unless the exit cannot have opened it.
+func (c *call) settleFailure(failure *fault.Error) {
+	receipt := wire.Receipt{Kept: c.terms.Keep}
+	if failure.Code == wire.CodeStaleKey || failure.Code == "unreachable" {
+		receipt.Kept = 0
+	}
+	c.kept.settle(c.tenant, c.reserved, receipt)
+}
+
 // settleTerms corrects the accounts by what the exit did with the request.
 func (c *call) settleTerms(response http.Header) {
 	receipt, checked := wire.ReadReceipt(response)
-	if receipt.Kept != c.terms.Keep {
-		c.kept.release(c.tenant, c.terms.Keep)
-	}
-	c.kept.release(c.tenant, receipt.Freed)
+	c.kept.settle(c.tenant, c.reserved, receipt)
 	switch bySize := wire.MessageTokens(c.r.ContentLength); {
 	case receipt.BaseMissing:
 		c.ticket.Settle(min(bySize, c.terms.Tokens))

@@ -29,7 +29,7 @@ type keptBody struct {
 
 func (b keptBody) expired() bool { return time.Since(b.since) > wire.KeepFor }
 
-// reserve counts a body, and reports false if the tenant has no room for it.
+// reserve counts size bytes, and reports false if the tenant has no room for them.
 func (k *keptBodies) reserve(tenant admit.Hash, size int) bool {
 	k.mu.Lock()
 	defer k.mu.Unlock()
@@ -42,18 +42,28 @@ func (k *keptBodies) reserve(tenant admit.Hash, size int) bool {
 	for _, body := range bodies {
 		total += body.size
 	}
-	if size <= wire.LargeBody || total > MaxKept {
+	if total > MaxKept {
 		return false
 	}
 	k.byTenant[tenant] = append(bodies, keptBody{size, time.Now()})
 	return true
 }
 
+// settle replaces a reservation by what the exit kept, and forgets what it freed.
+func (k *keptBodies) settle(tenant admit.Hash, reserved int, receipt wire.Receipt) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	k.sweep()
+	k.release(tenant, reserved)
+	k.release(tenant, receipt.Freed)
+	if receipt.Kept > 0 {
+		k.byTenant[tenant] = append(k.byTenant[tenant], keptBody{receipt.Kept, time.Now()})
+	}
+}
+
 // release forgets a body. It picks the oldest of that size, so that a wrong
 // pick counts a body for too long and never for too short.
 func (k *keptBodies) release(tenant admit.Hash, size int) {
-	k.mu.Lock()
-	defer k.mu.Unlock()
 	bodies := k.byTenant[tenant]
 	if i := slices.IndexFunc(bodies, func(b keptBody) bool { return b.size == size && !b.expired() }); i >= 0 {
 		k.byTenant[tenant] = slices.Delete(bodies, i, i+1)

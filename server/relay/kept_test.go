@@ -14,17 +14,17 @@ func TestATenantHasOnlySoMuchKept(t *testing.T) {
 		var kept keptBodies
 		ada, bo, size := admit.HashOf("ada"), admit.HashOf("bo"), MaxKept/4
 		for range 100 { // one conversation, whose turns replace each other
-			if !kept.reserve(ada, size) {
+			if !kept.reserve(ada, 5000) {
 				t.Fatal("a conversation ran out of room")
 			}
-			kept.release(ada, size)
+			kept.settle(ada, 5000, wire.Receipt{Kept: size, Freed: size})
 		}
 		for i := range 5 {
-			if got := kept.reserve(ada, size); got != (i < 4) {
+			if got := kept.reserve(ada, size); got != (i < 3) {
 				t.Errorf("body %d: %v", i, got)
 			}
 		}
-		kept.release(ada, size/2) // which she never had
+		kept.settle(ada, 0, wire.Receipt{Freed: size / 2}) // which she never had
 		if kept.reserve(ada, size/2) || !kept.reserve(bo, size) {
 			t.Error("want only the full tenant refused")
 		}

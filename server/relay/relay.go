@@ -84,14 +84,15 @@ func (rl *Relay) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 // call is one request at the relay.
 type call struct {
 	*Relay
-	w      http.ResponseWriter
-	r      *http.Request
-	record audit.Record
-	caller *wire.Caller
-	tenant admit.Hash
-	terms  wire.Terms
-	ticket Ticket
-	begun  bool // it is too late for a refusal
+	w        http.ResponseWriter
+	r        *http.Request
+	record   audit.Record
+	caller   *wire.Caller
+	tenant   admit.Hash
+	terms    wire.Terms
+	reserved int // of the tenant's room for kept bodies
+	ticket   Ticket
+	begun    bool // it is too late for a refusal
 }
 
 var requestID = regexp.MustCompile(`^[A-Za-z0-9_-]{1,64}$`)
@@ -150,17 +151,15 @@ func (c *call) forward() *fault.Error {
 	if header.Get("Content-Type") == wire.ChunkedRequest {
 		header["Incremental"] = wire.Incremental
 	}
-	if c.terms.Keep > 0 && !c.kept.reserve(c.tenant, c.terms.Keep) {
-		c.terms.Keep = 0
-	}
+	c.reserveKept()
 	c.terms.Write(header, wire.ChargedField)
 	response, err := c.exit.Post(c.r.Context(), header, request.reader(), request.size)
 	memory.From(c.r.Context()).Sent()
 	if err != nil {
 		failure := c.exitFault(err)
+		c.settleFailure(failure)
 		if failure.Code == wire.CodeStaleKey {
 			keys.MarkStale()
-			c.kept.release(c.tenant, c.terms.Keep)
 			// The request itself stays charged: garbage costs the exit a KEM run.
 			c.ticket.Settle(0)
 			c.record.PromptTokens = 0

@@ -68,23 +68,28 @@ type api struct {
 }
 
 var (
-	chat = api{"Chat Completions", "/v1/chat/completions", "messages", true, true}
-	apis = []api{
+	chat   = api{"Chat Completions", "/v1/chat/completions", "messages", true, true}
+	gemini = api{"Gemini", "/v1beta/models/bench:streamGenerateContent?alt=sse", "contents", true, true}
+	apis   = []api{
 		chat,
 		{"Responses", "/v1/responses", "input", true, true},
 		{"Messages", "/v1/messages", "messages", true, true},
-		{"Completions", "/v1/completions", "prompt", false, true},
+		gemini,
 		{"Embeddings", "/v1/embeddings", "input", false, false},
-		{"count_tokens", "/v1/messages/count_tokens", "messages", true, false},
 	}
 )
 
 func (a api) body(model string, stream bool, turns []string) string {
 	items := make([]string, len(turns))
 	for i, turn := range turns {
-		if items[i] = jsontree.Quote(turn); a.roles {
+		if items[i] = jsontree.Quote(turn); a == gemini {
+			items[i] = `{"role":"` + [...]string{"user", "model", "user"}[i%3] + `","parts":[{"text":` + items[i] + "}]}"
+		} else if a.roles {
 			items[i] = `{"role":"` + [...]string{"user", "assistant", "user"}[i%3] + `","content":` + items[i] + "}"
 		}
+	}
+	if a == gemini {
+		return `{"contents":[` + strings.Join(items, ",") + "]}"
 	}
 	limit := ""
 	if a.path == "/v1/messages" {

@@ -10,6 +10,7 @@ import (
 	"net"
 	"net/http"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -29,6 +30,8 @@ func (s *system) format(w workload) []byte {
 		w.path, s.addr, s.key, len(w.body), w.body)
 }
 
+var dialled atomic.Uint64
+
 func dial(s *system, w workload) (*client, error) {
 	conn, err := net.Dial("tcp", s.addr)
 	if err != nil {
@@ -42,15 +45,16 @@ func dial(s *system, w workload) (*client, error) {
 		c.stamps = append(c.stamps, end)
 	}
 	if last := len(c.stamps) - 1; last > 0 && !w.unseen {
-		c.restamp(c.stamps[last:]) // its first turn makes it a conversation of its own
+		// Its first turn makes it one of a few conversations, which outlive their connections.
+		c.restamp(c.stamps[last:], rand.NewPCG(dialled.Add(1)%connections, 0).Uint64)
 		c.stamps = c.stamps[:1]
 	}
 	return c, conn.SetDeadline(time.Now().Add(5 * time.Minute))
 }
 
-func (c *client) restamp(places []int) {
+func (c *client) restamp(places []int, random func() uint64) {
 	for _, at := range places {
-		bits := rand.Uint64()
+		bits := random()
 		for i := len("ref-"); i < len(stamp); i, bits = i+1, bits>>4 {
 			c.request[at+i] = 'a' + byte(bits&15)
 		}
@@ -59,7 +63,7 @@ func (c *client) restamp(places []int) {
 
 // ask sends the request with new stamps, and returns the head of a good answer.
 func (c *client) ask() (*http.Response, error) {
-	c.restamp(c.stamps)
+	c.restamp(c.stamps, rand.Uint64)
 	if _, err := c.Write(c.request); err != nil {
 		return nil, err
 	}

@@ -32,6 +32,7 @@ var sections = []struct {
 	{"poor-line", (*bench).poorLine},
 	{"throughput", (*bench).throughput},
 	{"streams", (*bench).streams},
+	{"features", (*bench).features},
 	{"links", (*bench).links},
 	{"growth", (*bench).growth},
 	{"attachments", (*bench).attachments},

@@ -34,8 +34,9 @@ func newProvider() http.Handler {
 		for _, stream := range []bool{false, true} {
 			answer := httptest.NewRecorder()
 			body := api.body("mock-text", stream, []string{answerText})
-			mock.New(mock.Options{}).ServeHTTP(answer, httptest.NewRequest(http.MethodPost, api.path, strings.NewReader(body)))
-			answers[route{api.path, stream}] = answer
+			request := httptest.NewRequest(http.MethodPost, api.path, strings.NewReader(body))
+			mock.New(mock.Options{}).ServeHTTP(answer, request)
+			answers[route{request.URL.Path, stream}] = answer
 		}
 	}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

@@ -10,7 +10,7 @@ const connections = 32
 var sizes = []int{256, 32 << 10, 1 << 20}
 
 func (b *bench) throughput() {
-	proxy, on, gateway := b.plainProxy(), b.tunic(path{}), b.gateway()
+	proxy, on, gateway := b.plainProxy(), b.tunic(path{}), b.gateway(false)
 	fastest, sameSuite := b.openpccChain(x25519, "openpcc-client", lineSpeed{}), b.openpccChain(xWing, "openpcc-client", lineSpeed{})
 	table("throughput", "Request", "System", "Requests/s", "÷ openpcc on X25519", "p50 ms", "CPU ms/request")
 	for _, size := range sizes {

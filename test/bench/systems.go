@@ -65,9 +65,12 @@ func (s *system) behindLine(speed lineSpeed, server string) string {
 
 var unlimited = []string{"--rpm", "0", "--tpm", "0", "--concurrency", "0"}
 
-func (b *bench) gateway() *system {
+func (b *bench) gateway(strict bool) *system {
 	config, addr := filepath.Join(must(os.MkdirTemp(b.dir, "")), "gateway.yaml"), freeAddr()
 	b.tunicd("gateway", "init", "--config", config, "--listen", addr, "--provider", b.provider+"/v1")
+	if strict {
+		check(os.WriteFile(config, bytes.Replace(must(os.ReadFile(config)), []byte("\npolicy:\n"), []byte("\npolicy:\n  strict: true\n"), 1), 0o600))
+	}
 	key := b.tunicd(append([]string{"gateway", "invite", "--config", config, "bench"}, unlimited...)...)
 	return &system{name: "gateway", addr: addr, key: key, processes: []process{b.serve("gateway", config, addr)}}
 }
@@ -78,8 +81,8 @@ func (b *bench) serve(hop, config, addr string) process {
 
 // path says how a private path differs from the defaults on loopback.
 type path struct {
-	tls, nat, redis bool
-	line            lineSpeed // between sidecar and relay
+	strict, tls, nat, redis bool
+	line                    lineSpeed // between sidecar and relay
 }
 
 func (b *bench) tunic(options path) *system {
@@ -105,6 +108,9 @@ func (b *bench) tunic(options path) *system {
 	relay, exit := b.serve("relay", relayConfig, relayAddr), b.serve("exit", exitConfig, exitAddr)
 
 	args := []string{"serve", "--listen", addr}
+	if options.strict {
+		args = append(args, "--strict")
+	}
 	env := []string{"TUNIC_HOME=" + dir, "TUNIC_API_KEY=" + s.key, "TUNIC_INVITE=" + invite, "TUNIC_EXIT_KEY=" + b.tunicd("exit", "key", "--config", exitConfig)}
 	s.processes = []process{b.start(addr, env, filepath.Join(b.bin, "tunic"), args...), relay, exit}
 	await("the private path", func() error {
