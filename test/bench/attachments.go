@@ -35,8 +35,7 @@ func once(s *system, w workload) time.Duration {
 func (b *bench) attachments() {
 	// With an empty cache, the first PDF pays for compiling PDFium.
 	check(os.Setenv("XDG_CACHE_HOME", must(os.MkdirTemp(b.dir, ""))))
-	table("Attachments through the private path. First is the median over files never seen; the peak is the sidecar's so far, without tesseract.",
-		"File", "Size", "First, ms", "Repeated, ms", "Peak MB")
+	table("attachments", "File", "Size", "First, ms", "Repeated, ms", "Peak MB")
 	report := func(edition int) workload {
 		return withFiles("document", "application/pdf", attachments.Report(100, edition))
 	}

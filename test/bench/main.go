@@ -46,6 +46,7 @@ func main() {
 	}
 	only := flag.String("only", "", "sections to run, with commas between: turns, poor-line, throughput, streams, features, links, growth, attachments")
 	bin := flag.String("bin", "bin", "the folder with tunic and tunicd")
+	flag.StringVar(&report.page, "update", "", "a page, such as docs/performance.md, in which to replace the tables")
 	b := &bench{}
 	flag.DurationVar(&b.window, "window", time.Second, "the length of one measurement")
 	flag.IntVar(&b.rounds, "rounds", 3, "how often the systems take turns; the median counts")
@@ -66,6 +67,7 @@ func main() {
 		if *only == "" || slices.Contains(strings.Split(*only, ","), section.name) {
 			section.run(b)
 			b.stopSystems()
+			report.updatePage()
 		}
 	}
 }
@@ -81,14 +83,6 @@ func check(err error) {
 		panic(err)
 	}
 }
-
-func table(title string, columns ...string) {
-	fmt.Printf("\n%s\n\n", title)
-	row(columns...)
-	fmt.Println("|" + strings.Repeat("---|", len(columns)))
-}
-
-func row(cells ...string) { fmt.Println("| " + strings.Join(cells, " | ") + " |") }
 
 func whole(x float64) string             { return fmt.Sprintf("%.0f", x) }
 func ratio(x float64) string             { return fmt.Sprintf("%.2f", x) }

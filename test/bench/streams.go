@@ -27,7 +27,10 @@ func (b *bench) streams() {
 		count int
 		name  string
 		start func() *system
-	}{{20, "Tunic, TLS", tunic}, {1500, "Tunic, TLS", tunic}, {1500, "Tunic, plain HTTP/1.1", plain}, {1500, "Three plain proxies", b.threeProxies}} {
+	}{
+		{1000, "Tunic, TLS", tunic}, {1500, "Tunic, TLS", tunic},
+		{1500, "Tunic, plain HTTP/1.1", plain}, {1500, "Three plain proxies", b.threeProxies},
+	} {
 		row(append([]string{strconv.Itoa(run.count), run.name}, followStreams(run.start(), w, run.count)...)...)
 		b.stopSystems()
 	}
