@@ -83,7 +83,7 @@ func traceInto(recorder *trace.Recorder) *tunnel.Trace {
 			sent = time.Now()
 			recorder.Sealed(trace.Seal{
 				Suite: s.Key.Suite, KeyID: int(s.Key.ID), KeyExpiry: s.Key.Expires,
-				RealBytes: s.RealBytes, PaddedBytes: s.PaddedBytes, WireBytes: s.WireBytes,
+				RealBytes: s.RealBytes, ReusedBytes: s.ReusedBytes, PaddedBytes: s.PaddedBytes, WireBytes: s.WireBytes,
 				Ciphertext: slices.Clone(s.Ciphertext), Headers: slices.Sorted(maps.Keys(s.Outer)),
 			}, trace.Stage{Name: "fetch key", Took: s.KeyTime}, trace.Stage{Name: "seal", Took: s.SealTime})
 		},

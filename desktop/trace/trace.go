@@ -101,11 +101,20 @@ type Seal struct {
 	KeyID       int
 	KeyExpiry   time.Time
 	RealBytes   int // the request before padding
+	ReusedBytes int // left out, because the exit had them from the turn before
 	PaddedBytes int
 	WireBytes   int      // once encrypted
 	Ciphertext  []byte   // its first bytes
 	Headers     []string // the names of those that the relay saw
 	Cells       []Cell   // the answer; neighbours are merged past MaxCells
+}
+
+// Reuse says what splicing saved, as the end of a sentence about sizes, or "".
+func (s *Seal) Reuse() string {
+	if s.ReusedBytes == 0 {
+		return ""
+	}
+	return "; " + Size(s.ReusedBytes) + " reused from the turn before"
 }
 
 // Cell is a piece of the answer as it arrived.

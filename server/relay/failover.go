@@ -33,6 +33,8 @@ type address struct {
 	failed atomic.Pointer[time.Time]
 }
 
+func (a *address) rest() { a.failed.Store(new(time.Now())) }
+
 func (a *address) resting() bool {
 	failed := a.failed.Load()
 	return failed != nil && time.Since(*failed) < restAfterFailure
@@ -75,18 +77,24 @@ func (f *Failover) order() []int {
 // RoundTrip implements http.RoundTripper.
 func (f *Failover) RoundTrip(r *http.Request) (response *http.Response, err error) {
 	for _, i := range f.order() {
+		if response != nil {
+			response.Body.Close()
+		}
+		to := f.addresses[i]
+		if to.failed.Load() != nil {
+			to.rest() // so that only one request waits to find out whether it is back
+		}
 		var connected bool
-		response, connected, err = f.try(f.addresses[i], r)
+		response, connected, err = f.try(to, r)
 		if err == nil && response.StatusCode < http.StatusInternalServerError {
 			f.succeeded(i, r, response)
 			return response, nil
 		}
 		// A tenant who leaves says nothing about the exit.
 		if cause := context.Cause(r.Context()); cause == nil || errors.Is(cause, context.DeadlineExceeded) {
-			now := time.Now()
-			f.addresses[i].failed.Store(&now)
+			to.rest()
 		}
-		if err == nil || connected && r.Body != nil {
+		if connected && r.Body != nil {
 			return response, err
 		}
 		if r.Context().Err() != nil {
@@ -96,10 +104,11 @@ func (f *Failover) RoundTrip(r *http.Request) (response *http.Response, err erro
 	if r.Body != nil {
 		r.Body.Close()
 	}
-	return nil, err
+	return response, err
 }
 
 func (f *Failover) succeeded(i int, r *http.Request, response *http.Response) {
+	f.addresses[i].failed.Store(nil)
 	if r.Method == http.MethodGet && response.StatusCode == http.StatusOK {
 		f.shared.Store(wire.Offers(response.Header, wire.FeatureShared))
 	}

@@ -17,8 +17,8 @@ import (
 // instance is one address of an exit.
 type instance struct {
 	*httptest.Server
-	posts  atomic.Int32
-	hangUp atomic.Bool
+	posts          atomic.Int32
+	hangUp, noKeys atomic.Bool
 }
 
 func startInstances(t *testing.T, features string) (*wire.Client, [2]*instance) {
@@ -30,6 +30,9 @@ func startInstances(t *testing.T, features string) (*wire.Client, [2]*instance) 
 			if r.URL.Path == "/exit"+wire.KeysPath {
 				w.Header().Set("Content-Type", wire.SignedKeys)
 				w.Header().Set(wire.FeaturesField, features)
+				if in.noKeys.Load() {
+					w.WriteHeader(http.StatusServiceUnavailable)
+				}
 				return
 			}
 			if body, _ := io.ReadAll(r.Body); len(body) != 100_000 {
@@ -91,4 +94,14 @@ func TestARequestThatMayHaveRunGoesNowhereElse(t *testing.T) {
 		t.Fatalf("error %v, and %d requests at the second", err, instances[1].posts.Load())
 	}
 	testenv.Must(t, post(t, client))
+}
+
+func TestKeysComeFromAnyInstanceThatHasThem(t *testing.T) {
+	client, instances := startInstances(t, "")
+	for i, in := range instances {
+		in.noKeys.Store(true)
+		if _, err := client.FetchKeys(t.Context()); (err != nil) != (i == 1) {
+			t.Errorf("with %d failing: %v", i+1, err)
+		}
+	}
 }

@@ -107,7 +107,7 @@ func printSeal(w io.Writer, seal *trace.Seal) {
 	}
 	row(w, "sealed", fmt.Sprintf("%s; key %d, dropped at %s\n%s padded to %s; begins %x",
 		seal.Suite, seal.KeyID, seal.KeyExpiry.Local().Format(time.TimeOnly),
-		trace.Size(seal.RealBytes), trace.Size(seal.PaddedBytes), seal.Ciphertext[:min(len(seal.Ciphertext), 24)]))
+		trace.Size(seal.RealBytes), trace.Size(seal.PaddedBytes)+seal.Reuse(), seal.Ciphertext[:min(len(seal.Ciphertext), 24)]))
 	var sum trace.Cell
 	for _, cell := range seal.Cells {
 		sum.Size, sum.Real = sum.Size+cell.Size, sum.Real+cell.Real

@@ -47,7 +47,7 @@ func encryptionPage(t trace.Trace) fyne.CanvasObject {
 	page := kit.Column(16, kit.Rows(
 		fact("Suite", seal.Suite),
 		fact("Exit's key", fmt.Sprintf("Number %d, expires at %s", seal.KeyID, seal.KeyExpiry.Local().Format(time.TimeOnly))),
-		fact("Size", fmt.Sprintf("%s, padded to %s", trace.Size(seal.RealBytes), trace.Size(seal.PaddedBytes))),
+		fact("Size", fmt.Sprintf("%s, padded to %s", trace.Size(seal.RealBytes), trace.Size(seal.PaddedBytes))+seal.Reuse()),
 		listFact("Headers that the relay saw", seal.Headers, kit.Ink),
 		kit.Fact("First bytes of ciphertext", kit.Code(fmt.Sprintf("% x", seal.Ciphertext)).Wrap()),
 	))
