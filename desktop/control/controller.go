@@ -95,7 +95,7 @@ func New(options Options) *Controller {
 	if options.Store != nil {
 		c.log = tally.Open(options.Store.LogDir())
 	}
-	c.handler = sidecar.New(sidecar.Config{Traces: c.traces, ControlKey: c.controlKey, Began: c.changes.Notify, Ended: c.ended})
+	c.handler = sidecar.New(sidecar.Config{Traces: c.traces, ControlKey: c.controlKey, Began: c.changes.Notify, Ended: c.ended, Ask: c.Ask})
 	c.server = httpx.NewServer(c.handler, slog.New(slog.DiscardHandler))
 	c.server.BaseContext = func(net.Listener) context.Context { return c.life }
 	c.next = setup{settings: profile.Defaults(), policy: guard.SidecarPolicy(), inDemo: options.Demo, routeErr: errStarting}

@@ -18,6 +18,8 @@ import (
 	"tunic/core/dialect/apis"
 	"tunic/core/guard"
 	"tunic/core/oblivious/invite"
+	"tunic/core/release"
+	"tunic/desktop/ask"
 	"tunic/desktop/trace"
 )
 
@@ -44,6 +46,7 @@ type Config struct {
 	// Began and Ended are called for each request that had the key.
 	Began func()
 	Ended func(trace.Summary)
+	Ask   ask.Func // puts a question to the user; with none, every one is refused
 }
 
 // Handler is the sidecar's handler. It refuses everything until Configure is called.
@@ -138,7 +141,13 @@ func (h *Handler) serve(w http.ResponseWriter, r *http.Request, setup *Setup, re
 	defer lease.Close()
 	r = setup.Route.withLogin(w, r, setup.Key)
 	ctx := context.WithValue(r.Context(), recorderKey{}, recorder)
-	outcome = setup.Guard.Serve(w, r.WithContext(ctx), guard.Call{Watcher: recorder})
+	call := guard.Call{Watcher: recorder}
+	if h.config.Ask != nil {
+		call.Ask = func(ctx context.Context, question release.Question) release.Decision {
+			return h.config.Ask.ForSecrets(ctx, trace.ToolName(r.UserAgent()), question)
+		}
+	}
+	outcome = setup.Guard.Serve(w, r.WithContext(ctx), call)
 }
 
 var errAborted = fault.New(fault.Sidecar, http.StatusInternalServerError, "aborted", "the answer was broken off")

@@ -56,7 +56,7 @@ type growing struct {
 // Begin starts a trace.
 func (s *Store) Begin(start Start) *Recorder {
 	r := &Recorder{store: s, rules: start.Rules, trace: Trace{Peer: start.Peer, Summary: Summary{
-		Started: time.Now(), Mode: start.Mode, State: Running, Tool: toolName(start.Request.UserAgent()),
+		Started: time.Now(), Mode: start.Mode, State: Running, Tool: ToolName(start.Request.UserAgent()),
 		Method: name(start.Request.Method), Path: name(start.Request.URL.Path),
 	}}}
 	r.change(func(t *Trace) {

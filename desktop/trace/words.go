@@ -65,7 +65,8 @@ var knownTools = []struct{ prefix, name string }{
 	{"geminicli", "Gemini CLI"}, {"google-genai", "Gemini SDK"}, {"mozilla/", "browser"},
 }
 
-func toolName(userAgent string) string {
+// ToolName names the program that sent a User-Agent.
+func ToolName(userAgent string) string {
 	lower := strings.ToLower(userAgent)
 	for _, tool := range knownTools {
 		if strings.HasPrefix(lower, tool.prefix) {
