@@ -56,6 +56,7 @@ func TestClients(t *testing.T) {
 			})
 		}
 	}
+	t.Run("withheld-command", withheldCommand)
 	t.Run("claude-fetch", claudeFetch)
 	t.Run("without-tunic", withoutTunic)
 	t.Run("own-login", ownLogin)
