@@ -41,6 +41,10 @@ func inBothSpellings[V dialect.Class | dialect.Rule | *dialect.Zone](table map[s
 	return both
 }
 
+// noSignature is what Gemini CLI sends with a call that came unsigned. Every
+// conversation has the same, so it identifies none and seals nothing.
+const noSignature = "skip_thought_signature_validator"
+
 var schema = dialect.NewSchema(dialect.Schema{
 	CamelCase: true,
 	Roots: inBothSpellings(map[string]*dialect.Zone{
@@ -66,6 +70,9 @@ var schema = dialect.NewSchema(dialect.Schema{
 		dialect.InCall:     `args`,
 	})),
 	Special: func(part jsontree.Value, name string) (dialect.Form, bool) {
+		if (name == "thoughtSignature" || name == "thought_signature") && part.Get(name).Text() == noSignature {
+			return dialect.Opaque, true
+		}
 		return dialect.Thought, name == "text" && part.Get("thought").IsSet()
 	},
 })
