@@ -34,9 +34,13 @@ type Info struct {
 	OneTool       bool
 	Attended      bool // it can put a question to the user
 	State         control.State
-	ProfileDigest string `json:",omitempty"`
-	ControlKey    string `json:",omitempty"`
+	Calls         []string `json:",omitempty"` // the latest that wanted a secret or were stopped
+	ProfileDigest string   `json:",omitempty"`
+	ControlKey    string   `json:",omitempty"`
 }
+
+// maxCalls is how many calls `tunic status` lists for a sidecar.
+const maxCalls = 10
 
 func socketDir(store *profile.Store) string { return filepath.Join(store.Dir, "run") }
 
@@ -107,7 +111,7 @@ func handler(c *control.Controller, program string) http.Handler {
 				return
 			}
 			_ = json.NewEncoder(w).Encode(Info{
-				Program: program, PID: os.Getpid(), Started: started, Attended: c.Questions().Attended(),
+				Program: program, PID: os.Getpid(), Started: started, Attended: c.Questions().Attended(), Calls: c.Traces().LatestCalls(maxCalls),
 				OneTool: c.OneTool(), State: c.State(), ProfileDigest: c.Profile().Digest(), ControlKey: c.ControlKey(),
 			})
 		})

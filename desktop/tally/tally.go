@@ -15,6 +15,7 @@ import (
 	"sync"
 	"time"
 
+	"tunic/core/base/audit"
 	"tunic/core/guard"
 	"tunic/desktop/trace"
 )
@@ -29,6 +30,7 @@ const (
 type Totals struct {
 	Requests, Refused, Failed int
 	Hidden, Passed, Blocked   guard.Counts
+	Checks                    audit.Checks
 }
 
 type line struct {
@@ -40,6 +42,7 @@ type line struct {
 	Hidden  guard.Counts `json:"hidden,omitempty"`
 	Passed  guard.Counts `json:"passed,omitempty"`
 	Blocked guard.Counts `json:"blocked,omitempty"`
+	audit.Checks
 }
 
 // Log is the files in one folder, which several processes may add to. It is
@@ -68,7 +71,7 @@ func (l *Log) path(day time.Time) string {
 // kept for Today to report.
 func (l *Log) Add(s trace.Summary) {
 	now := time.Now()
-	data, err := json.Marshal(line{version, now.Truncate(time.Second), s.Mode, s.State, s.Status, s.Hidden, s.Passed, s.Blocked})
+	data, err := json.Marshal(line{version, now.Truncate(time.Second), s.Mode, s.State, s.Status, s.Hidden, s.Passed, s.Blocked, s.Checks})
 	l.writing.Lock()
 	defer l.writing.Unlock()
 	if l.failure != nil {
@@ -159,6 +162,7 @@ func (t *Totals) add(entry line) {
 	sum(t.Hidden, entry.Hidden)
 	sum(t.Passed, entry.Passed)
 	sum(t.Blocked, entry.Blocked)
+	t.Checks.Add(entry.Checks)
 }
 
 func sum(total, counts guard.Counts) {

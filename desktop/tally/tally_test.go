@@ -20,7 +20,7 @@ func TestVersion1IsSummedPastATornLine(t *testing.T) {
 		if err := os.WriteFile(log.path(time.Now()), text, 0o600); err != nil {
 			t.Fatal(err)
 		}
-		want := Totals{3, 1, 1, guard.Counts{"EMAIL": 2}, guard.Counts{"PERSON": 1}, guard.Counts{"SECRET": 1}}
+		want := Totals{Requests: 3, Refused: 1, Failed: 1, Hidden: guard.Counts{"EMAIL": 2}, Passed: guard.Counts{"PERSON": 1}, Blocked: guard.Counts{"SECRET": 1}}
 		if got, err := log.Today(); err != nil || !reflect.DeepEqual(got, want) {
 			t.Fatal(got, err)
 		}

@@ -43,7 +43,7 @@ func (t Trace) Export() ([]byte, error) {
 		return nil, err
 	}
 	t.Tool, t.Path, t.Model = scrub(t.Tool), scrub(t.Path), scrub(t.Model)
-	for _, places := range []*[]string{&t.Media, &t.SecretCalls, &t.RemovedFields} {
+	for _, places := range []*[]string{&t.Media, &t.Calls, &t.Signals, &t.RemovedFields} {
 		*places = slices.Clone(*places)
 		for i, place := range *places {
 			(*places)[i] = scrub(place)

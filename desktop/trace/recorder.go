@@ -238,7 +238,8 @@ func (r *Recorder) End(outcome guard.Outcome) (summary Summary) {
 	r.change(func(t *Trace) {
 		t.Duration, t.Status, t.Fault = time.Since(t.Started), outcome.Status, outcome.Fault
 		t.Found, t.Restored = outcome.Output, outcome.Restored
-		t.Unrestored, t.SecretCalls = names(outcome.Unrestored), names(outcome.SecretCalls)
+		t.Unrestored, t.Checks = names(outcome.Unrestored), outcome.Checks()
+		t.Calls, t.Signals = describeCalls(outcome.Calls), describeSignals(outcome.Signals)
 		t.PromptTokens, t.CompletionTokens = outcome.PromptTokens, outcome.CompletionTokens
 		// The call to a provider has checks of its own, which come before it connects.
 		if f := t.Fault; t.Mode == Direct && f != nil && f.Hop == fault.Sidecar && !r.answering && refusal(f) {

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"tunic/core/base/audit"
 	"tunic/core/base/fault"
 	"tunic/core/guard"
 )
@@ -61,6 +62,9 @@ type Summary struct {
 
 	// The different values found in the request, by what became of them.
 	Hidden, Passed, Blocked guard.Counts
+
+	Checks audit.Checks
+	Calls  []string // what became of each call that wanted a secret or was stopped
 }
 
 // Trace is a snapshot of one request. It never changes, and its slices and
@@ -86,7 +90,7 @@ type Trace struct {
 	Found                guard.Counts // values in the answer that were not restored ones
 	Restored             int
 	Unrestored           []string // labels that the model invented or mangled
-	SecretCalls          []string // where a secret was restored into a tool call
+	Signals              []string // each injection signal, and where it stands
 	PromptTokens         int
 	CompletionTokens     int
 

@@ -169,7 +169,7 @@ func TestASecretRestoredIntoAToolCallIsMarkedInTheTrace(t *testing.T) {
 	rig.Each(t, rig.Conversing, func(t *testing.T, p rig.Prompt) {
 		for value, want := range map[string]int{rig.Secret: 1, rig.Email: 0} {
 			wantWithin(t, "the tool call", path.Ask(t, p.With(mock.ModelTool).Say("use "+value)).Arguments(), value)
-			if marks := path.LastTrace(t).SecretCalls; len(marks) != want {
+			if marks := path.LastTrace(t).Calls; len(marks) != want {
 				t.Errorf("for %s the trace marks %q", value, marks)
 			}
 		}

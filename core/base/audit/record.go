@@ -14,6 +14,22 @@ const Version = 1
 // Counts is the number of different values found in each category.
 type Counts = map[detect.Category]int
 
+// Checks counts what became of tool calls, and the injection signals. A zero is left out of a line.
+type Checks struct {
+	SecretsReleased  int `json:"secrets_released,omitempty"`
+	SecretsWithheld  int `json:"secrets_withheld,omitempty"`
+	CallsStopped     int `json:"calls_stopped,omitempty"` // since a value could not be written exactly
+	InjectionSignals int `json:"injection_signals,omitempty"`
+}
+
+// Add adds other's counts to c.
+func (c *Checks) Add(other Checks) {
+	c.SecretsReleased += other.SecretsReleased
+	c.SecretsWithheld += other.SecretsWithheld
+	c.CallsStopped += other.CallsStopped
+	c.InjectionSignals += other.InjectionSignals
+}
+
 // Record is one request, served or not. A server fills in what it can know.
 type Record struct {
 	Time             time.Time // when the request arrived
@@ -27,6 +43,7 @@ type Record struct {
 	PromptTokens     int
 	CompletionTokens int
 	Input, Output    Counts
+	Checks           Checks
 	Blocked          bool
 	Refused          bool   // turned away at no cost to the caller, who can repeat that without end
 	Reason           string // a fault's code; empty if all went well
@@ -51,6 +68,7 @@ type requestLine struct {
 	Input            Counts `json:"pii_input"`
 	Output           Counts `json:"pii_output"`
 	Blocked          bool   `json:"blocked"`
+	Checks
 }
 
 // lossLine stands for lines that were dropped before its time.
@@ -64,7 +82,7 @@ type lossLine struct {
 func (l *Log) Write(r Record) {
 	writeLine(l, requestLine{
 		Version, r.Time.UTC().Format(timeLayout), r.RequestID, r.Key, r.Path, r.Status, r.Latency.Milliseconds(),
-		r.PromptTokens, r.CompletionTokens, r.Reason, r.Model, r.Stream, orEmpty(r.Input), orEmpty(r.Output), r.Blocked,
+		r.PromptTokens, r.CompletionTokens, r.Reason, r.Model, r.Stream, orEmpty(r.Input), orEmpty(r.Output), r.Blocked, r.Checks,
 	})
 }
 

@@ -35,7 +35,7 @@ func printTrace(out io.Writer, v trace.View, text trace.Text) {
 		cmp.Or(v.API, v.Method+" "+v.Path), v.Model, v.Outcome(), round(v.Duration),
 	}
 	if text == trace.NoText {
-		head = append(head, trace.Describe(v.Hidden))
+		head = append(head, trace.Describe(v.Hidden), strings.Join(trace.DescribeChecks(v.Checks), ", "))
 	}
 	fmt.Fprintln(w, trace.Line(strings.Join(slices.DeleteFunc(head, func(s string) bool { return s == "" }), "  ")))
 	if text == trace.NoText {
@@ -51,6 +51,7 @@ func printTrace(out io.Writer, v trace.View, text trace.Text) {
 	if v.TextDropped {
 		row(w, "text", "no longer kept")
 	}
+	row(w, "injection", strings.Join(v.Signals, "\n"))
 	if !v.Forwarded {
 		printPassages(w, v.Passages, v.Earlier, text, "you wrote", "")
 		row(w, "blocked", trace.Describe(v.Blocked))
@@ -75,7 +76,7 @@ func printTrace(out io.Writer, v trace.View, text trace.Text) {
 	}
 	row(w, "not restored", strings.Join(v.Unrestored, ", "))
 	row(w, "in answer", trace.Describe(v.Found))
-	row(w, "take care", prefixed("a secret was restored into ", strings.Join(v.SecretCalls, ", ")))
+	row(w, "tool calls", strings.Join(v.Calls, "\n"))
 	var stages []string
 	for _, stage := range v.Stages {
 		stages = append(stages, stage.Name+" "+round(stage.Took))

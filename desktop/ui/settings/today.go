@@ -4,12 +4,14 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"fyne.io/fyne/v2"
 
 	"tunic/core/detect"
 	"tunic/core/guard"
 	"tunic/desktop/tally"
+	"tunic/desktop/trace"
 	"tunic/desktop/ui/kit"
 	"tunic/desktop/ui/traces"
 )
@@ -21,6 +23,9 @@ func (s *Screen) todayPage() *kit.Box {
 			totals, err := s.Control.Today()
 			return func() {
 				parts := []fyne.CanvasObject{figures(totals), byCategory(totals)}
+				if checks := trace.DescribeChecks(totals.Checks); len(checks) > 0 {
+					parts = slices.Insert(parts, 1, fyne.CanvasObject(kit.Notice(kit.Key, kit.Warn, kit.Sentence(strings.Join(checks, ", ")), "")))
+				}
 				if err != nil {
 					parts = append(parts, kit.Problem(err))
 				}

@@ -35,6 +35,18 @@ func listFact(name string, values []string, color kit.Color) fyne.CanvasObject {
 	return kit.Fact(name, kit.Body(strings.Join(values, ", ")).In(color).Wrap())
 }
 
+// linesFact lists phrases that call for care, one below the other.
+func linesFact(name string, lines []string) fyne.CanvasObject {
+	if len(lines) == 0 {
+		return kit.Fact(name, kit.Note("None"))
+	}
+	column := kit.Column(3)
+	for _, line := range lines {
+		column.Add(kit.Body(line).In(kit.Warn).Wrap())
+	}
+	return kit.Fact(name, column)
+}
+
 func encryptionPage(t trace.Trace) fyne.CanvasObject {
 	seal := t.Seal
 	switch {
@@ -79,12 +91,13 @@ func detailsPage(t trace.Trace) fyne.CanvasObject {
 		listFact("Headers passed on", t.SentHeaders, kit.Ink),
 		listFact("Identity fields removed", t.RemovedFields, kit.Ink),
 		listFact("Media not inspected", t.Media, kit.Warn),
+		linesFact("Injection signals", t.Signals),
 	))
 	answer := kit.Section("Answer", "", kit.Rows(
 		fact("Tokens", fmt.Sprintf("%d in, %d out", t.PromptTokens, t.CompletionTokens)),
 		fact("Labels restored", fmt.Sprint(t.Restored)),
 		listFact("Labels not restored", t.Unrestored, kit.Warn),
-		listFact("Secrets put into tool calls", t.SecretCalls, kit.Warn),
+		linesFact("Tool calls with secrets", t.Calls),
 		listFact("Headers removed", t.RemovedAnswerHeaders, kit.Ink),
 	))
 	page := kit.Column(16, kit.Row(16, request.Grow(1), answer.Grow(1)).Top())
@@ -124,7 +137,7 @@ func warnings(t trace.Trace) (list []string) {
 			list = append(list, text)
 		}
 	}
-	add(len(t.SecretCalls) > 0, "a secret was restored into a tool call")
+	list = trace.DescribeChecks(t.Checks)
 	add(len(t.Unrestored) > 0, "a label in the answer could not be restored")
 	add(len(t.Media) > 0, "media passed without inspection")
 	add(t.AnswerCut, "only the start of this answer is kept here")

@@ -139,6 +139,9 @@ func chipsOf(s trace.Summary) (chips []chip) {
 	if passed := Total(s.Passed); passed > 0 && s.State != trace.Refused {
 		chips = append(chips, chip{fmt.Sprintf("%d not hidden", passed), kit.Warn})
 	}
+	for _, phrase := range trace.DescribeChecks(s.Checks) {
+		chips = append(chips, chip{phrase, kit.Warn})
+	}
 	for _, category := range slices.Sorted(maps.Keys(s.Hidden)) {
 		chips = append(chips, chip{trace.Describe(guard.Counts{category: s.Hidden[category]}), CategoryColor(category)})
 	}
