@@ -87,6 +87,11 @@ func (e *Editor) Edit(request *Request) (*Exchange, []TurnResult, error) {
 	if err := p.scan(); err != nil {
 		return nil, nil, err
 	}
+	if request.Scanned != nil {
+		if err := request.Scanned(p.countHits()); err != nil {
+			return nil, nil, err
+		}
+	}
 	if err := p.plan(); err != nil {
 		return nil, nil, err
 	}

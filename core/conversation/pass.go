@@ -181,6 +181,15 @@ func (p *pass) scan() error {
 	return scanners.Wait()
 }
 
+func (p *pass) countHits() (n int) {
+	for _, turn := range p.turns {
+		for i := range turn.states {
+			n += len(turn.states[i].hits)
+		}
+	}
+	return n
+}
+
 // plan finds each turn's values first, and then every place where they or
 // earlier ones recur.
 func (p *pass) plan() error {

@@ -23,6 +23,9 @@ type Request struct {
 	// Embedding is set if each turn stands alone, and a value needs the same
 	// stand-in in every request.
 	Embedding bool
+	// Scanned, if set, is told the number of findings before they are labelled,
+	// and may refuse them.
+	Scanned func(findings int) error
 	// AddNote, if set, adds the note on labels beside a turn or, given
 	// SystemPrompt, to that. It reports whether there was a place.
 	AddNote func(turn int) bool

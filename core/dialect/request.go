@@ -81,9 +81,9 @@ func (a *API) ReadRequest(r *http.Request, hop fault.Hop, limit int64) (*Request
 			return nil, refusal
 		}
 	}
-	doc, err := jsontree.Parse(data)
-	if err != nil {
-		return nil, fault.New(hop, http.StatusBadRequest, "invalid_json", "the body is not valid JSON: "+err.Error())
+	doc, refusal := parse(data, hop, memory.From(r.Context()))
+	if refusal != nil {
+		return nil, refusal
 	}
 	if doc.Root().Kind() != jsontree.Object {
 		return nil, fault.New(hop, http.StatusBadRequest, "invalid_json", "the body is not a JSON object")
@@ -96,6 +96,28 @@ func (a *API) ReadRequest(r *http.Request, hop fault.Hop, limit int64) (*Request
 		return nil, request.Refusal.At(hop)
 	}
 	return request, nil
+}
+
+// parsePerValue is the memory that a key or a value takes while the tree grows.
+const parsePerValue = 48
+
+// parse pays for the tree, which for a body of tiny values is many times its size.
+func parse(data []byte, hop fault.Hop, lease *memory.Lease) (*jsontree.Doc, *fault.Error) {
+	values := 0 // at most
+	for _, mark := range []string{",", ":", "["} {
+		values += bytes.Count(data, []byte(mark))
+	}
+	done, refusal := lease.Work(int64(min(values, jsontree.MaxValues)) * parsePerValue)
+	if refusal != nil {
+		return nil, refusal
+	}
+	defer done()
+	doc, err := jsontree.Parse(data)
+	if err != nil {
+		return nil, fault.New(hop, http.StatusBadRequest, "invalid_json", "the body is not valid JSON: "+err.Error())
+	}
+	excess := max(doc.Footprint()-len(data)/2, 0) // over what a body's cost allows for
+	return doc, lease.Cover(int64(len(data) + excess/int(memory.Rewritten)))
 }
 
 // At returns the refusal as hop's.

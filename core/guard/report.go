@@ -16,8 +16,9 @@ type Call struct {
 	// Scope keeps tenants' cached scans apart, so that the time a scan takes
 	// tells one tenant nothing of another's prompts.
 	Scope string
-	// Admit, if set, may refuse the request once it has been read and redacted.
-	Admit func(*Request) *fault.Error
+	// Admit, if set, may refuse the request once it has been read, before the
+	// work of scanning it.
+	Admit func(promptTokens int) *fault.Error
 	// Watcher, if set, is shown the exchange with its content.
 	Watcher Watcher
 	// Ask, if set, puts a call that would get a secret to the user. It must

@@ -19,6 +19,9 @@ import (
 	"tunic/core/redact"
 )
 
+// CodeTooManyFindings is the code of a request that was scanned and held too much.
+const CodeTooManyFindings = "too_many_findings"
+
 // maxModelName bounds the one string of the tool's that goes into records.
 const maxModelName = 128
 
@@ -39,6 +42,13 @@ func (x *exchange) prepare(r *http.Request, call *dialect.Call) (*http.Request, 
 	began := time.Now()
 	x.outcome.Model, x.outcome.Stream = x.modelName(request.Model), request.Stream
 	report := &Request{API: api.Name, Model: x.outcome.Model, Stream: request.Stream, Original: request.Body}
+	report.PromptTokens = request.EstimateTokens()
+	x.outcome.PromptTokens = report.PromptTokens
+	if x.call.Admit != nil {
+		if refusal := x.call.Admit(report.PromptTokens); refusal != nil {
+			return nil, refusal
+		}
+	}
 	report.RemovedFields = request.RemoveIdentity()
 	changes, refusal := x.redact(request, report)
 	if refusal != nil {
@@ -49,8 +59,8 @@ func (x *exchange) prepare(r *http.Request, call *dialect.Call) (*http.Request, 
 	x.api, x.answer, x.structured = api, x.record.Answer(), request.WantsJSON
 	x.record.RecordHandle(request.StoredAs)
 
-	report.Counts, report.PromptTokens = count(x.record.Found), request.EstimateTokens()
-	x.outcome.Input, x.outcome.PromptTokens = report.Counts, report.PromptTokens
+	report.Counts = count(x.record.Found)
+	x.outcome.Input = report.Counts
 	header, removed := api.RequestHeader(r.Header)
 	report.RemovedHeaders = removed
 	if refusal == nil {
@@ -73,9 +83,6 @@ func (x *exchange) prepare(r *http.Request, call *dialect.Call) (*http.Request, 
 		rules := x.config.Policy.Input
 		report.passages = func() []Passage { return passages(request, changes, rules, report.Note) }
 		x.call.Watcher.Request(report)
-	}
-	if refusal == nil && x.call.Admit != nil {
-		refusal = x.call.Admit(report)
 	}
 	if refusal != nil {
 		return nil, refusal
@@ -119,8 +126,10 @@ func (x *exchange) redact(request *dialect.Request, report *Request) (changesByP
 	}
 	// Even with no input rules, labels in the answer must avoid look-alikes.
 	turns := slices.Collect(request.Turns())
-	record, results, err := x.editor.Edit(x.asTurns(request, turns, report))
-	switch {
+	record, results, err := x.edit(x.asTurns(request, turns, report), report.PromptTokens)
+	switch refusal, refused := errors.AsType[*fault.Error](err); {
+	case refused:
+		return nil, refusal
 	case errors.Is(err, redact.ErrInvalidString):
 		return nil, x.refuse("invalid_json", "the body is not valid JSON: "+err.Error())
 	case errors.Is(err, conversation.ErrEmbeddingKey):
@@ -128,7 +137,7 @@ func (x *exchange) redact(request *dialect.Request, report *Request) (changesByP
 	case errors.Is(err, conversation.ErrStore):
 		return nil, x.vaultFailed(err)
 	case err != nil:
-		return nil, x.refuse("too_many_findings", err.Error())
+		return nil, x.refuse(CodeTooManyFindings, err.Error())
 	}
 	x.record = record
 	return x.apply(request, turns, results, report), nil

@@ -54,8 +54,8 @@ func (g *Gateway) serve(w http.ResponseWriter, r *http.Request, record *audit.Re
 	ctx := provider.WithCaller(r.Context(), provider.Caller{Models: who.Models, Secret: who.Hash[:]})
 	outcome := g.Guard.Serve(w, r.WithContext(ctx), guard.Call{
 		Scope: who.Name,
-		Admit: func(request *guard.Request) *fault.Error {
-			refusal := ticket.Take(r.Context(), request.PromptTokens)
+		Admit: func(promptTokens int) *fault.Error {
+			refusal := ticket.Take(r.Context(), promptTokens)
 			record.Refused = refusal != nil
 			return refusal
 		},
@@ -70,6 +70,9 @@ func (g *Gateway) serve(w http.ResponseWriter, r *http.Request, record *audit.Re
 	}
 	if modelRan(outcome) && outcome.Task != dialect.Count {
 		record.PromptTokens, record.CompletionTokens = outcome.PromptTokens, outcome.CompletionTokens
+	}
+	if record.Reason == guard.CodeTooManyFindings {
+		return nil // its estimate stays charged, or the scan would be free to repeat
 	}
 	ticket.Settle(record.PromptTokens + record.CompletionTokens)
 	return nil

@@ -81,6 +81,15 @@ func TestRefusalsDoNotReachTheUpstream(t *testing.T) {
 	}
 }
 
+func TestATokenRefusalComesBeforeTheScanAndCostsARequest(t *testing.T) {
+	f, list := newFixture(t, admit.Tenant{Name: "algo", Limits: admit.Limits{RPM: 1, TPM: 1000}}), strings.Repeat("ada@example.org ", 10_000)
+	for _, want := range []string{"never_fits", "request_limit"} {
+		if f.chat("algo", mock.ModelOK, list); f.last.Reason != want || len(f.last.Input) > 0 || !f.last.Refused {
+			t.Errorf("want %s, got %+v", want, f.last)
+		}
+	}
+}
+
 func TestAFailedCallCostsNoTokens(t *testing.T) {
 	f := newFixture(t, admit.Tenant{Name: "algo", Limits: admit.Limits{TPM: 100}})
 	for range 3 {

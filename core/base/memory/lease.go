@@ -48,12 +48,12 @@ func (b *Budget) InUse() int64 { return b.held.inUse() + b.work.inUse() }
 
 // Lease is one request's part of a Budget. A nil Lease allows everything.
 type Lease struct {
-	budget *Budget
-	ctx    context.Context
-	hop    fault.Hop
-	cost   Cost
-	claim  claim
-	kept   atomic.Int64
+	budget     *Budget
+	ctx        context.Context
+	hop        fault.Hop
+	cost       Cost
+	claim      claim
+	kept, body atomic.Int64
 }
 
 type leaseKey struct{}
@@ -94,46 +94,72 @@ func (l *Lease) Cover(size int64) *fault.Error {
 	if l == nil {
 		return nil
 	}
-	return l.cover(size, true)
+	return l.cover(size, l.holdsLittle())
 }
+
+// holdsLittle reports whether a request may wait for more. Many that each held
+// much and waited would all time out together.
+func (l *Lease) holdsLittle() bool { return l.body.Load()*int64(l.cost) <= l.budget.held.small() }
 
 func (l *Lease) cover(size int64, wait bool) *fault.Error {
 	held := l.budget.held
 	// The first test keeps an absurd size from overflowing in the second.
 	if size > held.size || l.kept.Load()+size*int64(l.cost) > held.largest() {
-		return fault.New(l.hop, http.StatusRequestEntityTooLarge, "never_fits", "this body is too large for the memory that the "+string(l.hop)+" is given")
+		return l.neverFits()
 	}
 	if !held.grow(l.ctx, &l.claim, l.kept.Load()+size*int64(l.cost), wait) {
 		return l.refusal()
 	}
+	l.body.Store(size)
 	return nil
 }
 
-// Keep says that bytes of what is paid for stay in use once the body has gone.
-func (l *Lease) Keep(bytes int64) {
-	if l != nil {
-		l.kept.Add(bytes)
+// Keep pays for bytes that stay in use once the body has gone.
+func (l *Lease) Keep(bytes int64) *fault.Error {
+	if l == nil || bytes == 0 {
+		return nil
 	}
+	l.kept.Add(bytes)
+	if bytes <= l.body.Load()/2 {
+		return nil // the body's cost allows for that much
+	}
+	return l.cover(l.body.Load(), l.holdsLittle())
 }
 
 // Sent says that the body is no longer held.
 func (l *Lease) Sent() {
 	if l != nil {
+		l.body.Store(0)
 		l.budget.held.shrink(&l.claim, l.kept.Load())
 	}
 }
 
-// Work takes room for a computation that may need bytes, until done is called.
-// One that may need more than there is takes all that a large one can.
+// Work takes room for a computation that may need bytes, until done is called,
+// which may be more than once. One that needs more than the pool has runs as the
+// only such, and borrows from the room for garbage.
 func (l *Lease) Work(bytes int64) (done func(), refusal *fault.Error) {
-	if l == nil {
+	if l == nil || bytes < perRequest {
 		return func() {}, nil
 	}
 	work, c := l.budget.work, &claim{tenant: l.claim.tenant}
-	if !work.grow(l.ctx, c, min(bytes, work.largest()), true) {
-		return nil, l.refusal()
+	done = func() { work.end(c) }
+	if !work.grow(l.ctx, c, min(bytes, work.size*3/4), true) {
+		return done, l.refusal()
 	}
-	return func() { work.end(c) }, nil
+	return done, nil
+}
+
+// Affords refuses a computation that is sure to need more than Work can borrow.
+func (l *Lease) Affords(bytes int64) *fault.Error {
+	if l != nil && bytes > l.budget.work.size*7/4 {
+		return l.neverFits()
+	}
+	return nil
+}
+
+func (l *Lease) neverFits() *fault.Error {
+	return fault.New(l.hop, http.StatusRequestEntityTooLarge, "never_fits",
+		"this needs more memory than the "+string(l.hop)+" is given; make it smaller, or have its limit raised")
 }
 
 func (l *Lease) refusal() *fault.Error {
@@ -151,9 +177,7 @@ type meter struct {
 	lease            *Lease
 	size, read, paid int64
 	wait             bool
-	// keepsWaiting is unset for uploads. Many that each held a part and waited
-	// for more would all time out together.
-	keepsWaiting bool
+	keepsWaiting     bool // even when it holds much: an answer is costly to lose
 }
 
 func (m *meter) Read(p []byte) (int, error) {
@@ -162,7 +186,7 @@ func (m *meter) Read(p []byte) (int, error) {
 		if m.size < m.read {
 			need = m.read + max(step, m.read/4)
 		}
-		if refusal := m.lease.cover(need, m.wait && (m.paid == 0 || m.keepsWaiting)); refusal != nil {
+		if refusal := m.lease.cover(need, m.wait && (m.keepsWaiting || m.lease.holdsLittle())); refusal != nil {
 			return 0, refusal
 		}
 		m.paid = need

@@ -72,7 +72,9 @@ func TestARequestWaitsUntilAnotherIsSent(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		b := newTestBudget()
 		first := begin(t, b, "", 100*mib, 200)
-		first.Keep(mib)
+		if refusal := first.Keep(mib); refusal != nil {
+			t.Fatal(refusal)
+		}
 		time.AfterFunc(patience/2, first.Sent)
 		begin(t, b, "", 100*mib, 200).Close()
 		if b.InUse() != mib+perRequest {
@@ -99,11 +101,14 @@ func TestWorkTakesTurnsAndLetsSmallWorkBy(t *testing.T) {
 		b := newTestBudget()
 		_, ada := request(b, "ada", 0)
 		_, bo := request(b, "bo", 0)
-		done, _ := ada.Work(1 << 40)
-		if _, refusal := bo.Work(1 << 40); refusal == nil || !strings.Contains(refusal.Message, "memory") {
+		done, _ := ada.Work(100 * mib)
+		if _, refusal := bo.Work(100 * mib); refusal == nil || !strings.Contains(refusal.Message, "memory") {
 			t.Error(refusal)
 		}
 		if _, refusal := bo.Work(mib / 2); refusal != nil {
+			t.Error(refusal)
+		}
+		if refusal := bo.Affords(200 * mib); refusal == nil || refusal.Code != "never_fits" {
 			t.Error(refusal)
 		}
 		done()

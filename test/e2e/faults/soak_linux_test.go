@@ -25,7 +25,10 @@ import (
 	"tunic/test/testenv"
 )
 
-var soakFor = flag.Duration("duration", 10*time.Minute, "how long the soak runs")
+var (
+	soakAnswers = flag.Int64("answers", 1_000_000, "how many answers the soak waits for")
+	soakFor     = flag.Duration("duration", 80*time.Minute, "how long it runs at most")
+)
 
 const (
 	soakPerMinute = 20_000 // answered requests, at least
@@ -47,6 +50,7 @@ func (c *counter) add(example string) {
 // soak is the witness at every hop.
 type soak struct {
 	sent, answered, failed, relayBytes, spliced atomic.Int64
+	passedOver, largeAnswered, largeRefused     atomic.Int64
 	called                                      sync.Map
 
 	valueAtProvider, textAtRelay, mixed, duplicate, unexplained, needless counter
@@ -57,6 +61,9 @@ var soakID = regexp.MustCompile(rig.Topic + ` _(\d+)_`)
 func (s *soak) observe(r mock.Request) {
 	if bytes.Contains(r.Body, []byte(soakDomain)) {
 		s.valueAtProvider.add(string(r.Body))
+	}
+	if strconv.Itoa(len(r.Body)) != r.Header.Get("Content-Length") {
+		return // its sender was killed, and the provider refuses it
 	}
 	id := soakID.FindSubmatch(r.Body)
 	if id == nil || bytes.Contains(r.Body, []byte(historyStart)) && !holdsItsHistory(r.Body, id[1]) {
@@ -100,7 +107,7 @@ func holdsItsHistory(body, id []byte) bool {
 }
 
 // ask sends one request of a random kind, with a value of its own.
-func (s *soak) ask(t *testing.T, d *rig.Deployment, killing bool) {
+func (s *soak) ask(t *testing.T, d rig.Client, killing bool) {
 	id := s.sent.Add(1)
 	text := fmt.Sprintf("%s _%d_ for u%d%s", rig.Topic, id, id, soakDomain)
 	p := rig.Prompt{API: rig.Generating[rand.N(4)], Stream: rand.N(4) == 0}
@@ -150,7 +157,7 @@ func (s *soak) ask(t *testing.T, d *rig.Deployment, killing bool) {
 }
 
 // load keeps d busy until the returned function is called.
-func (s *soak) load(t *testing.T, d *rig.Deployment, killing bool) (stop func()) {
+func (s *soak) load(t *testing.T, d rig.Client, killing bool) (stop func()) {
 	var workers sync.WaitGroup
 	var stopped atomic.Bool
 	for range soakWorkers {
@@ -191,15 +198,23 @@ func countLeftovers(t *testing.T, d *rig.Deployment) map[string]leftovers {
 }
 
 // Two deployments share the load. One has its processes killed at random. The
-// other lives through the whole run, since a restart would hide a leak.
+// other lives through the whole run, since a restart would hide a leak. A gateway
+// runs beside them. All have a provider that keeps failing, and those that are not
+// killed get bursts of large bodies.
 func TestSoak(t *testing.T) {
 	var s soak
-	plan := rig.Plan{Provider: mock.New(mock.Options{Observe: s.observe}), Exit: []string{"rotation: 1s"}, Taps: map[string]io.Writer{"relay": &s, "exit": &s}}
+	provider := mock.New(mock.Options{Observe: s.observe})
+	pool := s.unreliablePool(t, provider)
+	plan := rig.Plan{
+		Provider: provider, Exit: []string{"rotation: 1s", "providers: " + pool}, Taps: map[string]io.Writer{"relay": &s, "exit": &s},
+		Env: []string{fmt.Sprintf("GOMEMLIMIT=%dMiB", soakMiB)},
+	}
+	gateway := startGateway(t, soakMiB, pool)
 	steady := rig.Deploy(t, plan)
 	plan.Redis = true
 	shaken := rig.Deploy(t, plan)
 
-	stop := s.load(t, steady, false)
+	stop := s.load(t, steady.Client, false)
 	time.Sleep(5 * time.Second)
 	stop()
 	early := countLeftovers(t, steady)
@@ -210,9 +225,14 @@ func TestSoak(t *testing.T) {
 
 	victims := []func(){shaken.RelayRedis.Stop, shaken.ExitRedis.Stop, shaken.Sidecar.Kill, shaken.Relay.Kill, shaken.Exit.Kill}
 	revivals := []func(){shaken.RelayRedis.Start, shaken.ExitRedis.Start, func() { shaken.Sidecar.Start(t) }, func() { shaken.Relay.Start(t) }, func() { shaken.Exit.Start(t) }}
-	stopSteady, stopShaken := s.load(t, steady, false), s.load(t, shaken, true)
-	memory, kills := map[string][]int{}, 0
-	for end := time.Now().Add(*soakFor); time.Now().Before(end); kills++ {
+	stopSteady, stopShaken := s.load(t, steady.Client, false), s.load(t, shaken.Client, true)
+	stopGateway, finishFlood := s.load(t, gateway.as("light"), false), flood(t, gateway)
+	stopBursts := repeat(t, 15*time.Second, func() {
+		s.burst(t, steady.Client)
+		s.burst(t, gateway.as("heavy"))
+	})
+	memory, kills, began := map[string][]int{}, 0, time.Now()
+	for ; kills < 4 || s.answered.Load() < *soakAnswers && time.Since(began) < *soakFor; kills++ {
 		time.Sleep(time.Second + rand.N(2*time.Second))
 		victim := rand.N(len(victims))
 		victims[victim]()
@@ -222,17 +242,29 @@ func TestSoak(t *testing.T) {
 			memory[name] = append(memory[name], memoryMiB(t, server, "VmRSS"))
 		}
 	}
+	took := time.Since(began).Round(time.Second)
+	stopBursts()
+	stopGateway()
 	stopSteady()
 	stopShaken()
-	s.ask(t, shaken, false)
+	s.ask(t, shaken.Client, false)
 
-	t.Logf("%v: %d requests answered and %d failed around %d kills; %d MiB read at the relay", *soakFor, s.answered.Load(), s.failed.Load(), kills, s.relayBytes.Load()>>20)
-	if want := int64(soakFor.Minutes() * soakPerMinute); s.answered.Load() < want {
+	t.Logf("%v: %d requests answered and %d failed around %d kills; %d MiB read at the relay", took, s.answered.Load(), s.failed.Load(), kills, s.relayBytes.Load()>>20)
+	if want := int64(took.Minutes() * soakPerMinute); s.answered.Load() < want {
 		t.Errorf("want at least %d answered", want)
 	}
 	if t.Logf("%d requests were spliced", s.spliced.Load()); s.spliced.Load() < s.answered.Load()/100 {
 		t.Error("want at least one in a hundred")
 	}
+	t.Logf("%d calls passed over an overloaded provider; %d large bodies were answered and %d refused", s.passedOver.Load(), s.largeAnswered.Load(), s.largeRefused.Load())
+	if s.passedOver.Load() == 0 || s.largeAnswered.Load() == 0 {
+		t.Error("want some of the first two")
+	}
+	for name, server := range steady.Hops() {
+		wantWithinMemory(t, name, server)
+	}
+	wantWithinMemory(t, "gateway", gateway.Server)
+	finishFlood()
 	for _, c := range []struct {
 		name string
 		*counter
@@ -248,9 +280,9 @@ func TestSoak(t *testing.T) {
 		var quarters [4]int
 		for i := range quarters {
 			part := memory[name][i*kills/4 : (i+1)*kills/4]
-			quarters[i] = slices.Sorted(slices.Values(part))[len(part)/2]
+			quarters[i] = slices.Min(part) // between the bursts
 		}
-		t.Logf("%s: goroutines %d to %d, descriptors %d to %d, MiB by quarter %v",
+		t.Logf("%s: goroutines %d to %d, descriptors %d to %d, least MiB by quarter %v",
 			name, early[name].goroutines, late.goroutines, early[name].descriptors, late.descriptors, quarters)
 		// Idle connections vary by one a worker on each side; each has a
 		// descriptor and up to two goroutines. Caches fill in the first half.
