@@ -24,6 +24,8 @@ const (
 	perRequest = 32 << 10
 	// step is how far ahead a body of unknown size is paid for.
 	step = 64 << 10
+	// maxDrained is more than any hop takes.
+	maxDrained = 64 << 20
 )
 
 // Budget is the memory for requests. It is safe for concurrent use.
@@ -65,8 +67,8 @@ func (b *Budget) Lease(r *http.Request, hop fault.Hop, tenant string, cost Cost)
 	l := &Lease{budget: b, ctx: r.Context(), hop: hop, cost: cost, claim: claim{tenant: tenant}}
 	l.kept.Store(perRequest)
 	r = r.WithContext(context.WithValue(r.Context(), leaseKey{}, l))
-	// Unread, an HTTP/2 body uses up the window that it shares with other requests.
-	r.Body = &meter{ReadCloser: r.Body, lease: l, size: r.ContentLength, wait: r.ProtoMajor == 1}
+	// An HTTP/2 body does not wait: unread, it uses up a window that others share.
+	r.Body = &meter{ReadCloser: r.Body, lease: l, size: r.ContentLength, http1: r.ProtoMajor == 1}
 	return r, l
 }
 
@@ -86,7 +88,7 @@ func (l *Lease) Meter(body io.ReadCloser, size int64) io.ReadCloser {
 	if l == nil {
 		return body
 	}
-	return &meter{ReadCloser: body, lease: l, size: size, wait: true, keepsWaiting: true}
+	return &meter{ReadCloser: body, lease: l, size: size, keepsWaiting: true}
 }
 
 // Cover is Meter for a body that comes from no reader.
@@ -176,7 +178,7 @@ type meter struct {
 	io.ReadCloser
 	lease            *Lease
 	size, read, paid int64
-	wait             bool
+	http1            bool // it is an upload with a connection of its own
 	keepsWaiting     bool // even when it holds much: an answer is costly to lose
 }
 
@@ -186,7 +188,11 @@ func (m *meter) Read(p []byte) (int, error) {
 		if m.size < m.read {
 			need = m.read + max(step, m.read/4)
 		}
-		if refusal := m.lease.cover(need, m.wait && (m.keepsWaiting || m.lease.holdsLittle())); refusal != nil {
+		if refusal := m.lease.cover(need, m.keepsWaiting || m.http1 && m.lease.holdsLittle()); refusal != nil {
+			if m.http1 {
+				// Many HTTP/1 clients look for an answer only once they have sent everything.
+				_, _ = io.CopyN(io.Discard, m.ReadCloser, maxDrained)
+			}
 			return 0, refusal
 		}
 		m.paid = need

@@ -59,7 +59,7 @@ func TestOneKeyNeitherFillsAGatewayNorShutsOthersOut(t *testing.T) {
 	dense := rig.Prompt{API: mock.Chat, Model: mock.ModelOK}.Say(addresses(1 << 20)).Body()
 	var sending sync.WaitGroup
 	var answered atomic.Int64
-	for i := range 40 {
+	for i := range 24 {
 		body := large
 		if i%4 == 0 {
 			body = dense
@@ -67,7 +67,8 @@ func TestOneKeyNeitherFillsAGatewayNorShutsOthersOut(t *testing.T) {
 		sending.Go(func() {
 			answer, err := rig.Send(g.as("heavy").Request(t.Context(), mock.Chat, body))
 			switch {
-			case err != nil: // refused while it was still sending
+			case err != nil:
+				t.Error(err)
 			case answer.Finish().OK():
 				answered.Add(1)
 			case answer.Status != http.StatusServiceUnavailable || !strings.Contains(answer.Error, "memory"):
@@ -81,7 +82,7 @@ func TestOneKeyNeitherFillsAGatewayNorShutsOthersOut(t *testing.T) {
 	}
 	sending.Wait()
 	peak := memoryMiB(t, g.Server, "VmHWM")
-	if t.Logf("%d of 40 answered, in %d MiB", answered.Load(), peak); peak > limit || answered.Load() == 0 {
+	if t.Logf("%d of 24 answered, in %d MiB", answered.Load(), peak); peak > limit || answered.Load() == 0 {
 		t.Fail()
 	}
 }

@@ -92,8 +92,8 @@ func (s *soak) burst(t *testing.T, to rig.Client) {
 			p := rig.Prompt{API: mock.Chat, Model: mock.ModelOK}.Say(fmt.Sprintf("%s _%d_ for u%d%s %s", rig.Topic, id, id, soakDomain, soakBulk))
 			answer, err := rig.Send(to.Request(t.Context(), p.API, p.Body()))
 			switch {
-			case err != nil: // refused while it was still sending
-				s.largeRefused.Add(1)
+			case err != nil:
+				s.needless.add(err.Error())
 			case answer.Finish().OK():
 				s.largeAnswered.Add(1)
 			case answer.Status == http.StatusServiceUnavailable && strings.Contains(answer.Error, "memory"):
