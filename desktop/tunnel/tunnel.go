@@ -75,19 +75,18 @@ func New(config Config) (*Tunnel, error) {
 // RoundTrip sends the method, path, header and body of r; its host is ignored.
 // The provider's response comes back unchanged, whatever its status. Any other
 // outcome, here or in a Read of the body, is a *fault.Error. A request
-// is spliced only if its context names a conversation, as a guard's does.
+// is spliced only if its context has a dialect.Call, as from a guard.
 func (t *Tunnel) RoundTrip(r *http.Request) (*http.Response, error) {
 	content, err := readContent(r)
 	if err != nil {
 		return nil, err
 	}
 	call := dialect.CallOf(r.Context())
-	out := &outgoing{Request: r, body: content, conversation: call.Conversation, terms: termsOf(call, content)}
-	if request := dialect.CallOf(r.Context()).Request; request != nil && (request.API.Task == dialect.Converse || request.API.Task == dialect.Complete) {
-		out.salt = t.salts.of(request.Fingerprint())
-	}
-	if out.terms.Keep > 0 {
-		out.base, out.patch = t.bases.patch(call.Conversation, content)
+	out := &outgoing{Request: r, body: content, thread: t.threadOf(call), terms: termsOf(call, content)}
+	if out.terms.Keep > 0 && t.bases.wants(out.thread) {
+		out.base, out.patch = t.bases.patch(out.thread, content)
+	} else {
+		out.terms.Keep = 0
 	}
 	response, err := t.deliver(out)
 	if errors.Is(err, errBaseMissing) {
@@ -104,15 +103,23 @@ func (t *Tunnel) RoundTrip(r *http.Request) (*http.Response, error) {
 	return response, err
 }
 
+func (t *Tunnel) threadOf(call dialect.Call) thread {
+	of := thread{conversation: call.Conversation}
+	if request := call.Request; request != nil && (request.API.Task == dialect.Converse || request.API.Task == dialect.Complete) {
+		fingerprint := request.Fingerprint()
+		of.salt, of.isOpening = t.salts.of(fingerprint), !fingerprint.Continues()
+	}
+	return of
+}
+
 // outgoing is a request on its way to the exit.
 type outgoing struct {
 	*http.Request
-	body         []byte
-	conversation string
-	salt         string
-	terms        wire.Terms
-	base         *base // nil to send the body whole
-	patch        []byte
+	body []byte
+	thread
+	terms wire.Terms
+	base  *base // nil to send the body whole
+	patch []byte
 }
 
 // deliver sends a request once, and a second time only if the exit has
@@ -233,7 +240,7 @@ func (t *Tunnel) send(out *outgoing, key *sealingKey, began time.Time) (*http.Re
 	out.base = nil
 	if answer.kept && out.terms.Keep > 0 {
 		// By the wall clock, which runs on while a laptop sleeps.
-		t.bases.put(&base{out.conversation, out.body, keepAs, sent.Add(wire.KeepFor).Round(0)})
+		t.bases.put(&base{out.thread, out.body, keepAs, sent.Add(wire.KeepFor).Round(0)})
 	}
 	if refusal := answer.refusal(); refusal != nil {
 		if wasPatch && lacksBase(refusal) {

@@ -13,26 +13,29 @@ import (
 	"time"
 
 	"tunic/core/base/fault"
+	"tunic/core/base/httpx"
 	"tunic/core/dialect"
+	"tunic/core/dialect/apis"
 	"tunic/core/oblivious/keyset"
 	"tunic/core/oblivious/ohttp"
 	"tunic/core/oblivious/splice"
 	"tunic/core/oblivious/wire"
+	"tunic/server/mock"
+	"tunic/test/rig"
 	"tunic/test/testenv"
 )
 
 func TestTermsAreAsCoarseAsPadding(t *testing.T) {
 	picture := `{"input":[{"content":[{"image_url":"data:image/png;base64,` + strings.Repeat("A", 950_000) + `"}]}]}`
 	for _, c := range []struct {
-		conversation, body string
-		want               wire.Terms
+		body string
+		want wire.Terms
 	}{
-		{"c", strings.Repeat("a", wire.LargeBody), wire.Terms{}},
-		{"", strings.Repeat("a", 33_000), wire.Terms{Tokens: 10_240}},
-		{"c", strings.Repeat("a", 40_000), wire.Terms{Tokens: 10_240, Keep: 40_960}},
-		{"c", picture, wire.Terms{Tokens: 2048, Keep: 1 << 20}},
+		{strings.Repeat("a", wire.LargeBody), wire.Terms{}},
+		{strings.Repeat("a", 40_000), wire.Terms{Tokens: 10_240, Keep: 40_960}},
+		{picture, wire.Terms{Tokens: 2048, Keep: 1 << 20}},
 	} {
-		if got := termsOf(dialect.Call{Conversation: c.conversation}, []byte(c.body)); got != c.want {
+		if got := termsOf(dialect.Call{}, []byte(c.body)); got != c.want {
 			t.Errorf("%d bytes: got %+v, want %+v", len(c.body), got, c.want)
 		}
 	}
@@ -45,7 +48,7 @@ func text(seed byte, size int) []byte {
 }
 
 func held(conversation string, body []byte) *base {
-	return &base{conversation: conversation, body: body, expires: time.Now().Add(wire.KeepFor)}
+	return &base{thread: thread{conversation: conversation}, body: body, expires: time.Now().Add(wire.KeepFor)}
 }
 
 func TestABaseServesOneRequestOfItsOwnConversation(t *testing.T) {
@@ -53,14 +56,43 @@ func TestABaseServesOneRequestOfItsOwnConversation(t *testing.T) {
 	main, aside := held("one", text(1, 50_000)), held("one", text(2, 50_000))
 	b.put(main)
 	b.put(aside)
-	if found, _ := b.patch("other", main.body); found != nil {
+	if found, _ := b.patch(thread{conversation: "other"}, main.body); found != nil {
 		t.Error("a base crossed conversations")
 	}
-	if found, patch := b.patch("one", main.body); found != main || len(patch) > 300 {
+	if found, patch := b.patch(thread{conversation: "one"}, main.body); found != main || len(patch) > 300 {
 		t.Errorf("got a patch of %d bytes", len(patch))
 	}
-	if found, _ := b.patch("one", main.body); found != nil || !slices.Equal(b.held, []*base{aside}) {
+	if found, _ := b.patch(thread{conversation: "one"}, main.body); found != nil || !slices.Equal(b.held, []*base{aside}) {
 		t.Error("want the used base gone, and the other still there")
+	}
+}
+
+func TestAConversationIsKnownWithoutItsRecordedAnswers(t *testing.T) {
+	_, tunnel := newScripted(t, nil)
+	threadOf := func(turns ...string) thread {
+		r := httptest.NewRequest(http.MethodPost, "/v1/chat/completions", strings.NewReader(rig.Prompt{API: mock.Chat, Turns: turns}.Body()))
+		api, _ := apis.Route(r, fault.Sidecar)
+		request, _ := api.ReadRequest(r, fault.Sidecar, httpx.MaxRequest)
+		return tunnel.threadOf(dialect.Call{Request: request, Conversation: strconv.Itoa(rand.Int())})
+	}
+	first, second, third := threadOf("hello"), threadOf("hello", "ok", "more"), threadOf("hello", "ok", "more", "ok", "last")
+	if !first.sameAs(second) || !second.sameAs(third) {
+		t.Error("the turns of one conversation are not joined")
+	}
+	if threadOf("hello").sameAs(first) || threadOf("goodbye", "ok", "more").sameAs(second) {
+		t.Error("two conversations are joined")
+	}
+}
+
+func TestFirstTurnsLeaveRoomForConversationsUnderWay(t *testing.T) {
+	var b bases
+	opening := thread{conversation: "batch", isOpening: true}
+	b.put(&base{thread: opening, body: make([]byte, maxHeldOpenings), expires: time.Now().Add(time.Hour)})
+	if b.wants(opening) || b.wants(thread{}) || !b.wants(thread{conversation: "agent"}) {
+		t.Error("want only the agent's turn kept")
+	}
+	if b.take(opening); !b.wants(opening) {
+		t.Error("the room did not come back")
 	}
 }
 
@@ -72,7 +104,7 @@ func TestBasesAreBoundedInSizeAndTime(t *testing.T) {
 			b.put(held(strconv.Itoa(i), body))
 			time.Sleep(time.Minute)
 		}
-		if b.take("1") != nil || b.take("2") == nil {
+		if b.take(thread{conversation: "1"}) != nil || b.take(thread{conversation: "2"}) == nil {
 			t.Error("want the oldest two gone")
 		}
 		time.Sleep(wire.KeepFor)
