@@ -2,6 +2,7 @@ package tunnel
 
 import (
 	"bytes"
+	"fmt"
 	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
@@ -20,8 +21,6 @@ import (
 	"tunic/core/oblivious/ohttp"
 	"tunic/core/oblivious/splice"
 	"tunic/core/oblivious/wire"
-	"tunic/server/mock"
-	"tunic/test/rig"
 	"tunic/test/testenv"
 )
 
@@ -70,7 +69,10 @@ func TestABaseServesOneRequestOfItsOwnConversation(t *testing.T) {
 func TestAConversationIsKnownWithoutItsRecordedAnswers(t *testing.T) {
 	_, tunnel := newScripted(t, nil)
 	threadOf := func(turns ...string) thread {
-		r := httptest.NewRequest(http.MethodPost, "/v1/chat/completions", strings.NewReader(rig.Prompt{API: mock.Chat, Turns: turns}.Body()))
+		for i, text := range turns {
+			turns[i] = fmt.Sprintf(`{"role":%q,"content":%q}`, []string{"user", "assistant"}[i%2], text)
+		}
+		r := httptest.NewRequest(http.MethodPost, "/v1/chat/completions", strings.NewReader(`{"messages":[`+strings.Join(turns, ",")+`]}`))
 		api, _ := apis.Route(r, fault.Sidecar)
 		request, _ := api.ReadRequest(r, fault.Sidecar, httpx.MaxRequest)
 		return tunnel.threadOf(dialect.Call{Request: request, Conversation: strconv.Itoa(rand.Int())})

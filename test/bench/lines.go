@@ -107,7 +107,7 @@ func (b *bench) turns() {
 		return eachAtOnce(s.systems, func(over *system) cost { return b.replay(over, s.requests, s.skip) })
 	}
 	// A single request would be thrown off by the others' start.
-	results := slices.Concat(eachAtOnce(scenarios[:3], measure), eachAtOnce(scenarios[3:], measure))
+	results := slices.Concat(eachAtOnce(scenarios[:2], measure), eachAtOnce(scenarios[2:3], measure), eachAtOnce(scenarios[3:], measure))
 	table("turns", "Request", "Requests", "Direct ms", "openpcc ms", "Tunic ms", "Speed ÷ direct", "Direct kB up", "Tunic kB up", "Bytes ÷ direct")
 	for i, costs := range results {
 		direct, chain, tunic := costs[0], costs[1], costs[2]
