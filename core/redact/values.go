@@ -6,6 +6,7 @@ import (
 
 	"tunic/core/base/jsontree"
 	"tunic/core/detect"
+	"tunic/core/release"
 )
 
 const (
@@ -41,6 +42,9 @@ func (s *Set) Learn(value, spelling string, category detect.Category) {
 	if s.addTelling(value, category) {
 		s.addTelling(percentEncode(value), category)
 		s.addTelling(jsontree.Escape(value), category)
+		for _, form := range release.Forms(value) {
+			s.addTelling(form, category)
+		}
 	}
 	s.addTelling(spelling, category)
 	for _, at := range partsOf(category, value, "") {

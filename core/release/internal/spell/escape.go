@@ -122,13 +122,25 @@ var (
 	inTemplate    = cString("`'\"${")
 )
 
+// maxFormed is the longest value that has Forms. A longer one is known by its pieces.
+const maxFormed = 256
+
 // Forms returns the spellings, other than value itself, in which Prepare or
 // Spell write a value: for one place, and for that within a command or a string.
 func Forms(value string) []string {
-	if MadeOf(value, "_-") && percentEncode(value, "") == value {
+	if len(value) > maxFormed || !strings.ContainsFunc(value, func(r rune) bool { return r > unicode.MaxASCII || !IsNameByte(byte(r)) && r != '-' }) {
 		return nil
 	}
 	inner := []string{value}
+	if MadeOf(value, MildMarks) { // as nearly all are, and few places change them
+		inner = append(inner, percentEncode(value, ""), percentEncode(value, keepInQuery), percentEncode(value, keepInPath))
+		if pattern, _ := quoteRegexp(value); pattern != value {
+			inner = append(inner, pattern, strings.ReplaceAll(pattern, `\`, `\\`))
+		}
+		inner = append(inner, strings.ReplaceAll(value, "/", `\/`))
+		slices.Sort(inner)
+		return slices.DeleteFunc(slices.Compact(inner), func(form string) bool { return form == value })
+	}
 	for _, source := range []Source{InURL, DoubleQuoted} {
 		inner = append(inner, Slot{Value: value, Source: source}.meaning())
 	}
