@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [ci, clients, soak]
+  build-tags: [ci, clients, soak, tor, prove]
 
 formatters:
   enable: [gofmt]
@@ -52,6 +52,7 @@ linters:
           files: ["${base-path}/server/relay/**"]
           deny:
             - {pkg: tunic/core/oblivious/ohttp, desc: the relay must not be able to decrypt}
+            - {pkg: tunic/core/oblivious/pass, desc: it brings circl; the relay knows tabs through an interface}
             - {pkg: tunic/server/exit, desc: the relay must not be able to decrypt}
             - {pkg: tunic/server/replay, desc: the relay must not be able to decrypt}
             - {pkg: github.com/cloudflare/circl, desc: the relay must not be able to decrypt}

@@ -8,7 +8,7 @@ FUZZTIME ?= 10m
 export GO DESTDIR
 export PREFIX ?= $(if $(filter 0,$(shell id -u)),/usr/local,$(HOME)/.local)
 
-.PHONY: run build cli test test-clients test-monitoring test-released lint eval train bench fuzz soak clean
+.PHONY: run build cli test test-clients test-tor prove test-monitoring test-released lint eval train bench fuzz soak clean
 .PHONY: install install-cli uninstall typecheck package package-archives package-linux package-windows package-macos
 
 # The demo: the tray app where there is a display, and else the terminal.
@@ -48,7 +48,7 @@ test-monitoring:
 	packaging/monitoring/check.sh
 
 lint: $(LINT)
-	$(GO) vet -tags ci,clients,soak ./...
+	$(GO) vet -tags ci,clients,soak,tor,prove ./...
 	$(LINT) run --allow-serial-runners ./...
 
 $(LINT):
@@ -73,6 +73,14 @@ fuzz:
 			$(GO) test -tags ci -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 1x ./$$(dirname $$file); \
 		done; \
 	done
+
+# Needs tor and tor-gencert on the PATH, and root for the namespace.
+test-tor:
+	CI=true $(GO) test -tags ci,tor -count 1 -timeout 20m -v -run TestOverTor ./test/e2e/anonymous
+
+# Needs ProVerif 2.05 or later on the PATH.
+prove:
+	$(GO) test -tags ci,prove -count 1 -v -run TestProve ./test/proof
 
 soak:
 	@packaging/deps.sh test

@@ -40,6 +40,9 @@ const (
 	Exposed   TrayIcon = "exposed"   // an outline: direct or demo
 	Paused    TrayIcon = "paused"    // grey, with two bars
 	Fault     TrayIcon = "fault"     // grey, with an exclamation mark
+
+	Anonymous     TrayIcon = "anonymous"      // violet, with a mask
+	AnonymousBusy TrayIcon = "anonymous-busy" // the same, with a dot
 )
 
 // PNG returns the icon for a dark or a light desktop.

@@ -30,6 +30,8 @@ type Pattern struct {
 type Identity struct {
 	Login, Home, Host, GitName, GitEmail string
 	Remotes                              []string
+	// Workplace also hides the project's path, branch and system version where an agent states them.
+	Workplace bool
 }
 
 // Options adjusts a Detector. The zero value finds every built-in category that is not a strict one.

@@ -18,6 +18,9 @@ var publicForges = words.Set(`github.com ssh.github.com gist.github.com gitlab.c
 	dev.azure.com ssh.dev.azure.com huggingface.co hf.co go.googlesource.com git.kernel.org localhost`)
 
 func (t *terms) addIdentity(id Identity) {
+	if id.Workplace {
+		t.addWorkplace()
+	}
 	login := strings.TrimSpace(id.Login[strings.LastIndexByte(id.Login, '\\')+1:]) // after a Windows domain
 	host := strings.TrimSuffix(strings.TrimSpace(id.Host), ".")
 	shortHost, _, _ := strings.Cut(host, ".")

@@ -26,6 +26,7 @@ const (
 // drawOnTimer goes by the clock alone: no request and no low balance brings a draw about.
 func (c *Client) drawOnTimer(ctx context.Context) {
 	c.config.Wallet.RemoveAbandoned()
+	_ = c.config.Wallet.SetInvite(c.config.Invite.Token) // a draw reports a wallet that fails
 	for backoff := firstRetry; ; {
 		wait, err := c.drawIfDue(ctx)
 		switch {

@@ -35,14 +35,15 @@ type setup struct {
 	projects identity.Projects
 	inDemo   bool
 
-	localKey string
-	key      string // localKey, or the demo's
-	address  string
-	profile  profile.Profile
-	proxy    profile.Proxy // that route was made with
-	stopDemo func()
-	route    *sidecar.Route
-	guard    *guard.Guard
+	localKey    string
+	key         string // localKey, or the demo's
+	address     string
+	profile     profile.Profile
+	proxy       profile.Proxy // that route was made with
+	stopDemo    func()
+	stopDrawing func()
+	route       *sidecar.Route
+	guard       *guard.Guard
 
 	conversations *conversation.Store
 	keeping       keeping
@@ -61,13 +62,18 @@ func (s *setup) modeAndPeer() (mode trace.Mode, peer string) {
 }
 
 func (s *setup) guardConfig(policy guard.Policy) guard.Config {
-	return s.projects.Hide(guard.Config{Hop: fault.Sidecar, Policy: policy, Identity: s.identity})
+	id := s.identity
+	id.Workplace = s.profile.IsAnonymous()
+	return s.projects.Hide(guard.Config{Hop: fault.Sidecar, Policy: policy, Identity: id})
 }
 
 // dropRoute leaves the requests under way to finish, except in the demo.
 func (s *setup) dropRoute(why error) {
 	if s.route != nil {
 		s.route.CloseIdleConnections()
+	}
+	if s.stopDrawing != nil {
+		s.stopDrawing()
 	}
 	if s.stopDemo != nil {
 		s.stopDemo()
@@ -255,6 +261,7 @@ func (c *Controller) applyRoute(ctx context.Context) {
 		return
 	}
 	s.route, s.routeErr = sidecar.NewRoute(connection, s.proxy)
+	c.startDrawing()
 	if chosen.NeedsKeychain() && s.keyErr != nil { // the keychain is back, and with it the key that tools have
 		c.readKey(ctx)
 	}

@@ -8,6 +8,7 @@ import (
 	"tunic/core/base/fault"
 	"tunic/core/dialect"
 	"tunic/core/guard"
+	"tunic/desktop/anonymous"
 	"tunic/desktop/launch"
 	"tunic/desktop/profile"
 	"tunic/desktop/trace"
@@ -35,11 +36,12 @@ func problem(err error) Problem { return Problem{err.Error(), fault.Remedy(err)}
 type State struct {
 	Status   Status
 	Paused   bool
-	Mode     trace.Mode // empty with no profile
-	Profile  string     // the one in use; empty in the demo
-	Peer     string     // the relay's host, or in direct mode the provider's
-	LockedBy string     // the system-wide policy file, if there is one
-	Hiding   bool       // false if the policy lets values through by default
+	Mode     trace.Mode       // empty with no profile
+	Profile  string           // the one in use; empty in the demo
+	Peer     string           // the relay's host, or in direct mode the provider's
+	LockedBy string           // the system-wide policy file, if there is one
+	Hiding   bool             // false if the policy lets values through by default
+	Passes   anonymous.Status `json:",omitzero"` // in anonymous mode
 
 	Address string // host and port; empty while not listening
 	Origin  string // http://Address, the base URL for Anthropic's tools
@@ -81,6 +83,8 @@ func (s State) words(private string) string {
 	switch s.Mode {
 	case trace.Demo:
 		words = "Demo: no privacy"
+	case trace.Anonymous:
+		words += " and Tor, with no name"
 	case trace.Direct:
 		words = fmt.Sprintf("Direct: %s knows who you are", s.Peer)
 	}
@@ -124,6 +128,9 @@ func (c *Controller) State() State {
 		s.Status = Busy
 	case c.lastFault != nil:
 		s.Status, s.Problem = Fault, Problem{c.lastFault.Message, "Test the connection: in the app, or with `tunic doctor`."}
+	}
+	if now.route != nil && now.route.Anonymous != nil {
+		s.notePasses(now.route.Anonymous.Status())
 	}
 	return s
 }

@@ -20,7 +20,10 @@ const proxyRemedy = "Check `proxy` in the settings, or else HTTPS_PROXY."
 
 // tunnel turns one probe into a check for each step that it takes.
 func (e *checker) tunnel(ctx context.Context, route *sidecar.Route) bool {
-	ctx, cancel := context.WithTimeout(ctx, Timeout)
+	if route.Anonymous != nil && !e.anonymous(ctx, route.Anonymous) {
+		return false
+	}
+	ctx, cancel := context.WithTimeout(ctx, timeoutOf(route))
 	defer cancel()
 	began := time.Now()
 	key, err := route.Tunnel.Probe(ctx)
@@ -35,6 +38,19 @@ func (e *checker) tunnel(ctx context.Context, route *sidecar.Route) bool {
 	if err != nil {
 		failed = diagnose(fault.From(err, fault.Relay))
 	}
+	if route.Anonymous != nil {
+		steps = steps[1:]
+		steps[0] = Check{Name: Tab, Detail: "the relay takes the passes"}
+		if failed.Name == Relay || failed.Name == Token {
+			failed.Name = Tab
+		}
+	}
+	e.addSteps(steps, failed)
+	return err == nil
+}
+
+// addSteps passes the steps before the one that failed, and skips those after it.
+func (e *checker) addSteps(steps []Check, failed Check) {
 	result := OK
 	for _, step := range steps {
 		switch {
@@ -47,7 +63,6 @@ func (e *checker) tunnel(ctx context.Context, route *sidecar.Route) bool {
 		}
 		e.add(step)
 	}
-	return err == nil
 }
 
 func diagnose(f *fault.Error) Check {

@@ -35,7 +35,9 @@ func InEnvironment() bool {
 func fromEnvironment() (c Connection, set bool, err error) {
 	invite, exitKey, provider := env(EnvInvite), env(EnvExitKey), env(EnvProviderURL)
 	ownLogin, badSwitch := strconv.ParseBool(cmp.Or(strings.ToLower(env(EnvOwnLogin)), "0"))
+	anonymous, err := anonymousFromEnvironment()
 	switch {
+	case err != nil:
 	case badSwitch != nil:
 		err = errors.New(EnvOwnLogin + " is not 1 or 0")
 	case ownLogin && provider == "":
@@ -51,7 +53,7 @@ func fromEnvironment() (c Connection, set bool, err error) {
 		err = fault.WithRemedy(errors.New("only one of "+EnvInvite+" and "+EnvExitKey+" is set"),
 			"Set both: the invite comes from the relay's operator, the exit key from the exit's.")
 	default:
-		c, err = Private(EnvironmentName, invite, exitKey)
+		c, err = Join(EnvironmentName, invite, exitKey, anonymous)
 	}
 	if err != nil {
 		return Connection{}, true, fmt.Errorf("in the environment: %w", err)

@@ -18,6 +18,7 @@ import (
 	"tunic/core/dialect"
 	"tunic/core/oblivious/invite"
 	"tunic/core/oblivious/keyset"
+	"tunic/desktop/wallet"
 )
 
 // MaxName bounds a profile's name, in characters.
@@ -28,8 +29,9 @@ const MaxName = 64
 type Profile struct {
 	Name string `yaml:"name"`
 
-	Relay   string `yaml:"relay,omitempty"` // its URL
-	ExitKey string `yaml:"exit_key,omitempty"`
+	Relay     string `yaml:"relay,omitempty"` // its URL
+	ExitKey   string `yaml:"exit_key,omitempty"`
+	Anonymous `yaml:",inline"`
 
 	// Provider and Kind are the short form of Providers. Direct reads both forms.
 	Provider  string       `yaml:"provider,omitempty"`
@@ -113,7 +115,10 @@ func (p Profile) check() error {
 		if _, err := keyset.ParseExitKey(p.ExitKey); err != nil {
 			return err
 		}
-		return invite.CheckURL(p.Relay)
+		return cmp.Or(invite.CheckURL(p.Relay), p.checkAnonymous())
+	}
+	if p.Anonymous != (Anonymous{}) {
+		return errors.New("card, socks and no_rest go with a relay, not with a provider")
 	}
 	if len(p.Providers) > 0 && (p.Provider != "" || p.Kind != "" || p.Entry != "") {
 		return errors.New("with providers, there is no provider, kind or keychain_entry beside them")
@@ -132,6 +137,8 @@ func unprintable(r rune) bool { return !unicode.IsPrint(r) }
 type Connection struct {
 	Profile
 	secrets map[string]string // by keychain entry
+	// Wallet is set by Store.Open, for an anonymous profile.
+	Wallet *wallet.Wallet
 }
 
 // Format hides the secrets from every verb.

@@ -1,6 +1,7 @@
 package sidecar
 
 import (
+	"context"
 	"maps"
 	"net/http"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"tunic/core/oblivious/keyset"
 	"tunic/core/oblivious/wire"
 	"tunic/core/provider"
+	"tunic/desktop/anonymous"
 	"tunic/desktop/profile"
 	"tunic/desktop/trace"
 	"tunic/desktop/tunnel"
@@ -20,11 +22,18 @@ type Route struct {
 	Mode      trace.Mode
 	Peer      string
 	Providers []profile.Provider // in direct mode
-	Tunnel    *tunnel.Tunnel     // nil in direct mode
+	Tunnel    Prober             // nil in direct mode
+	// Anonymous is set in that mode only. It gets no passes until it is Run.
+	Anonymous *anonymous.Client
 
 	next      http.RoundTripper
 	closeIdle func()
 	parts     []*Route
+}
+
+// Prober is a sealed way to an exit, which can be tested without a prompt.
+type Prober interface {
+	Probe(ctx context.Context) (tunnel.Key, error)
 }
 
 // NewRoute returns the way that a profile describes. It makes no connection.
@@ -39,6 +48,9 @@ func NewRoute(c profile.Connection, proxy profile.Proxy) (*Route, error) {
 	exitKey, err := keyset.ParseExitKey(c.ExitKey)
 	if err != nil {
 		return nil, err
+	}
+	if c.IsAnonymous() {
+		return newAnonymousRoute(c, link, exitKey)
 	}
 	transport, err := wire.NewTransport(link)
 	if err != nil {

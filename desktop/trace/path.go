@@ -24,6 +24,8 @@ func (m Mode) Caveat() string {
 	switch m {
 	case Demo:
 		return "Demo: relay and exit run on this computer, so they give no privacy."
+	case Anonymous:
+		return "Anonymous: this holds if the proxy is Tor. The text, or an answer that your tool acts on, can still give you away."
 	case Direct:
 		return "Direct: there is no relay, so the provider knows who you are."
 	}
@@ -41,7 +43,7 @@ func (t Trace) Stops() []Stop {
 			Hop: fault.Provider, Name: "Provider", Address: t.Peer,
 			Learnt: append([]string{"who you are (your key)", "your IP address"}, text...), NotLearnt: kept,
 		})
-	case Private, Demo:
+	case Private, Anonymous, Demo:
 		relay := Stop{
 			Hop: fault.Relay, Name: "Relay", Address: t.Peer,
 			Learnt: []string{"who you are (your token)", "your IP address"}, NotLearnt: []string{"the prompt", "the answer", "the model"},
@@ -55,6 +57,9 @@ func (t Trace) Stops() []Stop {
 			relay.Address, exit.Address = "this computer (demo)", "this computer (demo)"
 			// A real provider behind the demo is called from this computer.
 			provider.Learnt, provider.NotLearnt = append([]string{"your IP address"}, text...), kept
+		}
+		if t.Mode == Anonymous {
+			relay = nameless(relay, t.Seal != nil)
 		}
 		stops = append(stops, relay, exit, provider)
 	}
@@ -80,7 +85,7 @@ func (t Trace) Stops() []Stop {
 // Where a connection broke, it counts as having been read by all.
 func (t Trace) reach() int {
 	const you, relay, exit, all = 0, 1, 2, 3
-	if !t.Forwarded {
+	if !t.Forwarded || t.unsent() {
 		return you
 	}
 	var stoppedAt fault.Hop

@@ -5,6 +5,7 @@ import (
 	"fyne.io/fyne/v2/canvas"
 
 	"tunic/assets"
+	"tunic/desktop/anonymous"
 	"tunic/desktop/control"
 	"tunic/desktop/ui/kit"
 )
@@ -55,7 +56,7 @@ func (b *bar) update(state control.State, on page) bool {
 	switch trayIcon(state) {
 	case assets.Fault:
 		words, color = "Not working", kit.Bad
-	case assets.Protected:
+	case assets.Protected, assets.Anonymous:
 		color = kit.Good
 	case assets.Exposed:
 		color = kit.Warn
@@ -68,7 +69,7 @@ func (b *bar) update(state control.State, on page) bool {
 	} else {
 		b.pause.Set("Pause", kit.Pause)
 	}
-	b.banner.Set(b.trouble(state, on)...)
+	b.banner.Set(append(b.trouble(state, on), passLine(state)...)...)
 	return true
 }
 
@@ -90,6 +91,22 @@ func (b *bar) trouble(state control.State, on page) []fyne.CanvasObject {
 		return banner(kit.Warn, state.Notice, retry)
 	}
 	return nil
+}
+
+// passLine is the wallet of an anonymous profile.
+func passLine(state control.State) []fyne.CanvasObject {
+	passes, crowd := state.PassLines()
+	if passes == "" {
+		return nil
+	}
+	note := func(text string, warn bool) fyne.CanvasObject {
+		if warn {
+			return kit.Lead(kit.Alert, kit.Warn, kit.Small(kit.Sentence(text)).In(kit.Warn))
+		}
+		return kit.Small(kit.Sentence(text))
+	}
+	line := kit.Row(16, note(passes, state.Passes.Left == 0), kit.Spring(), note(crowd, state.Passes.Crowd < anonymous.SmallCrowd))
+	return []fyne.CanvasObject{line.Pad(16, 5), kit.Line()}
 }
 
 func banner(color kit.Color, problem control.Problem, actions ...fyne.CanvasObject) []fyne.CanvasObject {

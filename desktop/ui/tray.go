@@ -36,6 +36,10 @@ func trayIcon(state control.State) assets.TrayIcon {
 		return assets.Fault
 	case state.Status != control.Ready && state.Status != control.Busy:
 		return assets.Paused
+	case state.Mode == trace.Anonymous && state.Hiding && state.Status == control.Busy:
+		return assets.AnonymousBusy
+	case state.Mode == trace.Anonymous && state.Hiding:
+		return assets.Anonymous
 	case state.Mode != trace.Private || !state.Hiding:
 		return assets.Exposed // busy or not, it must not look protected
 	case state.Status == control.Busy:

@@ -19,7 +19,6 @@ import (
 	"github.com/gofrs/flock"
 
 	"tunic/core/base/conf"
-	"tunic/core/oblivious/invite"
 	"tunic/core/oblivious/pass"
 )
 
@@ -41,10 +40,10 @@ type Wallet struct {
 	mu          sync.Mutex
 }
 
-// Open returns the wallet, under root, of one invite and one card. Another key
+// Open returns the wallet, under root, of one card. Another key
 // gives another wallet, and leaves this one as it is. Nothing is written yet.
-func Open(root string, key []byte, card pass.Fingerprint, token invite.Token) (*Wallet, error) {
-	derived, err := hkdf.Key(sha256.New, key, card[:], "tunic wallet "+token.Reveal(), 32+8)
+func Open(root string, key []byte, card pass.Fingerprint) (*Wallet, error) {
+	derived, err := hkdf.Key(sha256.New, key, card[:], "tunic wallet", 32+8)
 	if err != nil {
 		return nil, err
 	}

@@ -3,11 +3,13 @@
 package wallet
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"os"
 	"slices"
 	"time"
 
+	"tunic/core/oblivious/invite"
 	"tunic/core/oblivious/pass"
 )
 
@@ -15,6 +17,8 @@ import (
 type Contents struct {
 	Days     []Day     `json:"days"`
 	NextDraw time.Time `json:"next_draw,omitzero"`
+	// Invite is the hash of the token that the days were drawn with.
+	Invite []byte `json:"invite,omitempty"`
 }
 
 // Day is one day's passes.
@@ -129,6 +133,18 @@ func (w *Wallet) EndDay(day pass.Day) error {
 	return w.update(func(contents *Contents) error {
 		d := contents.day(day)
 		d.Drawn, d.Pending = true, nil
+		return nil
+	})
+}
+
+// SetInvite keeps the passes of an earlier invite, and lets a new one draw its own.
+func (w *Wallet) SetInvite(token invite.Token) error {
+	hash := sha256.Sum256([]byte(token.Reveal()))
+	return w.update(func(contents *Contents) error {
+		for i := 0; i < len(contents.Days) && !slices.Equal(contents.Invite, hash[:]); i++ {
+			contents.Days[i].Drawn = false
+		}
+		contents.Invite = hash[:]
 		return nil
 	})
 }

@@ -28,7 +28,7 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func open(root string) *Wallet { return must(Open(root, []byte("key"), pass.Fingerprint{1}, token)) }
+func open(root string) *Wallet { return must(Open(root, []byte("key"), pass.Fingerprint{1})) }
 
 func numbered(first, count int) []pass.Pass {
 	passes := make([]pass.Pass, count)
@@ -114,7 +114,7 @@ func TestTheDiskShowsNoPassAndKeepsNoSpentOne(t *testing.T) {
 			t.Errorf("%s shows a pass", path)
 		}
 	}
-	if left(must(Open(root, []byte("other"), pass.Fingerprint{1}, token))) != 0 || left(w) != 2 {
+	if left(must(Open(root, []byte("other"), pass.Fingerprint{1}))) != 0 || left(w) != 2 {
 		t.Error("another key opens or harms the wallet")
 	}
 }
@@ -146,12 +146,25 @@ func TestWhatHasExpiredGoes(t *testing.T) {
 	if _, err := os.Stat(w.path(batchFile(old, 0))); err == nil || len(must(w.Contents()).Days) != 0 {
 		t.Error("an expired day stayed")
 	}
-	other := must(Open(root, []byte("other"), pass.Fingerprint{1}, token))
+	other := must(Open(root, []byte("other"), pass.Fingerprint{1}))
 	for _, age := range []time.Duration{abandonedAfter - time.Hour, abandonedAfter + time.Hour} {
 		must(0, os.Chtimes(w.path(contentsFile), time.Time{}, time.Now().Add(-age)))
 		other.RemoveAbandoned()
 		if _, err := os.Stat(w.dir); (err != nil) != (age > abandonedAfter) {
 			t.Errorf("at an age of %v: %v", age, err)
+		}
+	}
+}
+
+func TestANewInviteKeepsThePassesAndDrawsAgain(t *testing.T) {
+	w := open(t.TempDir())
+	must(0, w.SetInvite(token))
+	fill(w, numbered(0, 3), noon)
+	must(0, w.EndDay(day))
+	for _, next := range []invite.Token{token, invite.NewToken()} {
+		must(0, w.SetInvite(next))
+		if must(w.Contents()).Find(day).Drawn != (next == token) || left(w) != 3 {
+			t.Errorf("got %+v", must(w.Contents()))
 		}
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"tunic/core/base/conf"
 	"tunic/core/base/fault"
 	"tunic/core/oblivious/invite"
+	"tunic/desktop/anonymous"
 	"tunic/desktop/ipc"
 	"tunic/desktop/profile"
 	"tunic/desktop/trace"
@@ -21,6 +22,7 @@ import (
 
 func joinCommand() *cobra.Command {
 	var name, exitKey string
+	var anonymously profile.Anonymous
 	cmd := &cobra.Command{
 		Use: "join INVITE --exit-key KEY", Short: "Store a relay's invite as a profile, and switch to it", Args: takes(1),
 		Long: `Store a relay's invite as a profile, and switch to it. The invite goes to the
@@ -28,12 +30,18 @@ keychain. "-" in its place reads it from standard input, which keeps it out of
 your shell's history.
 
 Get the exit key from the exit's operator, never from whoever sent the invite:
-a relay that could choose the key could read your requests.`,
+a relay that could choose the key could read your requests.
+
+With --card the profile is anonymous: Tunic draws blind passes under your name
+once a day, and spends them through Tor with no name. Take the fingerprint from
+where the relay posts it for everybody, never from whoever sent the invite.`,
 		RunE: withStore(func(cmd *cobra.Command, store *profile.Store, args []string) (err error) {
 			link := args[0]
 			switch {
 			case exitKey == "":
 				return fault.WithRemedy(errors.New("--exit-key is missing"), "Get it from the exit's operator, not from whoever sent the invite.")
+			case cmd.Flags().Changed("card") && anonymously.Card == "":
+				return errors.New("--card is empty")
 			case link == "-" && exitKey == "-":
 				return errors.New("only one of the invite and the exit key can come from standard input")
 			case link == "-":
@@ -44,7 +52,7 @@ a relay that could choose the key could read your requests.`,
 			if err != nil {
 				return err
 			}
-			connection, err := profile.Private(name, link, exitKey)
+			connection, err := profile.Join(name, link, exitKey, anonymously)
 			if err != nil {
 				return err
 			}
@@ -55,6 +63,9 @@ a relay that could choose the key could read your requests.`,
 		}),
 	}
 	cmd.Flags().StringVar(&exitKey, "exit-key", "", "the exit's public `KEY`, from its operator")
+	cmd.Flags().StringVar(&anonymously.Card, "card", "", "the `FINGERPRINT` of the relay's card, for anonymous mode")
+	cmd.Flags().StringVar(&anonymously.Socks, "socks", "", "with --card, the SOCKS5 proxy's `ADDRESS` (default: Tor's "+profile.DefaultSocks+")")
+	cmd.Flags().BoolVar(&anonymously.NoRest, "no-rest", false, "with --card, spend new passes at once, so that the relay can guess whose they are")
 	cmd.Flags().StringVar(&name, "name", "", "the profile's `NAME` (default: the relay's host)")
 	return cmd
 }
@@ -86,6 +97,12 @@ func announce(cmd *cobra.Command, store *profile.Store, connection profile.Conne
 	say(cmd, fmt.Sprintf("Profile %q is stored and active. `tunic doctor` tests it.", connection.Name))
 	if connection.IsDirect() {
 		say(cmd, trace.Direct.Caveat())
+	}
+	if connection.IsAnonymous() {
+		say(cmd, "It needs Tor at "+connection.SocksAddress()+". "+anonymous.GetTor)
+		if !connection.NoRest {
+			say(cmd, "Start the app or `tunic serve`, and leave it running: its first passes can be used one to six hours later.")
+		}
 	}
 	return tellSidecars(cmd, store)
 }
@@ -150,6 +167,8 @@ func listProfiles(cmd *cobra.Command, store *profile.Store, _ []string) error {
 		}
 		if p.IsDirect() {
 			mode = trace.Direct
+		} else if p.IsAnonymous() {
+			mode = trace.Anonymous
 		}
 		fmt.Fprintf(table, "%s %s\t%s\t%s\n", mark, p.Name, mode, trace.Line(strings.Join(p.Addresses(), ", ")))
 	}

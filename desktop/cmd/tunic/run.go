@@ -149,7 +149,7 @@ func introduce(cmd *cobra.Command, state control.State, command launch.Command) 
 	switch {
 	case command.LoginHidden && state.Mode == trace.Direct:
 		sayNotes(cmd, "The profile's key is billed, and not your subscription.")
-	case command.LoginHidden && state.Mode == trace.Private:
+	case command.LoginHidden && (state.Mode == trace.Private || state.Mode == trace.Anonymous):
 		sayNotes(cmd, "The profile's exit is billed on its own key, and not your subscription.")
 	}
 	if len(command.Withheld) > 0 {

@@ -33,6 +33,9 @@ func describe(p profile.Profile) string {
 	if p.IsDirect() {
 		return "Direct to " + p.Peer() + ", which knows who you are"
 	}
+	if p.IsAnonymous() {
+		return "Anonymous, through Tor and the relay " + p.Peer()
+	}
 	return "Private, through the relay " + p.Peer()
 }
 

@@ -55,13 +55,15 @@ func (w welcome) showChoices() {
 			kit.NewIcon(kit.Next, kit.Muted),
 		).Pad(16, 16), chosen)
 	}
-	join := choice(kit.Lock, kit.Good, "Join a relay", "Most private",
+	join := choice(kit.Lock, kit.Good, "Join a relay", "Private",
 		"The relay knows who you are but cannot read your prompts. The exit reads them but is not told who you are.", w.showJoin)
 	w.show(kit.Column(12,
 		kit.Row(16, logo, kit.Column(4, kit.Title("Where should your requests go?"),
 			kit.Note("Tunic hides personal data and secrets in your prompts before they leave this computer, and puts them back in the answer.")).Grow(1),
 		).Pad(0, 16),
 		join,
+		choice(kit.EyeShut, kit.Good, "Join a relay anonymously", "Most private",
+			"Your name stays hidden even if relay and exit compare notes. It needs Tor and a relay that issues passes, and is slower.", w.showAnonymous),
 		choice(kit.Key, kit.Warn, "Use my own provider key", "Redaction only",
 			"Tunic hides the values that it finds, but requests go straight to your provider, so the provider knows who you are.", w.showDirect),
 		choice(kit.Play, kit.Muted, "Try the demo", "No privacy",

@@ -37,7 +37,7 @@ func (s server) command(short string) *cobra.Command {
 	case config.RoleExit:
 		cmd.AddCommand(s.keyCommand(), s.addDialCommand())
 	case config.RoleRelay:
-		cmd.AddCommand(s.dialLinkCommand())
+		cmd.AddCommand(s.dialLinkCommand(), s.passesCommand())
 	}
 	return cmd
 }

@@ -1,0 +1,30 @@
+package setup
+
+import (
+	"errors"
+	"strings"
+
+	"tunic/desktop/anonymous"
+	"tunic/desktop/profile"
+	"tunic/desktop/ui/kit"
+)
+
+func (w welcome) showAnonymous() {
+	invite, exitKey := kit.NewSecretEntry("Paste the invite"), kit.NewEntry("Paste the exit key")
+	card, socks := kit.NewEntry("Paste the fingerprint"), kit.NewEntry(profile.DefaultSocks)
+	rest := kit.NewSegments([]string{"After one to six hours", "At once"}, 0, func(int) {})
+	w.showForm("Join a relay anonymously",
+		"Tunic draws blind passes under your name once a day, and spends them through Tor with no name. Leave it running, and give each device its own invite.",
+		func(name string) (profile.Connection, error) {
+			if strings.TrimSpace(card.Text) == "" {
+				return profile.Connection{}, errors.New("the card's fingerprint is missing")
+			}
+			return profile.Join(name, invite.Text, exitKey.Text, profile.Anonymous{Card: card.Text, Socks: socks.Text, NoRest: rest.Chosen == 1})
+		},
+		[]*kit.Entry{invite, exitKey, card, socks},
+		field("Invite", "From the relay's operator. It is kept in your keychain.", invite),
+		field("Exit key", "From the exit's operator.", exitKey),
+		field("Card", "From where the relay posts it for everybody. One that was sent to you alone could mark you.", card),
+		field("Tor's address", strings.ReplaceAll(anonymous.GetTor, "`", ""), socks),
+		field("Use new passes", "Used at once, they let the relay guess that your first conversations are yours.", kit.Row(0, rest.Box)))
+}
