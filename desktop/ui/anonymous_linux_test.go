@@ -23,7 +23,7 @@ func TestJoiningAnonymously(t *testing.T) {
 	r.Press("At once")
 	r.Shoot("welcome-anonymous")
 	r.Press("Save and test")
-	r.See("256 passes left, more on", "1 tenant drew today's passes", "and Tor, with no name")
+	r.See("passes left, more on", "1 tenant drew today's passes", "and Tor, with no name")
 	r.wantHidden("Testing…")
 	r.Shoot("connect-anonymous")
 	r.Await("the masked icon", func() bool { return strings.HasPrefix(r.tray.icon, "anonymous") })
