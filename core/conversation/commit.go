@@ -177,7 +177,7 @@ func (p *pass) count(x *Exchange, results []TurnResult) {
 			case change.Effect == redact.Hidden:
 				x.Found.Add(change.Category, change.Label)
 			case change.Effect == redact.Reverted:
-				if entry := p.conversation.table.Named(change.Label); entry != nil && entry.Kind != redact.Renaming {
+				if entry := p.conversation.table.Named(change.Label); entry != nil {
 					restored.Add(change.Category, entry.WholeValue())
 				}
 			}

@@ -171,8 +171,8 @@ type edit struct {
 	Start   int    `json:"s"`
 	End     int    `json:"e"`
 	Written string `json:"w"`
-	// Label is that of the value in the range. It is empty where a call was
-	// replaced, and the range holds none.
+	// Label is that of the value in the range. It is empty where the range
+	// holds none: a call that was replaced, or the user's own look-alike.
 	Label string `json:"l,omitempty"`
 }
 

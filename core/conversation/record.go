@@ -85,6 +85,9 @@ func (x *Exchange) record(text string, edits []edit) {
 	if len(text) < shortestRecorded && len(edits) == 0 {
 		return
 	}
+	for i := range edits {
+		edits[i].Label = x.valueLabel(edits[i].Label)
+	}
 	x.markRestored(text, edits)
 	x.noteAuthored(text, edits)
 	trimmed := len(text) - len(strings.TrimLeft(text, space))
@@ -92,6 +95,14 @@ func (x *Exchange) record(text string, edits []edit) {
 		edits[i] = edits[i].before(trimmed)
 	}
 	x.pending.Texts, x.urgent = append(x.pending.Texts, textRecord{Key: unitKey(x.hash(), text), Edits: edits}), true
+}
+
+// valueLabel returns a label if it hides a value, and else "".
+func (x *Exchange) valueLabel(label string) string {
+	if entry := x.conversation.table.Named(label); entry == nil || entry.Kind == redact.Renaming {
+		return ""
+	}
+	return label
 }
 
 // before returns the edit in a text that has lost its first bytes.
@@ -104,7 +115,7 @@ func (e edit) before(lost int) edit {
 func (x *Exchange) markRestored(text string, edits []edit) {
 	for i := 0; i < len(edits); i++ {
 		entry := x.conversation.table.Named(edits[i].Label)
-		if entry == nil || entry.Kind == redact.Renaming {
+		if entry == nil {
 			continue
 		}
 		start, end := edits[i].Start, edits[i].End
@@ -187,7 +198,7 @@ func (r *Recorder) Write(written string, changes []redact.Change) {
 		copied = change.End
 		start := r.given.Len()
 		if r.given.WriteString(change.Text); change.Effect == redact.Restored {
-			r.edits = append(r.edits, edit{start, r.given.Len(), written[change.Start:change.End], change.Label})
+			r.edits = append(r.edits, edit{start, r.given.Len(), written[change.Start:change.End], r.x.valueLabel(change.Label)})
 			r.checkpoint(r.given.Len(), &r.edits[len(r.edits)-1])
 			r.x.urgent = true
 		}

@@ -59,8 +59,8 @@ func (p *pass) bestRecord(turn *turnState, key digest) textRecord {
 	top := -1
 	for _, record := range p.Store.texts[key] {
 		switch score := p.likelihood(turn, record.answer); {
-		case score == 0 && len(record.Edits) > 0 && !record.holdsValue():
-			// Every withheld command reads the same, and this one is another's.
+		case score&^samePrompt == 0 && len(record.Edits) > 0 && !record.holdsValue():
+			// Every withheld command reads the same, as does every look-alike. This one is another's.
 		case score > top:
 			best, top = []textRecord{record}, score
 		case score == top:
@@ -79,17 +79,26 @@ func (p *pass) bestRecord(turn *turnState, key digest) textRecord {
 	return slices.MaxFunc(best, func(a, b textRecord) int { return len(a.Edits) - len(b.Edits) })
 }
 
-// likelihood ranks the answers that a turn could be from.
+// What speaks for an answer being the one that a turn is from, in rising order.
+const (
+	samePrompt = 1 << iota
+	sameHistory
+	sameHandle
+	sameConversation
+)
+
 func (p *pass) likelihood(turn *turnState, a *answer) (score int) {
-	for _, agrees := range []bool{
-		a.of == p.conversation,
-		slices.ContainsFunc(turn.handles, func(h handleOutline) bool { return slices.Contains(p.Store.handles[h.key], a) }),
-		a.Prompt == turn.prompt,
-		a.History == turn.history,
-	} {
-		if score *= 2; agrees {
-			score++
-		}
+	if a.Prompt == turn.prompt {
+		score |= samePrompt
+	}
+	if a.History == turn.history {
+		score |= sameHistory
+	}
+	if slices.ContainsFunc(turn.handles, func(h handleOutline) bool { return slices.Contains(p.Store.handles[h.key], a) }) {
+		score |= sameHandle
+	}
+	if a.of == p.conversation {
+		score |= sameConversation
 	}
 	return score
 }
@@ -164,7 +173,7 @@ func (p *pass) sortReversions(text *textState) (hits []redact.Hit) {
 		exact := text.recordAt(r.Hit) != nil && !p.Redactor.Mask
 		entry := r.from.table.Named(r.Label)
 		switch {
-		case entry == nil, entry.Kind == redact.Renaming:
+		case entry == nil:
 			return !exact
 		case !p.Redactor.Hides(entry.Label.Category, entry.WholeValue()) || !p.Redactor.Hides(entry.Label.Category, entry.Value):
 			return true
