@@ -26,7 +26,10 @@ const (
 // could be from. With loosely set, a restored value counts wherever it stands,
 // though many conversations name the same file.
 func (p *pass) evidence(turn *turnState, loosely bool) (found [][]*answer) {
-	add := func(answers []*answer) {
+	add := func(answers []*answer, all int) {
+		if all == maxPerKey { // its own may have been pushed out by others that read the same
+			answers = slices.DeleteFunc(answers, func(a *answer) bool { return a.History != turn.history })
+		}
 		if len(answers) > 0 {
 			found = append(found, answers)
 		}
@@ -37,7 +40,7 @@ func (p *pass) evidence(turn *turnState, loosely bool) (found [][]*answer) {
 		}
 		add(slices.DeleteFunc(slices.Clone(p.Store.handles[handle.key]), func(a *answer) bool {
 			return !handle.sealed && handle.length < uniqueHandle && a.Prompt != turn.prompt
-		}))
+		}), len(p.Store.handles[handle.key]))
 	}
 	for i := range turn.texts {
 		text := &turn.texts[i]
@@ -50,10 +53,10 @@ func (p *pass) evidence(turn *turnState, loosely bool) (found [][]*answer) {
 					answers = append(answers, record.answer)
 				}
 			}
-			add(answers)
+			add(answers, len(p.Store.texts[unit.key]))
 		}
 		if record, length := p.prefixOf(turn, text); record.holdsValue() || length >= shortestText {
-			add([]*answer{record.answer})
+			add([]*answer{record.answer}, 1)
 		}
 	}
 	return found

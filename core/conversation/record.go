@@ -74,7 +74,9 @@ func (x *Exchange) RecordCall(written, given string, form redact.Form, find rele
 		case find == nil:
 			edits = []edit{{End: len(pair.Text), Written: pair.Written}}
 		default:
-			edits = align(pair.Written, pair.Text, find(pair.Written))
+			for _, e := range release.Align(pair.Written, pair.Text, find(pair.Written)) {
+				edits = append(edits, edit(e))
+			}
 		}
 		x.record(pair.Text, edits)
 	}

@@ -1,10 +1,8 @@
-package conversation
+package release
 
 import (
 	"strings"
 	"unicode/utf8"
-
-	"tunic/core/release"
 )
 
 const (
@@ -14,10 +12,17 @@ const (
 	maxRequoted = 3
 )
 
-// align returns the edits that turn the text a tool got back into what the model
+// Edit is a range of a finished text, and what the model wrote there.
+type Edit struct {
+	Start, End int
+	Written    string
+	Label      string // of the first value in the range
+}
+
+// Align returns the edits that turn the text a tool got back into what the model
 // wrote, given the labels in that. A value may have been quoted in any way, so
 // where it ends is a guess. A wrong one makes an edit longer, never inexact.
-func align(written, given string, slots []release.Slot) (edits []edit) {
+func Align(written, given string, slots []Slot) (edits []Edit) {
 	w, g := 0, 0 // the texts agree up to here, given the edits
 	label := ""  // of the first value in the open edit
 	for i, slot := range slots {
@@ -29,7 +34,7 @@ func align(written, given string, slots []release.Slot) (edits []edit) {
 			break
 		}
 		if skip, end, found := valueEnd(given[g:], slot.Value, written[slot.End:slots[i+1].Start]); found {
-			edits = append(edits, edit{g, g + end, written[w : slot.End+skip], label})
+			edits = append(edits, Edit{g, g + end, written[w : slot.End+skip], label})
 			w, g, label = slot.End+skip, g+end, ""
 		}
 	}
@@ -38,7 +43,7 @@ func align(written, given string, slots []release.Slot) (edits []edit) {
 		rest = slots[len(slots)-1].End
 	}
 	same := commonSuffix(written[rest:], given[min(g+1, len(given)):])
-	return append(edits, edit{g, len(given) - same, written[w : len(written)-same], label})
+	return append(edits, Edit{g, len(given) - same, written[w : len(written)-same], label})
 }
 
 // valueEnd returns where in text, which starts with a value in some spelling, the
