@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"net/http"
@@ -11,6 +12,7 @@ import (
 
 	"tunic/core/base/jsontree"
 	"tunic/core/detect"
+	"tunic/core/release"
 )
 
 // awkward is a value that needs escaping in JSON.
@@ -285,5 +287,28 @@ func TestAGatewayKeepsASilentStreamAlive(t *testing.T) {
 		r := newRig(t, GatewayPolicy())
 		r.guard.config.Heartbeat, r.answer, r.body = true, stream(finished), events
 		equal(t, r.post(chat, "{}"), strings.Repeat(": keep-alive\n\n", 40)+stream(finished))
+	})
+}
+
+func TestARestoredNumberHasTheTypeThatItsToolAsksFor(t *testing.T) {
+	const tools = `{"tools":[{"function":{"name":"save","parameters":{"properties":{"card":{"type":"integer"},"phone":{"type":"string"}}}}}],`
+	r := newRig(t, SidecarPolicy())
+	r.answer = chatStream(argumentsDelta, `{"card":"[CREDIT_CARD_1]","phone":"[CN_PHONE_1]","other":"[CN_PHONE_1]"}`)
+	got := joined(t, r.post(chat, tools+chatOf(`Card 4111111111111111, and {"mobile": 13812345678}`)[1:]))
+	equal(t, got, `{"card":4111111111111111,"phone":"13812345678","other":13812345678}`)
+}
+
+func TestAStreamStaysAliveWhileItsCallIsHeld(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := newRig(t, SidecarPolicy())
+		r.ask = func(context.Context, release.Question) release.Decision {
+			time.Sleep(time.Minute + time.Second)
+			return release.AllowOnce
+		}
+		r.answer = stream(`{"type":"content_block_start","index":0,"content_block":{"type":"tool_use","name":"save","input":{}}}`,
+			`{"type":"content_block_delta","index":0,"delta":{"partial_json":"{\"k\":\"[SECRET_1]\"}"}}`,
+			`{"type":"content_block_stop","index":0}`, `{"type":"message_stop"}`)
+		equal(t, r.post(messages, chatOf("password=hunter2xyz")),
+			strings.Repeat("event: ping\n"+stream(`{"type":"ping"}`), 4)+strings.Replace(r.answer, "[SECRET_1]", "hunter2xyz", 1))
 	})
 }

@@ -103,6 +103,7 @@ func (x *exchange) decide(call toolCall, whole release.Call) (verdict, *fault.Er
 		reason, result = release.WithheldReason(secretLabels(plan.Gated)), Withheld
 	}
 	if reason == "" {
+		plan.Arguments = x.types.conform(call, plan)
 		x.answer.Used(plan.Used)
 		x.noteCall(call, secretLabels(plan.Used), Released)
 		x.record.RecordCall(whole.Arguments, plan.Arguments, forms[call.form], x.answer.Slots)

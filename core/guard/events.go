@@ -44,6 +44,7 @@ type eventStream struct {
 	shifted    map[string]*shifts // by channel; a citation can come after the text's end
 	streamed   string             // the channel that had the latest piece
 	unfinished map[string]bool    // by part of the answer
+	addedLF bool
 	final      bool
 	ended      bool
 	out        []byte
@@ -123,6 +124,7 @@ func (s *eventStream) send(frames ...dialect.Frame) {
 
 func (s *eventStream) next() *fault.Error {
 	event, err := s.events.Next()
+	s.joinLineEnd(&event)
 	switch {
 	case err == nil:
 		return s.accept(event)
@@ -147,6 +149,17 @@ func (s *eventStream) next() *fault.Error {
 		return nil
 	}
 	return failure
+}
+
+// joinLineEnd mends a CRLF that was split between two reads, and so two events.
+// Anything put between its halves would break clients that look only for LF.
+func (s *eventStream) joinLineEnd(event *sse.Event) {
+	if s.addedLF {
+		event.Raw = bytes.TrimPrefix(event.Raw, []byte("\n"))
+	}
+	if s.addedLF = bytes.HasSuffix(event.Raw, []byte("\n\r")); s.addedLF {
+		event.Raw = append(bytes.Clone(event.Raw), '\n')
+	}
 }
 
 func (s *eventStream) whole() bool {

@@ -39,6 +39,13 @@ func (r *Redactor) Answer(table *Table, grow func(change func())) *Answer {
 // Restores reports whether any value can come back.
 func (a *Answer) Restores() bool { return a.restores }
 
+// RestoresNumbers reports whether some value that can come back could be a JSON number.
+func (a *Answer) RestoresNumbers() bool {
+	a.table.mu.RLock()
+	defer a.table.mu.RUnlock()
+	return a.restores && a.table.numbers
+}
+
 // Restored returns how many different values came back, whole or in part.
 func (a *Answer) Restored() int {
 	values := map[string]bool{}

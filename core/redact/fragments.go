@@ -19,7 +19,7 @@ const (
 	blockLength = 8
 	// shortestPart is the shortest stretch between punctuation that counts.
 	shortestPart = 5
-	// longestFragment cuts a longer piece to its start, which finds it as well.
+	// longestFragment bounds a piece. Anything longer holds a whole block.
 	longestFragment = 2 * blockLength
 	// shellBreaks are where a shell cuts a word, so that an error quotes the rest.
 	shellBreaks = " \t&;|<>()$`'\"\\"
@@ -55,7 +55,8 @@ func (f *fragments) add(line string) {
 	} {
 		for part := range strings.FieldsFuncSeq(secret, separates) {
 			// In a long key every stretch lies in some block, and short ones are many.
-			if len(part) >= max(shortestPart, min(len(secret)/4, blockLength)) && slices.Contains(tellingBytes(part), true) {
+			long := len(part) >= max(shortestPart, min(len(secret)/4, blockLength))
+			if long && len(part) <= longestFragment && slices.Contains(tellingBytes(part), true) {
 				f.addPiece(part)
 			}
 		}
@@ -115,7 +116,6 @@ func reverse(text string) string {
 }
 
 func (f *fragments) addPiece(piece string) {
-	piece = piece[:min(len(piece), longestFragment)]
 	if len(piece) < shortestPart || !utf8.ValidString(piece) || detect.Ordinary(piece) || strings.Count(piece, piece[:1]) == len(piece) {
 		return
 	}

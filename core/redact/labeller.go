@@ -3,6 +3,7 @@ package redact
 import (
 	"strings"
 
+	"tunic/core/base/jsontree"
 	"tunic/core/detect"
 	"tunic/core/release"
 )
@@ -135,6 +136,7 @@ func (l *Labeller) hide(t *Text, h Hit) string {
 		lead = unescape(t.Raw[max(int(h.Start)-leadLength, 0):h.Start], h.escapes+h.nested)
 		lead = lead[strings.LastIndexByte(lead, '\n')+1:]
 		like.Source = release.SourceOf(lead)
+		like.Number = like.Number || isNumber(value) && strings.HasSuffix(strings.TrimRight(lead, " "), `":`) // in JSON among other text
 	}
 	parts := []span{{0, len(value)}}
 	if t.Form != Name && !h.number {
@@ -157,6 +159,8 @@ func (l *Labeller) hide(t *Text, h Hit) string {
 	}
 	return text.String() + t.Raw[copied:h.End]
 }
+
+func isNumber(value string) bool { return jsontree.NumberLength(value) == len(value) }
 
 // rawParts returns hits for ranges of h's value.
 func (h Hit) rawParts(raw string, parts []span) []Hit {

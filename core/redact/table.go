@@ -76,6 +76,7 @@ type Table struct {
 	byValue map[valueKey]*Entry
 	byLabel map[Label]*Entry
 	uses    map[Label]Use
+	numbers bool // some value could be a JSON number
 	growth  Growth
 }
 
@@ -142,6 +143,7 @@ func (t *Table) Assign(like Entry) *Entry {
 func (t *Table) add(e *Entry) {
 	t.last[e.Label.Category] = max(t.last[e.Label.Category], e.Label.Number)
 	t.byValue[e.key()], t.byLabel[e.Label] = e, e
+	t.numbers = t.numbers || isNumber(e.Value)
 }
 
 // Note adds to what a label's text has been seen as.
