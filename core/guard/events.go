@@ -44,7 +44,7 @@ type eventStream struct {
 	shifted    map[string]*shifts // by channel; a citation can come after the text's end
 	streamed   string             // the channel that had the latest piece
 	unfinished map[string]bool    // by part of the answer
-	addedLF bool
+	addedLF    bool
 	final      bool
 	ended      bool
 	out        []byte

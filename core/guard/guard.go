@@ -101,6 +101,7 @@ type exchange struct {
 	structured bool // the model was asked for JSON
 	spoken     int  // bytes of text in the answer, for when there is no usage
 
+	types     argumentTypes
 	verdicts  map[release.Call]verdict
 	withdrawn dialect.Withdrawn
 	// idle is the event that keeps the stream alive while a call is held.

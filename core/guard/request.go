@@ -58,6 +58,9 @@ func (x *exchange) prepare(r *http.Request, call *dialect.Call) (*http.Request, 
 	api.Dialect.Finish(request)
 	x.api, x.answer, x.structured = api, x.record.Answer(), request.WantsJSON
 	x.record.RecordHandle(request.StoredAs)
+	if x.holdsCalls() && x.answer.RestoresNumbers() {
+		x.types = typesIn(request)
+	}
 
 	report.Counts = count(x.record.Found)
 	x.outcome.Input = report.Counts

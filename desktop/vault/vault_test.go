@@ -47,7 +47,9 @@ func start(tb testing.TB, dir string, key []byte) *sidecar {
 func (s *sidecar) say(after, text, next string) string {
 	exchange, results, err := s.editor.Edit(&conversation.Request{Stored: after, Turns: []conversation.Turn{{
 		Speaker: conversation.Prompt, Raw: text,
-		Read: func() conversation.Contents { return conversation.Contents{Texts: []conversation.Text{{End: len(text)}}} },
+		Read: func() conversation.Contents {
+			return conversation.Contents{Texts: []conversation.Text{{End: len(text)}}}
+		},
 	}}})
 	if err == nil {
 		exchange.RecordHandle(next)

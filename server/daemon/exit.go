@@ -83,7 +83,8 @@ func (e *exitService) apply(settings config.File) error {
 	}
 	next := &upstream{router}
 	if policy, on := file.Policy(); on {
-		if next.RoundTripper, err = guard.New(guard.Config{Hop: fault.Exit, AfterSidecar: true, Policy: policy}, router); err != nil {
+		embeddingKey := func() ([]byte, error) { return file.Identity.Derive("embeddings") } // the same at every instance
+		if next.RoundTripper, err = guard.New(guard.Config{Hop: fault.Exit, AfterSidecar: true, Policy: policy, EmbeddingKey: embeddingKey}, router); err != nil {
 			return err
 		}
 	}
