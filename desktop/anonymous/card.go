@@ -88,6 +88,9 @@ func (c *Client) CheckCard(ctx context.Context) (*pass.Card, error) {
 	way, card, err := c.connect(ctx)
 	if err == nil {
 		way.CloseIdleConnections()
+		if running := c.onChange.Load() != nil; running {
+			_ = c.awaitPasses(ctx, 1) // so that Status has those that are arriving
+		}
 	}
 	c.refresh()
 	return card, err

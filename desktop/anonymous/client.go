@@ -36,9 +36,15 @@ const (
 	CodeWallet      = "wallet_failed"
 )
 
+// StopsAll reports whether the next request will meet a fault of this code too.
+func StopsAll(code string) bool { return code == CodeNoProxy || code == CodeCardChanged }
+
 // GetTor says how to get the proxy that this mode needs.
 const GetTor = "Install and start Tor: `apt install tor`, `brew install tor && brew services start tor`, or the Expert Bundle from torproject.org. " +
 	"It listens on 127.0.0.1:9050; Tor Browser's is 127.0.0.1:9150."
+
+// WaitForPasses is the remedy for an empty wallet.
+const WaitForPasses = "Leave Tunic running: it draws passes once a day, and new ones rest for one to six hours."
 
 const (
 	// tabIdle is under the relay's, so that a tab is never used as it ends.

@@ -63,6 +63,9 @@ func (c *Client) drawIfDue(ctx context.Context) (wait time.Duration, err error) 
 	now := wallClock()
 	begun, late := hasBegun(contents, pass.DayOf(now)), now.Sub(contents.NextDraw)
 	if begun && late < 0 && late > -48*time.Hour { // further off, the clock has been set back
+		if -late > mostDelay { // so the last draw succeeded, perhaps in another sidecar
+			c.drawErr.Store(nil)
+		}
 		return min(-late, lookEvery), nil
 	}
 	if err := w.SetNextDraw(now.Add(between(leastDelay, mostDelay))); err != nil {

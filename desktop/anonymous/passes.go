@@ -28,7 +28,10 @@ func (s Status) PassWords() string {
 		return "no passes yet"
 	}
 	words := fmt.Sprintf("%d passes left", s.Left)
-	if s.Left == 1 {
+	switch s.Left {
+	case 0:
+		words = "no passes to spend"
+	case 1:
 		words = "1 pass left"
 	}
 	if !s.MoreAt.IsZero() {

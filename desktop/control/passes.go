@@ -19,14 +19,19 @@ func (c *Controller) startDrawing() {
 	c.workers.Go(func() { client.Run(ctx, c.changes.Notify) })
 }
 
-// notePasses shows a failed draw. With no passes left it is what stops requests.
+// notePasses shows a wallet that stops requests, or a failed draw that does not yet.
 func (s *State) notePasses(passes anonymous.Status) {
-	if s.Passes = passes; passes.DrawError == "" {
+	s.Passes = passes
+	var trouble Problem
+	switch {
+	case passes.DrawCode == anonymous.CodeNoProxy:
+		trouble = Problem{"passes could not be drawn: " + passes.DrawError, anonymous.GetTor}
+	case passes.DrawError != "":
+		trouble = Problem{"passes could not be drawn: " + passes.DrawError, "Tunic tries again by itself. `tunic doctor` tests the way."}
+	case passes.Left == 0 && !passes.MoreAt.IsZero():
+		trouble = Problem{passes.PassWords(), anonymous.WaitForPasses}
+	default:
 		return
-	}
-	trouble := Problem{"passes could not be drawn: " + passes.DrawError, "Tunic tries again by itself. `tunic doctor` tests the way."}
-	if passes.DrawCode == anonymous.CodeNoProxy {
-		trouble.Remedy = anonymous.GetTor
 	}
 	if passes.Left == 0 && (s.Status == Ready || s.Status == Fault) {
 		s.Status, s.Problem = Fault, trouble

@@ -64,7 +64,7 @@ func (e *checker) anonymous(ctx context.Context, client *anonymous.Client) bool 
 		}
 		e.add(Check{Passes, result, status.PassWords() + "; the last draw failed: " + status.DrawError, "Tunic tries again by itself. If this lasts, tell the relay's operator."})
 	case status.Left == 0:
-		e.add(Check{Passes, Warning, status.PassWords(), "Leave Tunic running: it draws passes once a day, and new ones rest for one to six hours."})
+		e.add(Check{Passes, Warning, status.PassWords(), anonymous.WaitForPasses})
 	default:
 		e.note(Passes, status.PassWords(), nil)
 	}

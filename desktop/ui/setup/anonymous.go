@@ -4,7 +4,8 @@ import (
 	"errors"
 	"strings"
 
-	"tunic/desktop/anonymous"
+	"fyne.io/fyne/v2"
+
 	"tunic/desktop/profile"
 	"tunic/desktop/ui/kit"
 )
@@ -22,9 +23,12 @@ func (w welcome) showAnonymous() {
 			return profile.Join(name, invite.Text, exitKey.Text, profile.Anonymous{Card: card.Text, Socks: socks.Text, NoRest: rest.Chosen == 1})
 		},
 		[]*kit.Entry{invite, exitKey, card, socks},
-		field("Invite", "From the relay's operator. It is kept in your keychain.", invite),
-		field("Exit key", "From the exit's operator.", exitKey),
-		field("Card", "From where the relay posts it for everybody. One that was sent to you alone could mark you.", card),
-		field("Tor's address", strings.ReplaceAll(anonymous.GetTor, "`", ""), socks),
-		field("Use new passes", "Used at once, they let the relay guess that your first conversations are yours.", kit.Row(0, rest.Box)))
+		field("Invite", "", invite),
+		pair(field("Exit key", "As it is posted for everybody.", exitKey), field("Card", "The same. One sent to you alone could mark you.", card)),
+		pair(field("Tor's address", "Get Tor from your package manager or torproject.org. Tor Browser's port is 9150.", socks),
+			field("Use new passes", "Used at once, they let the relay guess that your first conversations are yours.", kit.Row(0, rest.Box))))
+}
+
+func pair(left, right fyne.CanvasObject) fyne.CanvasObject {
+	return kit.Row(14, kit.Grow(left), kit.Grow(right)).Top()
 }
