@@ -36,6 +36,7 @@ var sections = []struct {
 	{"links", (*bench).links},
 	{"growth", (*bench).growth},
 	{"attachments", (*bench).attachments},
+	{"passes", (*bench).passes},
 }
 
 func main() {
@@ -44,7 +45,7 @@ func main() {
 		runPeer(os.Args[1], os.Args[2:])
 		return
 	}
-	only := flag.String("only", "", "sections to run, with commas between: turns, poor-line, throughput, streams, features, links, growth, attachments")
+	only := flag.String("only", "", "sections to run, with commas between: turns, poor-line, throughput, streams, features, links, growth, attachments, passes")
 	bin := flag.String("bin", "bin", "the folder with tunic and tunicd")
 	flag.StringVar(&report.page, "update", "", "a page, such as docs/performance.md, in which to replace the tables")
 	b := &bench{}

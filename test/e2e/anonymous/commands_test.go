@@ -21,9 +21,9 @@ type deployment struct {
 	env      []string
 }
 
-func deploy(t *testing.T) *deployment {
+func deploy(t *testing.T, relaySettings ...string) *deployment {
 	d := &deployment{provider: rig.NewProvider(nil)}
-	d.Deployment = rig.Deploy(t, rig.Plan{Provider: d.provider, TLS: true})
+	d.Deployment = rig.Deploy(t, rig.Plan{Provider: d.provider, TLS: true, Relay: relaySettings})
 	d.Sidecar.Kill()
 	d.config = filepath.Join(d.Dir, "relay", "relay.yaml")
 	card := d.passes(t)
@@ -93,6 +93,19 @@ func TestFromTheCommandLine(t *testing.T) {
 		t.Errorf("no totals in %s", audit)
 	}
 	rig.WantNone(t, "the relay's logs", string(audit)+d.Relay.Log.String(), "tunic-tab-", "request_id", "tunic-pass-secret")
+}
+
+func TestATabOutlivesARelayWithRedis(t *testing.T) {
+	d := deploy(t, "redis: "+testenv.DurableRedis(t).URL)
+	d.serve(t, rig.NewSocks(t, map[string]string{d.Relay.Addr: d.Relay.Addr}).Addr)
+	d.wantOutput(t, "doctor", "models on offer")
+	d.Relay.Kill()
+	d.Relay.Start(t)
+	d.wantOutput(t, "doctor", "models on offer")
+	d.wantOutput(t, "status", "255 passes left")
+	if _, err := os.Stat(filepath.Join(d.Dir, "relay", "relay.passes")); err == nil {
+		t.Error("the relay kept a file of passes as well")
+	}
 }
 
 func TestHalfASetUpIsNotAPrivateProfile(t *testing.T) {
