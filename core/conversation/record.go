@@ -166,6 +166,7 @@ type Recorder struct {
 	number int
 	given  strings.Builder
 	edits  []edit
+	marked int // how many of them need no more marks before the end
 
 	prefix  *hasher // nil if only the whole is recorded
 	trimmed int     // white space at the start, or -1 until something else comes
@@ -206,6 +207,24 @@ func (r *Recorder) Write(written string, changes []redact.Change) {
 		}
 	}
 	r.add(written[copied:])
+	if r.prefix != nil && r.marked < len(r.edits) {
+		r.markSoFar()
+	}
+}
+
+// markSoFar notes the words around the latest values before the text ends, since
+// the sidecar may be killed first. It goes on until a value has two, or its line ends.
+func (r *Recorder) markSoFar() {
+	text := r.given.String()
+	r.x.markRestored(text, r.edits[r.marked:])
+	r.x.urgent = true
+	for ; r.marked < len(r.edits); r.marked++ {
+		e := r.edits[r.marked]
+		n, rest := neighboursOf(text, e.Start, e.End), text[e.End:]
+		if n.farBefore == "" && n.farAfter == "" && len(rest) < reach && !strings.Contains(rest, "\n") {
+			break
+		}
+	}
 }
 
 func (r *Recorder) add(text string) {

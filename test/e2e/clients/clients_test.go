@@ -57,6 +57,8 @@ func TestClients(t *testing.T) {
 		}
 	}
 	t.Run("withheld-command", withheldCommand)
+	t.Run("resume", resume)
+	t.Run("private-key", privateKey)
 	t.Run("claude-fetch", claudeFetch)
 	t.Run("without-tunic", withoutTunic)
 	t.Run("own-login", ownLogin)

@@ -138,7 +138,12 @@ func (m *machine) checkSent(th *thread) {
 	if m.api.name == chat.name && strings.Contains(shown[0], `"system"`) {
 		shown = shown[1:] // the note
 	}
-	for i := 0; th.policy == m.policy && i < min(len(asked), len(th.asked)) && asked[i] == th.asked[i] && len(shown) == len(asked) && len(th.shown) == len(th.asked); i++ {
+	// A history that has lost every telling answer is a new conversation.
+	known := slices.ContainsFunc(th.history, func(t turn) bool {
+		return t.signature != "" || t.role == "assistant" && strings.Contains(t.text, "indeed")
+	})
+	steady := known && th.policy == m.policy && len(shown) == len(asked) && len(th.shown) == len(th.asked)
+	for i := 0; steady && i < min(len(asked), len(th.asked)) && asked[i] == th.asked[i]; i++ {
 		if shown[i] != th.shown[i] {
 			m.t.Fatalf("item %d was\n%s\nand is now\n%s\nin %s", i, th.shown[i], shown[i], m.sent)
 		}
