@@ -37,9 +37,18 @@ linters:
           deny:
             - {pkg: tunic/test, desc: the product holds no test code}
         texts:
-          files: ["${base-path}/core/redact/**", "${base-path}/core/detect/**"]
+          files: ["${base-path}/core/redact/**", "${base-path}/core/detect/**", "${base-path}/core/conversation/**", "${base-path}/core/release/**"]
           deny:
-            - {pkg: tunic/core/dialect, desc: redact and detect work on texts and know no API}
+            - {pkg: tunic/core/dialect, desc: these work on texts and know no API}
+        control:
+          files: ["${base-path}/desktop/control/**", "!$test"]
+          deny:
+            - {pkg: tunic/desktop/demo, desc: control is handed the demo}
+            - {pkg: tunic/desktop/ipc, desc: control has one job}
+        ohttp:
+          files: ["${base-path}/core/oblivious/ohttp/**"]
+          deny:
+            - {pkg: tunic/core/oblivious/wire, desc: sealing knows nothing of the outer HTTP}
         fyne:
           files:
             - $all

@@ -77,7 +77,7 @@ func codexShell(command string) mock.Call {
 }
 
 func patch(file, from, to string) string {
-	return "*** Begin Patch\n*** Update File: " + file + "\n@@\n-" + from + "\n+" + strings.ReplaceAll(to, "\n", "\n+") + "\n*** End Patch"
+	return "*** Begin Patch\n*** Update File: " + file + "\n@@\n-" + strings.ReplaceAll(from, "\n", "\n-") + "\n+" + strings.ReplaceAll(to, "\n", "\n+") + "\n*** End Patch"
 }
 
 var (
