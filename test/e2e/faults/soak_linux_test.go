@@ -65,10 +65,10 @@ func (s *soak) observe(r mock.Request) {
 	if strconv.Itoa(len(r.Body)) != r.Header.Get("Content-Length") {
 		return // its sender was killed, and the provider refuses it
 	}
-	id := soakID.FindSubmatch(r.Body)
-	if id == nil || bytes.Contains(r.Body, []byte(historyStart)) && !holdsItsHistory(r.Body, id[1]) {
+	ids := soakID.FindAllSubmatch(r.Body, -1) // one for each turn
+	if ids == nil || bytes.Contains(r.Body, []byte(historyStart)) && !holdsItsHistory(r.Body, ids[0][1]) {
 		s.mixed.add(string(r.Body))
-	} else if _, again := s.called.LoadOrStore(string(id[1]), true); again {
+	} else if _, again := s.called.LoadOrStore(string(ids[len(ids)-1][1]), true); again {
 		s.duplicate.add(string(r.Body))
 	}
 }
@@ -106,10 +106,12 @@ func holdsItsHistory(body, id []byte) bool {
 	return bytes.Contains(body, []byte(reply)) && bytes.Count(body, []byte("lazy dog")) == 400
 }
 
+func soakText(id int64) string { return fmt.Sprintf("%s _%d_ for u%d%s", rig.Topic, id, id, soakDomain) }
+
 // ask sends one request of a random kind, with a value of its own.
 func (s *soak) ask(t *testing.T, d rig.Client, killing bool) {
 	id := s.sent.Add(1)
-	text := fmt.Sprintf("%s _%d_ for u%d%s", rig.Topic, id, id, soakDomain)
+	text := soakText(id)
 	p := rig.Prompt{API: rig.Generating[rand.N(4)], Stream: rand.N(4) == 0}
 	kind := rand.N(100)
 	switch {
@@ -124,10 +126,18 @@ func (s *soak) ask(t *testing.T, d rig.Client, killing bool) {
 		opening, reply := soakHistory(id)
 		p = p.Say(opening).Say(reply)
 	}
+	// Only a conversation that goes on from a real answer is spliced.
+	if s.send(t, d, p, text, killing) && len(p.Turns) > 0 {
+		s.send(t, d, p.Say(text).Say(text), soakText(s.sent.Add(1)), killing)
+	}
+}
+
+// send adds text to p, and reports whether that was answered.
+func (s *soak) send(t *testing.T, d rig.Client, p rig.Prompt, text string, killing bool) bool {
 	answer, err := rig.Send(d.Request(t.Context(), p.API, p.Say(text).Body()))
 	if err == nil && p.Model == mock.ModelStall && answer.Status == 200 {
 		answer.Close() // the tool hangs up
-		return
+		return false
 	}
 	if err == nil {
 		err = answer.Finish().ReadError
@@ -154,6 +164,7 @@ func (s *soak) ask(t *testing.T, d rig.Client, killing bool) {
 		}
 		time.Sleep(20 * time.Millisecond)
 	}
+	return err == nil && answer.OK()
 }
 
 // load keeps d busy until the returned function is called.
