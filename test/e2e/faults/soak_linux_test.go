@@ -106,7 +106,9 @@ func holdsItsHistory(body, id []byte) bool {
 	return bytes.Contains(body, []byte(reply)) && bytes.Count(body, []byte("lazy dog")) == 400
 }
 
-func soakText(id int64) string { return fmt.Sprintf("%s _%d_ for u%d%s", rig.Topic, id, id, soakDomain) }
+func soakText(id int64) string {
+	return fmt.Sprintf("%s _%d_ for u%d%s", rig.Topic, id, id, soakDomain)
+}
 
 // ask sends one request of a random kind, with a value of its own.
 func (s *soak) ask(t *testing.T, d rig.Client, killing bool) {
