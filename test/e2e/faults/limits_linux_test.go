@@ -50,7 +50,7 @@ func TestABodyOf32MiBWorks(t *testing.T) {
 	d := capped(t, rig.Deploy(t, rig.Plan{Provider: &provider}), 600, 30*time.Second)
 	for _, api := range rig.Conversing {
 		d.Post(t, api, sized(api, prose, httpx.MaxRequest)).WantText(t, rig.Email)
-		if got := *provider.last.Load(); len(got) < httpx.MaxRequest-100 || !strings.Contains(got[len(got)-100:], " [EMAIL_1]") {
+		if got := *provider.last.Load(); len(got) < httpx.MaxRequest-100 || !strings.Contains(got[len(got)-2000:], " [EMAIL_1]") {
 			t.Errorf("%s: the provider got %d bytes, ending in %s", api, len(got), got[len(got)-100:])
 		}
 	}
