@@ -7,12 +7,12 @@ import (
 	"slices"
 	"strings"
 
-	"tunic/core/base/cache"
+	"tunic/core/base/lru"
 	"tunic/core/redact"
 )
 
-// cacheBudget is what each of an Editor's caches holds at most, in bytes: twice this.
-const cacheBudget = 4 << 20
+// cacheBudget is what each of an Editor's caches holds at most, in bytes.
+const cacheBudget = 8 << 20
 
 // Options configure an Editor.
 type Options struct {
@@ -38,15 +38,17 @@ type Editor struct {
 	profile, view digest
 	policy        policyNote
 
-	outlines    cache.Cache[*outline]
-	scans       cache.Cache[[]redact.Hit]
-	recurrences cache.Cache[[]redact.Hit]
+	outlines    *lru.Cache[lru.Key, *outline]
+	scans       *lru.Cache[lru.Key, []redact.Hit]
+	recurrences *lru.Cache[lru.Key, []redact.Hit]
 }
 
 // NewEditor returns an Editor.
 func NewEditor(options Options) *Editor {
-	e := &Editor{Options: options}
-	e.outlines.Budget, e.scans.Budget, e.recurrences.Budget = cacheBudget, cacheBudget, cacheBudget
+	e := &Editor{
+		Options: options, outlines: lru.New[lru.Key, *outline](cacheBudget),
+		scans: lru.New[lru.Key, []redact.Hit](cacheBudget), recurrences: lru.New[lru.Key, []redact.Hit](cacheBudget),
+	}
 	if options.Store != nil {
 		h := newHasher(options.Store.Key)
 		e.profile, e.view = h.of(options.Profile, "profile"), h.of(options.Policy, "view", options.Profile)
@@ -75,7 +77,7 @@ func (e *Editor) Untouched() *Exchange {
 // Edit labels a request. How a turn comes out depends only on the policy, that
 // turn and what came before it.
 func (e *Editor) Edit(request *Request) (*Exchange, []TurnResult, error) {
-	p := pass{Editor: e, request: request, scope: cache.Key{}.With("", request.Scope)}
+	p := pass{Editor: e, request: request, scope: lru.Key{}.With("", request.Scope)}
 	if e.Store != nil {
 		p.hasher = newHasher(e.Store.Key)
 		if err := e.Store.Refresh(); err != nil {

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"tunic/core/base/cache"
+	"tunic/core/base/lru"
 	"tunic/core/detect"
 	"tunic/core/redact"
 )
@@ -21,8 +21,8 @@ const (
 // known is the values that a conversation has found so far. They are indexed only
 // when some text has to be searched.
 type known struct {
-	key      cache.Key // names them, in their order
-	earlier  []value   // from earlier requests
+	key      lru.Key // names them, in their order
+	earlier  []value // from earlier requests
 	searched *redact.Set
 	covered  int // how many of earlier are in searched
 	rebuilt  bool

@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"tunic/core/base/cache"
+	"tunic/core/base/lru"
 	"tunic/core/redact"
 )
 
@@ -21,7 +21,7 @@ const (
 type pass struct {
 	*Editor
 	request *Request
-	scope   cache.Key
+	scope   lru.Key
 	hasher  *hasher // nil without a Store
 
 	turns           []*turnState

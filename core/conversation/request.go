@@ -3,7 +3,7 @@ package conversation
 import (
 	"strings"
 
-	"tunic/core/base/cache"
+	"tunic/core/base/lru"
 	"tunic/core/redact"
 )
 
@@ -97,7 +97,7 @@ type outline struct {
 
 type textOutline struct {
 	Text
-	local cache.Key
+	local lru.Key
 	key   digest
 	units []unitOutline // in a turn of the model's
 }

@@ -11,7 +11,7 @@ import (
 	"sync"
 	"time"
 
-	"tunic/core/base/cache"
+	"tunic/core/base/lru"
 	"tunic/core/redact"
 )
 
@@ -28,7 +28,7 @@ const (
 	// tidyEvery is how often a Store that is within its bounds looks for old conversations.
 	tidyEvery = time.Hour
 	// firstSeenBudget bounds the cache of what history was hidden of when it was new.
-	firstSeenBudget = 8 << 20
+	firstSeenBudget = 16 << 20
 )
 
 // News is what a Log has to tell.
@@ -78,7 +78,7 @@ type Store struct {
 	tidiedAt time.Time
 
 	// firstSeen has where other conversations' values stood in each text when it was new.
-	firstSeen cache.Cache[[]redact.Hit]
+	firstSeen *lru.Cache[lru.Key, []redact.Hit]
 }
 
 // NewStore returns a Store that reads its Log at the first request.
@@ -88,7 +88,7 @@ func NewStore(options StoreOptions) *Store {
 	}
 	return &Store{
 		StoreOptions: options, conversations: map[digest]*conversation{}, index: newIndex(),
-		firstSeen: cache.Cache[[]redact.Hit]{Budget: firstSeenBudget},
+		firstSeen: lru.New[lru.Key, []redact.Hit](firstSeenBudget),
 	}
 }
 

@@ -37,3 +37,23 @@ func BenchmarkRepeatedHistory(b *testing.B) {
 		r.post(chat, body)
 	}
 }
+
+// BenchmarkAgentTurn adds a turn to a conversation of 1 MiB whose answers are on record.
+func BenchmarkAgentTurn(b *testing.B) {
+	r := newRig(b, SidecarPolicy())
+	history := `{"model":"m","messages":[{"role":"user","content":"Begin."}`
+	turn := func(i int) string {
+		text := fmt.Sprintf("Step %d is done, and I wrote to ", i)
+		r.answer = `{"choices":[{"message":{"content":"` + text + `[EMAIL_1]."}}]}`
+		return fmt.Sprintf(`,{"role":"assistant","content":"%suser0@corp.io."},{"role":"user","content":%q}`, text, fmt.Sprintf("%s Part %d, from user%d@corp.io.", strings.Repeat(prose, 60), i, i%20))
+	}
+	for i := range 150 {
+		next := turn(i)
+		r.post(chat, history+"]}")
+		history += next
+	}
+	b.SetBytes(int64(len(history)))
+	for i := 150; b.Loop(); i++ {
+		r.post(chat, history+turn(i)+"]}")
+	}
+}

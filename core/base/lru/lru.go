@@ -56,6 +56,15 @@ func (c *Cache[K, V]) Put(key K, value V, size int) {
 	}
 }
 
+// Clear drops everything.
+func (c *Cache[K, V]) Clear() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	clear(c.entries)
+	c.order.Init()
+	c.size = 0
+}
+
 func (c *Cache[K, V]) remove(element *list.Element) {
 	removed := c.order.Remove(element).(entry[K, V])
 	delete(c.entries, removed.key)

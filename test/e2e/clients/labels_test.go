@@ -40,7 +40,7 @@ func (a agent) remembering(r mock.Request) mock.Reply {
 	}
 	switch {
 	case found != nil:
-		reply := mock.Say("<summary>They went from " + found[1] + " over to " + found[2] + " last week.</summary>")
+		reply := mock.Say("They went from " + found[1] + " over to " + found[2] + " last week.")
 		reply.Thinking = "The old one is " + found[1]
 		return reply
 	case strings.Contains(string(r.Body), rememberTask) && slices.Contains(r.Tools, a.read("").Name) && len(r.Results) == 0:
