@@ -14,7 +14,8 @@ type table map[string]Slot
 
 func (tb table) find(text string) (slots []Slot) {
 	for _, m := range labelPattern.FindAllStringSubmatchIndex(text, -1) {
-		start, name := m[0], ""
+		start := m[0]
+		var name string
 		if m[8] >= 0 {
 			name = text[m[8]:m[9]]
 		} else {

@@ -32,6 +32,7 @@ func TestCommands(t *testing.T) {
 		`python3 -c "print('[PERSON_1]')"`:                   stopped,
 		`sudo sh -c 'echo [SECRET_1]'`:                       `sudo sh -c 'echo '\''Xk9$vT2q!mR7'\'''`,
 		`mystery --run "echo [SECRET_2]"`:                    stopped,
+		`PW=[SECRET_1] "$PYTHON" a.py`:                       `PW='Xk9$vT2q!mR7' "$PYTHON" a.py`,
 		`X=[SECRET_2]; eval "echo $X"`:                       stopped,
 		"echo `echo [SECRET_1]`":                             stopped,
 		`echo ${X:-[SECRET_3]}`:                              `echo ${X:-plainKey42}`,

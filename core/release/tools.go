@@ -168,7 +168,13 @@ func (d planner) call(name string, args fields, fixedStrings bool) {
 
 // partner returns the index of a field with one of the names in the same object as field i, or -1.
 func (fs fields) partner(i int, names []string) int {
-	return slices.IndexFunc(fs, func(f field) bool { return f.parent == fs[i].parent && slices.Contains(names, f.name) && !f.loose })
+	const reach = 16 // an edit has only a few arguments
+	for j := max(0, i-reach); j < min(len(fs), i+reach); j++ {
+		if f := fs[j]; f.parent == fs[i].parent && slices.Contains(names, f.name) && !f.loose {
+			return j
+		}
+	}
+	return -1
 }
 
 func (d planner) notebookCell(args fields, source string) {

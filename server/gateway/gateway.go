@@ -62,6 +62,7 @@ func (g *Gateway) serve(w http.ResponseWriter, r *http.Request, record *audit.Re
 	})
 	record.Model, record.Stream, record.Status = outcome.Model, outcome.Stream, outcome.Status
 	record.Input, record.Output, record.Blocked = outcome.Input, outcome.Output, outcome.Blocked
+	record.Checks = outcome.Checks()
 	switch {
 	case outcome.Fault != nil:
 		record.Reason = outcome.Fault.Code

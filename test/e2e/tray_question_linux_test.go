@@ -74,6 +74,7 @@ func TestTheTrayAppAsksForASidecarInATerminal(t *testing.T) {
 	})
 	wantWithin(t, "the call", allowed.Arguments(), "hunter2Xy9")
 	wantWithin(t, "the traces", d.tunic("trace", "--once", "--listen", address), "[SECRET_1] withheld from send", "[SECRET_1] released to send")
+	wantWithin(t, "the status", d.tunic("status"), "[SECRET_1] withheld from send", "[SECRET_1] released to send", "1 secret withheld, 1 secret released")
 	wantWithin(t, "the notifications", shown.String(), "Tunic needs your answer")
 	rig.WantNone(t, "the notifications", shown.String(), "hunter2", "send")
 }

@@ -93,6 +93,7 @@ func (r statusReport) print(w io.Writer) {
 		row(w, "crowd", crowd)
 		row(w, "locked by", s.LockedBy)
 		row(w, "base URL", s.BaseURL)
+		row(w, "tool calls", strings.Join(info.Calls, "\n"))
 		row(w, "notice", s.Notice.Text+"\n"+s.Notice.Remedy)
 	}
 	fmt.Fprintln(w, "Today")
@@ -100,6 +101,7 @@ func (r statusReport) print(w io.Writer) {
 	row(w, "hidden", trace.Describe(r.Today.Hidden))
 	row(w, "not hidden", trace.Describe(r.Today.Passed))
 	row(w, "blocked", trace.Describe(r.Today.Blocked))
+	row(w, "checks", strings.Join(trace.DescribeChecks(r.Today.Checks), ", "))
 }
 
 func pauseCommand(pause bool) *cobra.Command {

@@ -70,7 +70,9 @@ func (s *shellScript) spellForProgram(node syntax.Node, ancestors []syntax.Node)
 		if node.Name != nil && s.Marked(value) && slices.Contains(s.split, node.Name.Value) {
 			s.put(value, place{name: "a variable that is then used without quotes", escape: refusing(" \t\n*?[")})
 		}
-		s.mayRun(value)
+		if s.runsExpansion && s.Marked(value) && (node.Name == nil || s.expands(node.Name.Value)) {
+			s.mayRun(value)
+		}
 	case *syntax.ArrayElem:
 		s.mayRun(readWord(node.Value).text)
 	case *syntax.WordIter:
@@ -80,6 +82,11 @@ func (s *shellScript) spellForProgram(node syntax.Node, ancestors []syntax.Node)
 	case *syntax.Stmt:
 		s.statement(node, ancestors)
 	}
+}
+
+// expands reports whether the command, or one quoted within it, may expand a variable.
+func (s *shellScript) expands(name string) bool {
+	return strings.Contains(s.source, "$"+name) || strings.Contains(s.source, "${"+name) || strings.Contains(s.source, "${!")
 }
 
 // mayRun spells a text that an expansion will yield.
@@ -107,8 +114,24 @@ func (s *shellScript) statement(stmt *syntax.Stmt, ancestors []syntax.Node) {
 	s.arguments(run, output, runs)
 }
 
+// maxPipes bounds how far output is followed.
+const maxPipes = 32
+
+// pipesIn counts the pipes among the nodes, up to one past maxPipes.
+func pipesIn(nodes []syntax.Node) (count int) {
+	for i := 0; i < len(nodes) && count <= maxPipes; i++ {
+		if _, ok := isPipe(nodes[i]); ok {
+			count++
+		}
+	}
+	return count
+}
+
 // outputOf returns the filler for what a statement prints, and whether that is then run.
 func (s *shellScript) outputOf(stmt *syntax.Stmt, ancestors []syntax.Node) (output Filler, runs bool) {
+	if pipesIn(ancestors) > maxPipes {
+		return func(d *Draft, text string) { d.put(text, asCode) }, true
+	}
 	var child syntax.Node = stmt
 	for i := len(ancestors) - 1; i >= 0; child, i = ancestors[i], i-1 {
 		if stmt, ok := child.(*syntax.Stmt); ok {

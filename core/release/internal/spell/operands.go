@@ -138,7 +138,7 @@ var fixedStrings = regexp.MustCompile(`^(-[A-Za-z]*F[A-Za-z]*|--fixed-strings)$`
 func (d *Draft) grepArgument(run invocation, i int) {
 	text := run.args[i].text
 	switch {
-	case !run.isFirstOperand(i, "-e --regexp", "-A -B -C -m -f -g -t --glob --type --include --exclude --exclude-dir --max-count"):
+	case !run.scripts[i]:
 		d.Patterns(text)
 	case slices.ContainsFunc(run.args, func(w word) bool { return fixedStrings.MatchString(w.text) }):
 		d.put(text, place{name: "a search", escape: oneLine})

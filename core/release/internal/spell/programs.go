@@ -13,11 +13,12 @@ import (
 
 // An invocation is one run of a program.
 type invocation struct {
-	words    []word // all of them, with any wrapper such as sudo
-	name     string // of the program, without a folder or a version
-	args     []word // after the name
-	computed bool   // the name comes from an expansion
-	splits   bool   // xargs makes arguments of the input
+	words    []word       // all of them, with any wrapper such as sudo
+	name     string       // of the program, without a folder or a version
+	args     []word       // after the name
+	computed bool         // the name comes from an expansion
+	splits   bool         // xargs makes arguments of the input
+	scripts  map[int]bool // which of args are the scripts of sed or awk, or the patterns of grep
 }
 
 func words(list string) []string { return strings.Fields(list) }
@@ -60,19 +61,24 @@ func newInvocation(all []word) invocation {
 	if run.name == "" {
 		run.name = all[0].text // the dot that reads a file, or an expansion
 	}
-	if !slices.Contains(wrappers, run.name) {
-		return run
+	if slices.Contains(wrappers, run.name) {
+		run.unwrap()
 	}
-	for i, w := range all {
+	run.findScripts()
+	return run
+}
+
+// unwrap looks past a wrapper and its options for a program that is known.
+func (run *invocation) unwrap() {
+	for i, w := range run.words {
 		name := ProgramName(w.text)
 		run.splits = run.splits || name == "xargs"
 		if _, options := interpreter(name); options != nil || slices.Contains(reparsers, name) || slices.Contains(greps, name) ||
 			slices.Contains(words("sed awk jq curl echo printf tee cat"), name) {
-			run.name, run.args = name, all[i+1:]
-			break
+			run.name, run.args = name, run.words[i+1:]
+			return
 		}
 	}
-	return run
 }
 
 var codeOption = map[string]*regexp.Regexp{
@@ -152,10 +158,8 @@ func (run invocation) isCode(i int) bool {
 	switch run.name {
 	case "sqlite", "duckdb":
 		return strings.ContainsAny(text, " (") || (i > 0 && run.args[i].dynamic)
-	case "sed", "gsed":
-		return run.isFirstOperand(i, "-e --expression", "-f -l")
-	case "awk", "gawk", "mawk":
-		return run.isFirstOperand(i, "-e", "-v -F -f")
+	case "sed", "gsed", "awk", "gawk", "mawk":
+		return run.scripts[i]
 	case "jq", "yq":
 		return !run.followsOption(i, 1, "--arg --argjson") && !run.followsOption(i, 2, "--arg --argjson") && strings.ContainsAny(text, `"{`)
 	case "pwsh", "powershell", "cmd":
@@ -175,19 +179,33 @@ func (run invocation) followsOption(i, distance int, options string) bool {
 	return i >= distance && slices.Contains(words(options), run.args[i-distance].text)
 }
 
-// isFirstOperand reports whether argument i is the script or pattern of a
-// program that takes it after one of the naming options, or else first.
-func (run invocation) isFirstOperand(i int, naming, withValue string) bool {
-	if slices.ContainsFunc(run.args, func(w word) bool { return slices.Contains(words(naming), w.text) }) {
-		return run.followsOption(i, 1, naming)
+// findScripts finds the scripts or patterns of a program that takes them after
+// an option, or else as its first operand.
+func (run *invocation) findScripts() {
+	naming, withValue := "-e --expression --regexp", ""
+	switch {
+	case run.name == "sed", run.name == "gsed":
+		withValue = "-f -l"
+	case strings.HasSuffix(run.name, "awk"):
+		withValue = "-v -F -f"
+	case slices.Contains(greps, run.name):
+		withValue = "-A -B -C -m -f -g -t --glob --type --include --exclude --exclude-dir --max-count"
+	default:
+		return
 	}
-	for j, arg := range run.args {
-		isOption := strings.HasPrefix(arg.text, "-") && !run.followsOption(j, 1, "--")
-		if !isOption && arg.text != "" && !run.followsOption(j, 1, withValue) {
-			return i == j
+	run.scripts = map[int]bool{}
+	first := -1
+	for i, arg := range run.args {
+		isOption := strings.HasPrefix(arg.text, "-") && !run.followsOption(i, 1, "--")
+		if run.followsOption(i, 1, naming) {
+			run.scripts[i] = true
+		} else if first < 0 && !isOption && arg.text != "" && !run.followsOption(i, 1, withValue) {
+			first = i
 		}
 	}
-	return false
+	if len(run.scripts) == 0 {
+		run.scripts[first] = true
+	}
 }
 
 // code returns the arguments that the program runs.
