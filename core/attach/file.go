@@ -54,7 +54,7 @@ type File struct {
 var (
 	errSlow    = fmt.Errorf("reading it took longer than the limit of %.0f minutes", MaxTime.Minutes())
 	errSound   = errors.New("sound and video cannot be checked for personal data")
-	errUnknown = errors.New("files of its kind cannot be checked for personal data")
+	errUnknown = errors.New("it is binary, or UTF-16 with no byte-order mark")
 )
 
 // Read tells what data is from its bytes alone, and reads it.
@@ -123,10 +123,13 @@ func isPDF(data []byte) bool {
 	return at == 0 || at > 0 && !bytes.HasPrefix(data, []byte("PK")) && bytes.HasSuffix(bytes.TrimRight(data, "\r\n\x00 "), []byte("%%EOF"))
 }
 
+// IsScanned reports whether OCR read some of the Text.
+func (f *File) IsScanned() bool { return f.scanned != nil }
+
 // Doubts returns patches for what OCR may have misread, beside the findings that
 // are patched already. hides says whether the policy would hide such a value.
 func (f *File) Doubts(found []Patch, hides func(category detect.Category, value string) bool) []Patch {
-	if f.scanned == nil {
+	if !f.IsScanned() {
 		return nil
 	}
 	return picture.Doubts(f.Text, f.scanned, found, hides)

@@ -132,12 +132,13 @@ func TestWhatCannotBeReadSaysWhy(t *testing.T) {
 		"deeper than the limit":  zipped("_rels/.rels", wordRelations, "word/document.xml", strings.Repeat("<tbl><tr><tc>", 1000)),
 		"it is damaged":          zipped("_rels/.rels", wordRelations, "word/document.xml", "<p><t>cut short"),
 		"limit of 16 MiB":        zipped("mimetype", "", "META-INF/manifest.xml", "<manifest/>", "content.xml", repeated),
+		"limit of 2000000 cells": zipped("mimetype", "", "META-INF/manifest.xml", "<manifest/>", "content.xml", strings.Replace(repeated, strings.Repeat("x", 5000), "x", 1)),
 		"it is an archive":       zipped("SKILL.md", "hello"),
 		"sound and video":        []byte("RIFF\x24\x00\x00\x00WAVEfmt \x10\x00\x00\x00"),
 		"before 2007":            []byte("\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"),
 		"save it as DOCX or PDF": []byte(`{\rtf1 m.oka{\b for}@fastmail.com}`),
 		"encoding other than":    []byte("name\n\xd5\xc5\xce\xb0\n"),
-		"files of its kind":      []byte("\x00\x01\x02\x03"),
+		"it is binary":           []byte("\x00\x01\x02\x03"),
 	} {
 		file := Read(t.Context(), data)
 		if file.Kind != Unreadable || file.Text != "" || file.Problem == nil || !strings.Contains(file.Problem.Error(), want) {

@@ -45,6 +45,9 @@ func NewSource(scope, encoded string) Source {
 	return Source{Base64: encoded, id: digestOf([2]string{scope, encoded})}
 }
 
+// ID is the same for two Sources with one scope and content, within this process.
+func (s Source) ID() [2]uint64 { return s.id }
+
 // AsBundle returns a Source that is read as Bundle reads.
 func (s Source) AsBundle() Source {
 	return Source{Base64: s.Base64, id: digestOf(s.id), bundle: true}

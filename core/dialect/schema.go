@@ -18,7 +18,7 @@ const (
 	Script        // JavaScript, in which a value can only stand in a string, and so escaped
 	Number        // a number among a tool's arguments
 	Thought       // thinking with no signature yet: never restored, so its labels are ours
-	Media         // base64, which no detector can read
+	Media         // a file in base64: see Attachment
 	Login         // known to be the user's name, whatever it looks like
 	Location      // known to name the user's repository
 	Speaker       // a message's name, which may hold no bracket or star
@@ -224,11 +224,3 @@ var (
 func IsToken(s string) bool { return tokenBytes.holdsAll(s) }
 
 func isBase64(s string) bool { return base64Bytes.holdsAll(s) }
-
-func isDataURL(s string) bool {
-	if !strings.HasPrefix(s, "data:") {
-		return false
-	}
-	mediaType, payload, found := strings.Cut(s, ";base64,")
-	return found && len(mediaType) < 128 && IsToken(strings.ReplaceAll(mediaType, ";", "")) && isBase64(payload)
-}

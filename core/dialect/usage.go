@@ -10,7 +10,7 @@ const (
 // EstimateTokens guesses the size of the prompt from its text.
 func (r *Request) EstimateTokens() int {
 	size := 0
-	for inside := range r.Doc.Strings() {
+	for inside := range r.Doc.Root().Strings() {
 		if len(inside) > mediaTokens*BytesPerToken && isBase64(inside[128:1024]) {
 			size += mediaTokens * BytesPerToken
 		} else {

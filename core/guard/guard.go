@@ -4,6 +4,7 @@
 package guard
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"slices"
 	"strconv"
 	"sync/atomic"
+	"time"
 
 	"tunic/core/base/fault"
 	"tunic/core/conversation"
@@ -42,6 +44,10 @@ type Config struct {
 	// EmbeddingKey gives the key for the stand-ins in embeddings. It is called for
 	// each request that needs one. With none, they hold only as long as the Guard.
 	EmbeddingKey func() ([]byte, error)
+	// Files, if set, carries what was read from files over from an earlier Guard.
+	Files *FileMemory
+	// AskFile, if set, asks the user whether one file may pass unchecked.
+	AskFile func(context.Context, FileQuestion) bool
 }
 
 // Guard is safe for concurrent use.
@@ -50,6 +56,7 @@ type Guard struct {
 	next   http.RoundTripper
 	editor *conversation.Editor
 	output redact.Detectors
+	files  *FileMemory
 }
 
 // New returns a Guard in front of next.
@@ -83,7 +90,7 @@ func New(config Config, next http.RoundTripper) (*Guard, error) {
 		Detectors: input, Categories: policy.Categories(), Hidden: policy.hidden(),
 		Always: policy.Always, Never: policy.Never, Mask: policy.Mode == Mask, Restore: policy.Restore,
 	})
-	return &Guard{config: config, next: next, editor: conversation.NewEditor(options), output: output}, nil
+	return &Guard{config: config, next: next, editor: conversation.NewEditor(options), output: output, files: cmp.Or(config.Files, NewFileMemory())}, nil
 }
 
 // exchange is one request and its answer.
@@ -92,6 +99,9 @@ type exchange struct {
 	ctx     context.Context
 	call    Call
 	outcome Outcome
+
+	fileTexts map[int]bool // where in the body each file's text starts
+	askUntil  time.Time    // when questions about files end
 
 	// The request itself is not kept while its answer streams.
 	api        *dialect.API

@@ -48,6 +48,7 @@ type Request struct {
 	SentHeaders    []string
 	RemovedHeaders []string
 	RemovedFields  []string // identity fields removed or made neutral
+	Files          []File
 	Media          []string // where media passed uninspected
 	Note           string   // what the model was told about labels, if anything
 	Counts         Counts

@@ -49,12 +49,22 @@ func (x *exchange) prepare(r *http.Request, call *dialect.Call) (*http.Request, 
 			return nil, refusal
 		}
 	}
+	request, files, refusal := x.openFiles(r.Context(), request)
+	if refusal != nil {
+		return nil, refusal
+	}
 	report.RemovedFields = request.RemoveIdentity()
 	changes, refusal := x.redact(request, report)
 	if refusal != nil {
 		return nil, refusal
 	}
+	report.Counts = count(x.record.Found)
+	changes = x.withDoubts(files, changes, report.Counts)
 	refusal = cmp.Or(x.blocked("request", x.config.Policy.Input, changes), x.checkCredentials(request, changes), x.checkSignals())
+	opened := request
+	if refusal == nil {
+		request, report.Files, refusal = x.closeFiles(r.Context(), opened, files, changes)
+	}
 	api.Dialect.Finish(request)
 	x.api, x.answer, x.structured = api, x.record.Answer(), request.WantsJSON
 	x.record.RecordHandle(request.StoredAs)
@@ -62,8 +72,10 @@ func (x *exchange) prepare(r *http.Request, call *dialect.Call) (*http.Request, 
 		x.types = typesIn(request)
 	}
 
-	report.Counts = count(x.record.Found)
-	x.outcome.Input = report.Counts
+	if opened != request { // a document's text is not the size of its file
+		report.PromptTokens = request.EstimateTokens()
+	}
+	x.outcome.Input, x.outcome.PromptTokens = report.Counts, report.PromptTokens
 	header, removed := api.RequestHeader(r.Header)
 	report.RemovedHeaders = removed
 	if refusal == nil {
@@ -83,8 +95,11 @@ func (x *exchange) prepare(r *http.Request, call *dialect.Call) (*http.Request, 
 		if request.Doc.Changed() {
 			report.Footprint += len(report.Sent)
 		}
+		if opened != request { // the files' text, the body and the covered pictures
+			report.Footprint += len(opened.Body) + opened.Doc.Footprint() + 2*len(report.Sent)
+		}
 		rules := x.config.Policy.Input
-		report.passages = func() []Passage { return passages(request, changes, rules, report.Note) }
+		report.passages = func() []Passage { return passages(opened, changes, rules, report.Note) }
 		x.call.Watcher.Request(report)
 	}
 	if refusal != nil {

@@ -11,7 +11,6 @@ import (
 )
 
 func TestWhatReachesTheProvider(t *testing.T) {
-	const image = "data:image/png;base64,AAAA/4111111111111111/AAAA"
 	for _, c := range []struct{ name, path, body, want string }{
 		{"reading order beats key order", chat,
 			`{"zz":"d@corp.io","messages":[{"content":"b@corp.io"},{"content":"c@corp.io b@corp.io"}],"n":1.50,"tools":[{"description":"a@corp.io"}]}`,
@@ -37,8 +36,8 @@ func TestWhatReachesTheProvider(t *testing.T) {
 			`{"messages":[{"content":[{"type":"thinking","thinking":"a@corp.io","signature":"4111111111111111"},{"type":"thinking","thinking":"b@corp.io"}]}]}`,
 			`{"messages":[{"content":[{"type":"thinking","thinking":"a@corp.io","signature":"4111111111111111"},{"type":"thinking","thinking":"[EMAIL_1]"}]}]}`},
 		{"a text document is not media", messages,
-			`{"messages":[{"content":[{"source":{"type":"text","data":"ada@corp.io"}},{"image_url":"` + image + `"}]}]}`,
-			`{"messages":[{"content":[{"source":{"type":"text","data":"[EMAIL_1]"}},{"image_url":"` + image + `"}]}]}`},
+			`{"messages":[{"content":[{"source":{"type":"text","data":"ada@corp.io"}}]}]}`,
+			`{"messages":[{"content":[{"source":{"type":"text","data":"[EMAIL_1]"}}]}]}`},
 		{"identity fields go", chat,
 			`{"user":"u1","messages":[{"role":"user","name":"ada"},{"role":"user","name":"bo"},{"role":"user","name":"ada"}],"metadata":{"a":"x@corp.io"}}`,
 			`{"messages":[{"role":"user","name":"user_1"},{"role":"user","name":"user_2"},{"role":"user","name":"user_1"}]}`},

@@ -32,6 +32,7 @@ const (
 const (
 	Settings = "Settings"
 	Keychain = "Keychain"
+	Pictures = "Pictures"
 	Port     = "Port"
 	Profile  = "Profile"
 	Relay    = "Relay"
@@ -95,6 +96,7 @@ func Run(ctx context.Context, subject Subject, each func(Check)) []Check {
 		settings, settingsErr = subject.Store.Load()
 		e.note(Settings, subject.Store.Path(), settingsErr)
 		keychainErr = e.keychain(ctx, subject, settings)
+		e.pictures(ctx, settings.Policy)
 	}
 	e.port(cmp.Or(subject.Listen, settings.Listen()), subject.Listening)
 	switch {

@@ -144,6 +144,11 @@ func higher[T ~string](order []T, own, floor T) T {
 // Allows reports whether the floor leaves an action as it is.
 func Allows(floor, action guard.Action) bool { return higher(actions, action, floor) == action }
 
+// AllowsAttachments reports whether the floor leaves a way to treat files as it is.
+func (f Floor) AllowsAttachments(own guard.Attachments) bool {
+	return higher(attachments, own, f.Policy.Attachments) == own
+}
+
 // Raise returns the policy that is in force for one of the user's.
 func (f Floor) Raise(own guard.Policy) guard.Policy {
 	if !f.IsSet() {

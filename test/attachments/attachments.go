@@ -53,7 +53,7 @@ var (
 	payroll   = []string{"Okafor", Email, "536-90-4399", "comment.author@gmail.com", "sheet.footer@gmail.com", "Tr0ub4dor-x9Q"}
 	order     = []string{Email, "Okafor", Card, IBAN, "table.cell@gmail.com", "second.row@gmail.com", Phone, "+1 415 555 2671", Token, "83.149.21.77", "Lindqvist"}
 	terminal  = []string{"AKIAQ7XN4T2WJ5RB6KMD", Token, "Tr0ub4dor-x9Q", "Margaret", Email, Card, IBAN, "83.149.21.77", "second.row@gmail.com", Phone}
-	session   = []string{"payment declined for card", "after three tries", "login failed from", "tail orders.log"}
+	session   = []string{"payment declined for card", "after three tries", "failed from", "tail orders.log"}
 )
 
 // Documents go out as their text.

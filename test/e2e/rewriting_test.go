@@ -157,8 +157,8 @@ func TestAlwaysHideAndNeverHideListsMatchWholeValues(t *testing.T) {
 	}
 }
 
-func TestMediaPassesUntouchedAndTheTraceSaysSo(t *testing.T) {
-	path := startPath(t, rig.Options{})
+func TestWithPassFilesGoUntouchedAndTheTraceSaysSo(t *testing.T) {
+	path := startPath(t, rig.Options{Policy: func(p *guard.Policy) { p.Attachments = guard.PassFiles }})
 	image := "iVBORw0KGgo/AKIAQ3EGRV7XK2M4PZ5T/4111111111111111+A" + strings.Repeat("A", 1001)
 	if _, err := base64.StdEncoding.DecodeString(image); err != nil {
 		t.Fatal(err)

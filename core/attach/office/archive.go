@@ -24,6 +24,8 @@ import (
 const (
 	// MaxUnpacked bounds the XML that is read. Pictures are never unpacked.
 	MaxUnpacked = 256 << 20
+	// MaxCells bounds the cells that hold something, in all sheets and tables.
+	MaxCells = 2_000_000
 	// maxToken and maxDepth bound what the XML decoder holds at once.
 	maxToken = 8 << 20
 	maxDepth = 256
@@ -38,6 +40,7 @@ var ErrTooLarge = fmt.Errorf("unpacked, it is larger than the limit of %d MiB", 
 var (
 	errDamaged = errors.New("it is damaged")
 	errLocked  = errors.New("it is locked with a password")
+	errCells   = fmt.Errorf("it has more than the limit of %d cells", MaxCells)
 	errToken   = fmt.Errorf("one XML tag or text in it is longer than the limit of %d MiB", maxToken>>20)
 	errTooDeep = fmt.Errorf("its XML is nested deeper than the limit of %d", maxDepth)
 )
@@ -48,6 +51,7 @@ type archive struct {
 	parts    map[string]*zip.File // by name in lower case
 	unpacked uint64
 	text     layout.Text
+	cells    int
 	held     int // bytes of text that are gathered and not yet written
 	err      error
 }

@@ -197,7 +197,7 @@ func (f *flow) row() (row []cell) {
 		}
 		f.fail(content.Err())
 		text := strings.TrimSpace(content.String())
-		for i := 0; i < repeats && text != "" && f.hold(cellSize); i++ {
+		for i := 0; i < repeats && text != "" && f.roomFor(len(row)); i++ {
 			row = append(row, cell{column + i, text})
 		}
 		column += span * repeats

@@ -8,8 +8,8 @@ import (
 	"tunic/core/attach/layout"
 )
 
-// cellSize is what an empty cell counts for, so that many cannot fill memory.
-const cellSize = 4
+// entrySize is what an empty string or style counts for, so that many cannot fill memory.
+const entrySize = 16
 
 type cell struct {
 	column int
@@ -24,11 +24,20 @@ type grid struct {
 
 var oneLine = strings.NewReplacer("\r\n", " ", "\n", " ")
 
+// roomFor reports whether so many more cells are within the limit.
+func (a *archive) roomFor(cells int) bool {
+	if a.cells+cells > MaxCells {
+		a.fail(errCells)
+	}
+	return a.err == nil
+}
+
 func (g *grid) add(row []cell) {
 	for _, c := range row {
-		g.hold(len(c.text) + cellSize)
+		g.hold(len(c.text))
 	}
-	if len(row) > 0 && g.err == nil {
+	g.cells += len(row)
+	if len(row) > 0 && g.roomFor(0) {
 		slices.SortStableFunc(row, func(a, b cell) int { return a.column - b.column })
 		g.rows = append(g.rows, row)
 	}

@@ -21,7 +21,7 @@ func (a *archive) workbook(name string) {
 		p := a.open(part)
 		for e := range p.descendants() {
 			if e.Name.Local == "si" {
-				if text := unescapeCell(p.runs()); a.hold(len(text)/2 + cellSize) {
+				if text := unescapeCell(p.runs()); a.hold(len(text)/2 + entrySize) {
 					w.strings = append(w.strings, text)
 				}
 			}
@@ -49,12 +49,12 @@ func (w *workbook) readFormats(p *parser) {
 	for e := range p.descendants() {
 		switch e.Name.Local {
 		case "numFmt":
-			if code := attribute(e, "formatCode"); w.hold(len(code) + 16*cellSize) {
+			if code := attribute(e, "formatCode"); w.hold(len(code) + 4*entrySize) {
 				custom[number(e, "numFmtId")] = parseFormat(code)
 			}
 		case "cellXfs":
 			for style := range p.descendants() {
-				if style.Name.Local != "xf" || !w.hold(4*cellSize) {
+				if style.Name.Local != "xf" || !w.hold(entrySize) {
 					continue
 				}
 				format, found := custom[number(style, "numFmtId")]
@@ -108,7 +108,7 @@ func (w *workbook) row(p *parser) (row []cell) {
 		if column++; attribute(e, "r") != "" {
 			column = columnOf(attribute(e, "r"))
 		}
-		if text := strings.TrimSpace(w.cell(p, e)); text != "" && w.hold(1) {
+		if text := strings.TrimSpace(w.cell(p, e)); text != "" && w.roomFor(len(row)) {
 			row = append(row, cell{column, text})
 		}
 	}

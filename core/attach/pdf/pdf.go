@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"image"
 	"strconv"
 	"strings"
 	"sync"
@@ -177,7 +178,11 @@ func (r *reader) scan(ctx context.Context, ocr *picture.OCR, index int, text *la
 	// The pixels lie in PDFium's memory until then.
 	defer rendered.Cleanup()
 	r.watchdog.Stop()
-	lines, err := ocr.Lines(ctx, rendered.Result.Image)
+	pixels, ok := rendered.Result.RenderedImage.(*image.RGBA)
+	if !ok {
+		return errDamaged
+	}
+	lines, err := ocr.Lines(ctx, pixels)
 	if err != nil {
 		return err
 	}

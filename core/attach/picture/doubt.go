@@ -1,8 +1,8 @@
 package picture
 
 import (
+	"bytes"
 	"regexp"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -28,12 +28,12 @@ var shapes = []struct {
 }
 
 // Doubts returns patches for what looks like a misread value within some ranges
-// of text, and is touched by none of the given patches.
+// of text, apart from what the given patches have.
 func Doubts(text string, within []layout.Range, patches []Patch, hides func(category detect.Category, value string) bool) []Patch {
-	taken := make([]bool, len(text))
+	taken := make([]byte, len(text))
 	take := func(p Patch) {
 		for i := p.Start; i < p.End; i++ {
-			taken[i] = true
+			taken[i] = 1
 		}
 	}
 	for _, patch := range patches {
@@ -44,16 +44,33 @@ func Doubts(text string, within []layout.Range, patches []Patch, hides func(cate
 		for _, shape := range shapes {
 			for _, at := range shape.pattern.FindAllStringIndex(text[r.Start:r.End], -1) {
 				start, end := r.Start+at[0], r.Start+at[1]
-				if slices.Contains(taken[start:end], true) || !shape.accept(text[start:end]) || !hides(shape.category, text[start:end]) {
+				// A small finding inside, such as a name in a passport's code, leaves the rest in doubt.
+				found := 2*bytes.Count(taken[start:end], []byte{1}) > end-start
+				if found || !shape.accept(text[start:end]) || !hides(shape.category, text[start:end]) {
 					continue
 				}
-				doubt := Patch{Start: start, End: end, Label: "[" + string(shape.category) + "]", Category: shape.category}
-				take(doubt)
-				doubts = append(doubts, doubt)
+				for _, free := range freeRanges(taken, start, end) {
+					doubt := Patch{Start: free.Start, End: free.End, Label: "[" + string(shape.category) + "]", Category: shape.category}
+					take(doubt)
+					doubts = append(doubts, doubt)
+				}
 			}
 		}
 	}
 	return doubts
+}
+
+func freeRanges(taken []byte, start, end int) (free []layout.Range) {
+	for i := start; i < end; i++ {
+		switch last := len(free) - 1; {
+		case taken[i] != 0:
+		case last >= 0 && free[last].End == i:
+			free[last].End++
+		default:
+			free = append(free, layout.Range{Start: i, End: i + 1})
+		}
+	}
+	return free
 }
 
 func countDigits(s string) (digits int) {

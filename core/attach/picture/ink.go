@@ -63,9 +63,10 @@ func flatRuns(pixels *image.RGBA) []bool {
 	width, height := pixels.Rect.Dx(), pixels.Rect.Dy()
 	flat, long := make([]bool, width*height), max(40, width/30)
 	for y := range height {
-		for start, end := 0, 0; start < width; start = end {
-			first := colourAt(pixels, start, y)
-			for end = start + 1; end < width && colourAt(pixels, end, y).distance(first) <= sameShade; end++ {
+		for end := 0; end < width; {
+			start, first := end, colourAt(pixels, end, y)
+			for end < width && colourAt(pixels, end, y).distance(first) <= sameShade {
+				end++
 			}
 			for x := start; x < end && end-start >= long; x++ {
 				flat[y*width+x] = true

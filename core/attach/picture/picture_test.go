@@ -106,6 +106,14 @@ func TestDoubts(t *testing.T) {
 	}
 }
 
+func TestAFindingInsideADoubtLeavesTheRestCovered(t *testing.T) {
+	const text = "P<GBRWHITFIELD<<ELEANOR<ROSE<<<<<<<<<"
+	doubts := Doubts(text, []layout.Range{{End: len(text)}}, []Patch{{Start: 16, End: 23}}, func(detect.Category, string) bool { return true })
+	if len(doubts) != 2 || doubts[0].Start != 0 || doubts[0].End != 16 || doubts[1].Start != 23 || doubts[1].End != len(text) {
+		t.Errorf("%+v", doubts)
+	}
+}
+
 func FuzzExif(f *testing.F) {
 	f.Add(attachments.Bytes("photo.jpg")[:64])
 	f.Add([]byte("\x89PNG\r\n\x1a\n\x00\x00\x00\x16eXIfII*\x00\x08\x00\x00\x00\x01\x00\x12\x01\x03\x00\x01\x00\x00\x00\x06\x00\x00\x00"))

@@ -33,6 +33,15 @@ const maxLanguages = 4
 // errors it says nothing of the file, and may pass.
 var ErrNoOCR = errors.New("reading pictures needs the program tesseract")
 
+// Caveat is what a user should know of any covered picture.
+const Caveat = "Only printed words are hidden: faces and handwriting are not."
+
+// Installed reports whether tesseract is there, without running it.
+func Installed() bool {
+	_, err := findProgram()
+	return err == nil
+}
+
 // InstallHint says how to get tesseract on this system.
 func InstallHint() string {
 	switch runtime.GOOS {

@@ -129,7 +129,7 @@ func FuzzParse(f *testing.F) {
 			return
 		}
 		valid := true
-		for inside := range doc.Strings() {
+		for inside := range doc.Root().Strings() {
 			var want string
 			if valid = valid && ValidString(inside); !valid {
 				break

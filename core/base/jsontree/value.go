@@ -15,17 +15,6 @@ type Value struct {
 // Root returns the document's outermost value.
 func (d *Doc) Root() Value { return Value{doc: d} }
 
-// Strings yields the raw inside of every key and string, in document order.
-func (d *Doc) Strings() iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for _, n := range d.nodes {
-			if n.kind == String && !yield(d.src[n.start+1:n.end-1]) {
-				return
-			}
-		}
-	}
-}
-
 func (v Value) node() *node { return &v.doc.nodes[v.index] }
 
 // Kind returns the value's type.

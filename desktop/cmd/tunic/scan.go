@@ -16,6 +16,8 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"tunic/core/attach"
+	"tunic/core/attach/picture"
 	"tunic/core/base/conf"
 	"tunic/core/base/fault"
 	"tunic/core/base/httpx"
@@ -32,6 +34,7 @@ const maxScan = httpx.MaxRequest
 var errTooLarge = fmt.Errorf("it is larger than %s, the most that a request may hold", trace.Size(maxScan))
 
 type scanner struct {
+	ctx   context.Context
 	guard *guard.Guard
 	out   *bufio.Writer
 }
@@ -41,7 +44,8 @@ func scanCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "scan [FILE...]", Short: "Show what would be hidden in files, or in standard input",
 		Long: `Show what your settings would hide in files, or in standard input. Nothing is
-sent anywhere.
+sent anywhere. A PDF, an office file or a picture is read as an attachment is,
+and lines are counted in the text that --text prints.
 
 With --jsonl, each line of input is {"text": "..."}, and each line of output is
 {"spans": [{"start", "end", "label"}]}, with offsets in bytes of UTF-8.`,
@@ -50,7 +54,7 @@ With --jsonl, each line of input is {"text": "..."}, and each line of output is
 			if err != nil {
 				return err
 			}
-			s := scanner{g, bufio.NewWriter(cmd.OutOrStdout())}
+			s := scanner{cmd.Context(), g, bufio.NewWriter(cmd.OutOrStdout())}
 			scan := s.list
 			if jsonl {
 				scan = s.lines
@@ -107,7 +111,7 @@ func scanFile(name string, scan func(name string, r io.Reader) error) (err error
 		}
 		defer file.Close()
 	}
-	if err := scan(name, conf.Text(file)); err != nil {
+	if err := scan(name, file); err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
 	return nil
@@ -120,13 +124,15 @@ func (s scanner) preview(r io.Reader) (guard.Passage, error) {
 		return guard.Passage{}, errTooLarge
 	case err != nil:
 		return guard.Passage{}, err
-	case bytes.IndexByte(data, 0) >= 0: // finding nothing would pass for a clean bill
-		return guard.Passage{}, fault.WithRemedy(errors.New("it is binary, or UTF-16 with no byte-order mark"), "Save it as UTF-8 text.")
-	case !utf8.Valid(data): // names would be cut at each accent
-		return guard.Passage{}, fault.WithRemedy(errors.New("it is not UTF-8, but probably Windows-1252 or another legacy encoding"),
-			"Save it as UTF-8, or convert it: iconv -f WINDOWS-1252 -t UTF-8 FILE | tunic scan")
 	}
-	return s.guard.Preview(string(data))
+	file := attach.Read(s.ctx, data)
+	switch { // finding nothing in what was not read would pass for a clean bill
+	case file.NeedsOCR():
+		return guard.Passage{}, fault.WithRemedy(file.Problem, picture.InstallHint())
+	case file.Problem != nil:
+		return guard.Passage{}, file.Problem
+	}
+	return s.guard.PreviewFile(file)
 }
 
 func (s scanner) list(name string, r io.Reader) error {
@@ -180,7 +186,7 @@ type span struct {
 
 func (s scanner) lines(_ string, r io.Reader) error {
 	// A caller may wait for each answer before it writes the next line.
-	lines := bufio.NewScanner(flushFirst{r, s.out})
+	lines := bufio.NewScanner(flushFirst{conf.Text(r), s.out})
 	lines.Buffer(make([]byte, 64<<10), maxScan)
 	encoder := json.NewEncoder(s.out)
 	number := 1

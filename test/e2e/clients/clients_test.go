@@ -60,6 +60,7 @@ func TestClients(t *testing.T) {
 	t.Run("resume", resume)
 	t.Run("private-key", privateKey)
 	t.Run("claude-fetch", claudeFetch)
+	t.Run("claude-attachments", claudeReadsAttachments)
 	t.Run("without-tunic", withoutTunic)
 	t.Run("own-login", ownLogin)
 	t.Run("claude-interactive", claudeInteractive)
