@@ -7,10 +7,14 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
 
+	"tunic/core/guard"
 	"tunic/core/release"
 	"tunic/desktop/ask"
 	"tunic/desktop/control"
 	"tunic/desktop/ipc"
+	"tunic/desktop/profile"
+
+	"tunic/test/rig"
 )
 
 var curlCall = release.Question{
@@ -79,4 +83,16 @@ func TestTheAppAsksForAnotherSidecar(t *testing.T) {
 	r.Await("the button", func() bool { return len(r.Buttons("Allow once")) > 0 })
 	test.Tap(r.Buttons("Allow once")[0])
 	r.wantDecision(decided, release.AllowOnce)
+}
+
+func TestTheWindowShowsAWithheldSecret(t *testing.T) {
+	r := start(t)
+	r.edit(func(s *profile.Settings) { s.Policy.SecretsInCalls = guard.WithholdSecrets })
+	state := r.control.State()
+	rig.Client{Origin: state.Origin, Key: state.Key}.Post(t, "/v1/chat/completions", `{"model":"mock-tool","tools":[{"type":"function","function":{"name":"send"}}],`+
+		`"messages":[{"role":"user","content":"password=hunter2Xy9"}]}`)
+	r.See("1 secret withheld")
+	r.Press("Details")
+	r.See("[SECRET_1] withheld from send")
+	r.Shoot("traces-withheld")
 }
