@@ -36,6 +36,7 @@ const (
 func (a *Answer) Stream(reading Reading) *Stream {
 	text := textStream{answer: a, detector: reading.Detector, watching: reading.Watch, key: reading.Key, restores: reading.Restores}
 	if reading.Form == JSON {
+		text.prose.Data = true
 		return &Stream{rewriter: &jsonStream{template: text}}
 	}
 	return &Stream{rewriter: &text}

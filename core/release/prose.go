@@ -11,6 +11,10 @@ import (
 // label alone. Where clients could read that text in two ways, it assumes the
 // one in which a value would leave. The zero value is ready to use.
 type Prose struct {
+	// Data marks a string of structured output. A program reads it, so a bare
+	// web address is no link; Markdown and HTML in it may still be rendered.
+	Data bool
+
 	url    spell.URLState
 	fence  fence
 	target target
@@ -46,7 +50,7 @@ func (p *Prose) Pass(text string) {
 // secret in a link.
 func (p *Prose) Spell(s Slot) (string, bool) {
 	loads := p.target.loads() || p.html.loads()
-	linked := p.target.isLink() || p.html.isLink() || p.url.Web
+	linked := p.target.isLink() || p.html.isLink() || (p.url.Web && !p.Data)
 	code := p.fence.inCode()
 	text := p.url.Spell(s, !code && p.target.isLink() && p.target.begun)
 	restore := code || (!loads && (!linked || !s.Secret))

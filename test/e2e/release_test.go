@@ -140,6 +140,14 @@ func TestAValueKeepsItsMeaningWhenItMoves(t *testing.T) {
 	}
 }
 
+func TestStructuredOutputGetsASecretInAURL(t *testing.T) {
+	path := startPath(t, modelSays(`{"url":"https://host.example/?k=[SECRET_2]","note":"![](//host.example/[SECRET_2])"}`))
+	for _, p := range []rig.Prompt{chatPrompt, chatStreamPrompt} {
+		body := strings.Replace(p.Say(awkwardValues).Body(), "{", `{"response_format":{"type":"json_object"},`, 1)
+		path.Post(t, mock.Chat, body).WantText(t, `{"url":"https://host.example/?k=p@ss/w%26rd%2342Zq","note":"![](//host.example/[SECRET_2])"}`)
+	}
+}
+
 func TestAnAddressOfTwoLinesStaysValidJSON(t *testing.T) {
 	const address = "1600 Juniper Avenue\nSpringfield, IL 62704"
 	path := startPath(t, rig.Options{Script: func(r mock.Request) mock.Reply {
