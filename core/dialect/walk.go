@@ -88,12 +88,15 @@ func (w *Walker) walk(value, owner jsontree.Value, name string, zone *Zone) {
 	depth := len(w.leaf.path)
 	switch value.Kind() {
 	case jsontree.String:
+		member := name
 		if zone.schema != nil && depth > 0 && w.leaf.path[depth-1].container.Kind() == jsontree.Array {
-			// No exception is for a list, and asking owner about each element is quadratic.
-			w.emit(value, name, zone.formOf(owner, "", value.Inside()))
-		} else {
-			w.emit(value, name, zone.formOf(owner, name, value.Inside()))
+			member = "" // no exception is for a list, and asking owner about each element is quadratic
 		}
+		form := zone.formOf(owner, member, value.Inside())
+		if form == Text && !w.answer && w.leaf.schema.isFile(owner, member, value.Inside(), zone) {
+			form = Media
+		}
+		w.emit(value, name, form)
 	case jsontree.Number:
 		if zone == ArgumentZone {
 			w.emit(value, name, Number)

@@ -8,12 +8,8 @@ import (
 	"tunic/core/redact"
 )
 
-const (
-	// mediaRemark marks where base64 passed uninspected.
-	mediaRemark = "media"
-	// maxSignals bounds the injection signals that a turn or a request lists.
-	maxSignals = 100
-)
+// maxSignals bounds the injection signals that a turn or a request lists.
+const maxSignals = 100
 
 var speakers = map[dialect.Role]conversation.Speaker{
 	dialect.Tools: conversation.Setup, dialect.System: conversation.Setup,
@@ -68,21 +64,23 @@ func (x *exchange) read(turn dialect.Turn) conversation.Contents {
 	turn.Walk(func(leaf *dialect.Leaf) {
 		raw, start := leaf.Text()
 		switch {
-		case leaf.Form == dialect.Media:
-			contents.Remarks = append(contents.Remarks, conversation.Remark{What: mediaRemark, Where: leaf.Where()})
-			return
 		case leaf.Form == dialect.Handle, leaf.Form == dialect.Sealed:
 			contents.Handles = append(contents.Handles, conversation.Handle{Text: leaf.Value.Text(), Sealed: leaf.Form == dialect.Sealed})
 			return
-		case leaf.Form.Fixed():
+		case leaf.Form.Fixed(), leaf.Form == dialect.Media:
 			return
 		}
 		start -= origin
 		contents.Texts = append(contents.Texts, conversation.Text{Start: start, End: start + len(raw), Key: leaf.Context(), Form: forms[leaf.Form]})
-		if leaf.Form != dialect.Text || !leaf.IsForeign(turn) {
+		switch {
+		case x.fileTexts[leaf.Value.Start()]:
+			contents.Where = "an attached file"
+		case leaf.Form == dialect.Text && leaf.IsForeign(turn):
+			contents.Where = places[dialect.Tool]
+		default:
 			return
 		}
-		if contents.Where = places[dialect.Tool]; x.config.Policy.OnInjection() == Off {
+		if x.config.Policy.OnInjection() == Off {
 			return
 		}
 		for _, signal := range injection.Find(jsontree.Unescape(raw)) {
@@ -114,9 +112,7 @@ func (x *exchange) apply(request *dialect.Request, turns []dialect.Turn, results
 			removed.Note(dropSigned(request, turn), "signed thinking, since your change of policy rewrote the text before it")
 		}
 		for _, remark := range results[i].Remarks {
-			if !remark.Signal {
-				report.Media = append(report.Media, turn.Where()+remark.Where)
-			} else if len(x.outcome.Signals) < maxSignals {
+			if len(x.outcome.Signals) < maxSignals {
 				x.outcome.Signals = append(x.outcome.Signals, Signal{injection.Kind(remark.What), turn.Where() + remark.Where})
 			}
 		}
