@@ -53,12 +53,12 @@ func TestValuesAreEscapedInsideJSON(t *testing.T) {
 	r.answer = chatStream(argumentsDelta, `{"k":"\u00e9 [SEC`, `RET_1] \\[SECRET_1\\`, `]"}`)
 	escaped := jsontree.Escape(awkward)
 	equal(t, joined(t, r.post(chat, chatOf(awkward))), `{"k":"é `+escaped+" "+escaped+`"}`)
-	equal(t, fmt.Sprint(r.outcome.SecretCalls), "[choices[0].tool_calls[2]]")
+	equal(t, r.outcome.Checks().SecretsReleased, 1)
 
 	r.answer = chatStream(contentDelta, `{"k":"[SECRET_1]"}`)
 	structured := strings.Replace(chatOf(awkward), "{", `{"response_format":{"type":"json_schema"},`, 1)
 	equal(t, joined(t, r.post(chat, structured)), `{"k":"`+escaped+`"}`)
-	equal(t, len(r.outcome.SecretCalls), 0)
+	equal(t, len(r.outcome.Calls), 0)
 }
 
 func TestValuesAreEscapedInCodexsJavaScriptAndKeepTheirLabel(t *testing.T) {

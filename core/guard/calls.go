@@ -173,9 +173,6 @@ func (x *exchange) noteCall(call toolCall, secrets []string, result CallResult) 
 	}
 	tool := strings.ToValidUTF8(call.tool[:min(len(call.tool), maxToolName)], "")
 	x.outcome.Calls = append(x.outcome.Calls, CallOutcome{Tool: strings.Clone(tool), Secrets: secrets, Result: result})
-	if result == Released {
-		x.outcome.SecretCalls = append(x.outcome.SecretCalls, call.id)
-	}
 }
 
 // reportCall shows a call with each value as it is, however it was quoted.

@@ -108,7 +108,6 @@ type Outcome struct {
 	CompletionTokens int
 	Restored         int           // different values that came back
 	Unrestored       []string      // labels that the model invented or mangled
-	SecretCalls      []string      // where a secret was restored into a tool call
 	Calls            []CallOutcome // the calls that wanted a secret, or were stopped
 	Signals          []Signal
 }
