@@ -1,6 +1,7 @@
 package detect
 
 import (
+	"regexp"
 	"strings"
 
 	"tunic/core/detect/internal/ascii"
@@ -14,7 +15,8 @@ import (
 var (
 	folderCues = []string{
 		"working directory:", "working directories:", "working in the directory:", "workspace directories:",
-		"workspace root folder:", "workspace root:", "<cwd>", "AGENTS.md instructions for",
+		"workspace root folder:", "workspace root:", "<cwd>", "<workspace_roots><root>", "writable root is",
+		"writable roots are", "AGENTS.md instructions for",
 	}
 	// Agents keep their own files in a folder that they name after the project.
 	stateFolders = []string{".claude/projects/", ".qwen/projects/", ".qwen/tmp/", ".gemini/tmp/"}
@@ -22,12 +24,15 @@ var (
 	usualBranch  = words.Set("main master develop dev trunk head")
 )
 
+var instructionsFile = regexp.MustCompile(`[/\\](\.claude[/\\]|CLAUDE(\.local)?\.md|AGENTS\.md)`)
+
 const maxWorkplace = 1024
 
 func (t *terms) addWorkplace() {
 	for _, cue := range folderCues {
 		t.add(cue, reportFolders)
 	}
+	t.add("Contents of", reportInstructionsFolder)
 	for _, folder := range stateFolders {
 		t.add(folder, reportStateFolder)
 		t.add(strings.ReplaceAll(folder, "/", `\`), reportStateFolder)
@@ -54,29 +59,49 @@ func until(s *scan.Scanner, i int, stops string) int {
 	return i
 }
 
-// reportFolders takes a path, or a list with one on each line. The root stays
+// pathAfterRoot finds an absolute path at i, past any markup. The root stays
 // visible, so that the model still knows the path for an absolute one.
+func pathAfterRoot(s *scan.Scanner, i int) (start, end int, ok bool) {
+	for limit := i + 16; i < limit && ascii.OneOf(s.At(i), " \t\r\n*-,`\"'"); {
+		i++
+	}
+	switch {
+	case s.At(i) == '/', s.Has(i, `\\`):
+		i++
+	case s.Has(i, "~/"):
+		i += 2
+	case s.Is(i, ascii.Letter) && s.At(i+1) == ':' && ascii.OneOf(s.At(i+2), `/\`):
+		i += 3
+	default:
+		return 0, 0, false
+	}
+	return i, until(s, i, "<`\","), true
+}
+
+func reportFolder(s *scan.Scanner, start, end int) {
+	if path := strings.TrimRight(s.Text[start:end], ` /\.'`); strings.ContainsAny(path, `/\`) || !Ordinary(path) {
+		s.Report(start, start+len(path), User, "project-path")
+	}
+}
+
+// reportFolders takes a path, or a list of them.
 func reportFolders(s *scan.Scanner, _, i int) {
 	for range 16 {
-		for limit := i + 16; i < limit && ascii.OneOf(s.At(i), " \t\r\n*-`\"'"); {
-			i++
-		}
-		switch {
-		case s.At(i) == '/', s.Has(i, `\\`):
-			i++
-		case s.Has(i, "~/"):
-			i += 2
-		case s.Is(i, ascii.Letter) && s.At(i+1) == ':' && ascii.OneOf(s.At(i+2), `/\`):
-			i += 3
-		default:
+		start, end, ok := pathAfterRoot(s, i)
+		if !ok {
 			return
 		}
-		end := until(s, i, "<`\",")
-		if path := strings.TrimRight(s.Text[i:end], ` /\.'`); path != "" && (strings.ContainsAny(path, `/\`) || !Ordinary(path)) {
-			s.Report(i, i+len(path), User, "project-path")
-		}
-		if i = end; s.At(i) == ',' {
-			i++
+		reportFolder(s, start, end)
+		i = end
+	}
+}
+
+// reportInstructionsFolder is for Claude Code, which quotes the project's
+// instructions before it says where it runs.
+func reportInstructionsFolder(s *scan.Scanner, _, i int) {
+	if start, end, ok := pathAfterRoot(s, i); ok {
+		if file := instructionsFile.FindStringIndex(s.Text[start:end]); file != nil {
+			reportFolder(s, start, start+file[0])
 		}
 	}
 }

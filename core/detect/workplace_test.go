@@ -21,6 +21,7 @@ func TestWhatAgentsSayOfTheirWorkplace(t *testing.T) {
 		"memory at `~/.claude/projects/-srv-acme-merger/memory/`":                               {"-srv-acme-merger"},
 		"scratch in /tmp/claude-0/-srv-acme-merger/tasks":                                       {"-srv-acme-merger"},
 		"Current branch: fix/kiln-412\n\nMain branch (you will usually use this for PRs): main": {"fix/kiln-412"},
+		"Contents of /srv/kiln/CLAUDE.md (project instructions):\nContents of /etc/hosts:":      {"srv/kiln"},
 		"On branch glaze\nnothing to commit":                                                    {"glaze"},
 		"OS Version: Linux 6.8.0-51-generic\n</env>":                                            {"6.8.0-51-generic"},
 		"Working directory: /app\nOn branch master":                                             nil,
