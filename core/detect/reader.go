@@ -63,7 +63,8 @@ func (r *reader) find(key, text string) []Finding {
 	}
 	found, _ := s.Settle(len(s.Text))
 	found = r.asWritten(found, 0)
-	*r = reader{scanner: scan.Scanner{Settings: s.Settings}, passes: r.passes}
+	s.Reset()
+	r.decoder, r.end = decode.Decoder{}, 0
 	return found
 }
 

@@ -37,7 +37,8 @@ func scanStructured(s *scan.Scanner, from int) (resume, hold int) {
 	}
 	x := triggers()
 	i := x.Next(s.Text, from)
-	for i+2 < len(s.Text) { // nothing can start in the last two bytes
+	// Nothing starts in the last two bytes, and the filter has yet to judge the one before them.
+	for i+3 < len(s.Text) || s.Final && i+2 < len(s.Text) {
 		before := s.Checkpoint()
 		x.Run(s, i)
 		next := i + 1

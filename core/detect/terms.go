@@ -104,7 +104,7 @@ func (t *terms) addStarts(head, rest string) {
 	r, size := utf8.DecodeRuneInString(rest)
 	switch {
 	case len(head) >= 3:
-		t.starts.AddWord(head)
+		t.starts.AddWord(head[:3])
 	case rest == "" || ascii.Classes[rest[0]]&(ascii.Space|ascii.Dash|ascii.Underscore) != 0 || strings.HasPrefix(rest, "%20") || r == 0xa0:
 		t.starts.AddByte((head + rest)[0])
 	default:

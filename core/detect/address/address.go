@@ -9,7 +9,7 @@ import (
 
 // Scan is the pass for addresses.
 func Scan(s *scan.Scanner, from int) (resume, hold int) {
-	k := skipper{text: s.Text, final: s.Final, number: -1}
+	k := skipper{Scanner: s, number: -1}
 	i := k.skipPlain(from)
 	for i < len(s.Text) {
 		before := s.Checkpoint()

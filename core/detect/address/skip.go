@@ -2,9 +2,11 @@ package address
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"tunic/core/detect/internal/ascii"
 	"tunic/core/detect/internal/lexicon"
+	"tunic/core/detect/internal/scan"
 	"tunic/core/detect/internal/words"
 )
 
@@ -13,19 +15,21 @@ const numberReach = 96
 
 // skipper passes over what plainly starts no address: most words in lower case, and most of code.
 type skipper struct {
-	text   string
-	final  bool
+	*scan.Scanner
 	number int // the next digit that follows a word, or the end of the text
 }
 
 // nearNumber returns the first place at or after i from which a number may be in reach.
 func (k *skipper) nearNumber(i int) int {
 	if k.number < i {
-		for k.number = ascii.NextDigit(k.text, i); k.number < len(k.text) && !followsWord(k.text, k.number); {
-			k.number = ascii.NextDigit(k.text, k.number+1)
+		for k.number = ascii.NextDigit(k.Text, i); k.number < len(k.Text) && !followsWord(k.Text, k.number); {
+			for k.number < len(k.Text) && ascii.Classes[k.Text[k.number]]&ascii.WordByte != 0 {
+				k.number++
+			}
+			k.number = ascii.NextDigit(k.Text, k.number)
 		}
 	}
-	if k.final && k.number == len(k.text) {
+	if k.Final && k.number == len(k.Text) {
 		return k.number
 	}
 	return max(i, k.number-numberReach)
@@ -33,33 +37,36 @@ func (k *skipper) nearNumber(i int) int {
 
 // followsWord reports whether the digit at i stands as in "Hauptstraße 5", "Mayor, 5" or "apt. #5".
 func followsWord(text string, i int) bool {
-	return i > 0 && ascii.OneOf(text[i-1], " .#:") && ascii.ClassesOf(text[max(0, i-4):i-1])&(ascii.Letter|ascii.High) != 0 &&
-		!ascii.OneOf(text[max(0, i-2)], "=<>+-*/&|(")
+	return i > 0 && leadsNumber[text[i-1]] && !isOperator[text[max(0, i-2)]] &&
+		ascii.ClassesOf(text[max(0, i-4):i-1])&(ascii.Letter|ascii.High) != 0
 }
+
+var leadsNumber, isOperator, partsWords = ascii.SetOf(" .#:"), ascii.SetOf("=<>+-*/&|("), ascii.SetOf(" .,-/'")
 
 // skipPlain returns where the next step starts. It stops at a word that reaches the end of the text.
 func (k *skipper) skipPlain(i int) int {
-	text := k.text
+	text := k.Text
 	for i < len(text) {
 		// Far from any number, words in lower case need no look.
 		if near := k.nearNumber(i); near > i {
-			for i < near && ascii.Classes[text[i]]&(ascii.Upper|ascii.Digit|ascii.High) == 0 {
-				i++
-			}
-			if i == len(text) {
+			if i = skipLowerCase(text, i, near); i == len(text) {
 				break
 			}
 		}
 		c := ascii.Classes[text[i]]
 		switch {
 		case c&(ascii.Alnum|ascii.High) == 0:
-			i++
+			for i++; i < len(text) && ascii.Classes[text[i]]&(ascii.Alnum|ascii.High) == 0; {
+				i++
+			}
 		case c&ascii.High != 0 && plainHan(text, i):
 			i += words.HanSize
 		case c&ascii.High != 0 || i == 0 || text[i-1] == '\\' || ascii.Classes[text[i-1]]&ascii.High != 0:
 			return i
-		case ascii.Classes[text[i-1]]&ascii.Alnum != 0 && !mayEndEscape(text, i):
-			i++
+		case ascii.Classes[text[i-1]]&ascii.Alnum != 0 && !k.AfterEscape(i):
+			for i++; i < len(text) && ascii.Classes[text[i]]&ascii.Alnum != 0 && !k.AfterEscape(i); {
+				i++
+			}
 		default:
 			end, plain := plainWord(text, i)
 			if !plain {
@@ -71,10 +78,17 @@ func (k *skipper) skipPlain(i int) int {
 	return i
 }
 
-// mayEndEscape is a quick form of Scanner.AfterEscape that errs towards true.
-func mayEndEscape(text string, i int) bool {
-	return i >= 2 && (text[i-2] == '\\' || text[i-1] == 'm' && ascii.Classes[text[i-2]]&ascii.Digit != 0 ||
-		ascii.Classes[text[i-1]]&ascii.Hex != 0 && strings.ContainsAny(text[max(0, i-6):i], `%\`))
+// skipLowerCase passes over signs, and lower-case Latin and Russian letters, that start before stop.
+func skipLowerCase(text string, i, stop int) int {
+	for ; i < stop; i += len("é") {
+		if i = ascii.NextCapital(text[:stop], i); i+1 >= stop || text[i] < utf8.RuneSelf {
+			break
+		}
+		if r, _ := utf8.DecodeRuneInString(text[i:]); (r < 'ß' || r > 'ÿ') && (r < 'а' || r > 'џ') {
+			break
+		}
+	}
+	return i
 }
 
 // plainWord returns the end of the ASCII word at i, and whether it plainly starts no address.
@@ -93,7 +107,7 @@ func plainWord(text string, i int) (end int, plain bool) {
 		return end, !number && !ascii.OneOf(text[i-1], "[;%")
 	case first&ascii.Upper != 0 && inner&ascii.Digit != 0:
 		return end, size > 4 || next != ' ' // or half a postcode
-	case !ascii.OneOf(next, " .,-/'") || inner&(ascii.Digit|ascii.Underscore) != 0:
+	case !partsWords[next] || inner&(ascii.Digit|ascii.Underscore) != 0:
 		return end, true
 	case first&ascii.Upper != 0:
 		camel := inner&ascii.Letter == ascii.Letter && ascii.ClassesOf(text[min(i+5, end):end])&ascii.Upper != 0

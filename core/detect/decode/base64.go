@@ -12,7 +12,7 @@ import (
 
 const (
 	// minBase64 is the length of the shortest base64 that is read: twelve bytes of text.
-	minBase64 = 16
+	minBase64 = ascii.LongRun
 	// maxWhole is the longest base64 that is hidden as one value. Of longer text only what holds a value is.
 	maxWhole = 2 << 10
 	// Long base64 is read a chunk at a time. Chunks overlap, so that no value falls between two.
@@ -43,7 +43,7 @@ func (p *base64Pass) Shift(int) {}
 func (p *base64Pass) Scan(s *scan.Scanner, i int) (resume, hold int) {
 	for {
 		if !p.inside {
-			i = s.NextRun(i, alphabet, minBase64)
+			i = s.NextRun(i, alphabet)
 		}
 		if i >= len(s.Text) {
 			return i, i

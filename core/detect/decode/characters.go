@@ -8,7 +8,11 @@ import (
 	"tunic/core/detect/internal/scan"
 )
 
-// plainForm returns what a reader sees of an invisible character, or of a space or hyphen that allows no break.
+// These part the rows and cells of sqlite's ascii mode.
+const recordSeparator, unitSeparator = 0x1e, 0x1f
+
+// plainForm returns what a reader sees of an invisible character, of a space or hyphen that
+// allows no break, or of a table's rarer separators.
 func plainForm(r rune) (plain string, ok bool) {
 	switch {
 	case r == 0xad, r == 0xfeff, 0x200b <= r && r <= 0x200f, 0x202a <= r && r <= 0x202e, 0x2060 <= r && r <= 0x2069:
@@ -17,6 +21,12 @@ func plainForm(r rune) (plain string, ok bool) {
 		return " ", true
 	case r == 0x2010, r == 0x2011:
 		return "-", true
+	case r == recordSeparator:
+		return "\n", true
+	case r == unitSeparator:
+		return "\t", true
+	case r == '┆': // Polars draws its inner borders so
+		return "│", true
 	}
 	return "", false
 }

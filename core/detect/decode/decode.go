@@ -22,7 +22,7 @@ type Decoder struct {
 }
 
 // marks are the bytes at which an encoding may start.
-var marks = [256]bool{0: true, '&': true, '=': true, '%': true, 'q': true, 'Q': true, 0xc2: true, 0xe2: true, 0xef: true}
+var marks = [256]byte{0: 1, recordSeparator: 1, unitSeparator: 1, '&': 1, '=': 1, '%': 1, 'q': 1, 'Q': 1, 0xc2: 1, 0xe2: 1, 0xef: 1}
 
 // Whole decodes a whole text. It returns the text itself if nothing in it is encoded.
 func (d *Decoder) Whole(text string) string {
@@ -87,7 +87,12 @@ func isHalfCharacter(s *scan.Scanner, i int) bool {
 }
 
 func nextMark(text string, i int) int {
-	for i < len(text) && !marks[text[i]] {
+	for ; i+8 <= len(text); i += 8 {
+		if b := text[i : i+8]; marks[b[0]]|marks[b[1]]|marks[b[2]]|marks[b[3]]|marks[b[4]]|marks[b[5]]|marks[b[6]]|marks[b[7]] != 0 {
+			break
+		}
+	}
+	for i < len(text) && marks[text[i]] == 0 {
 		i++
 	}
 	return i

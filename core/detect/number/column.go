@@ -26,7 +26,7 @@ func Labelled(name string) scan.Category {
 		last = stem
 	}
 	if ascii.ClassesOf(name)&ascii.High != 0 {
-		c, _ := lastCue(strings.NewReplacer("é", "e", "ó", "o").Replace(name), true)
+		c, _ := lastCue(unaccent.Replace(name), true)
 		return cueCategories[c]
 	}
 	if words.LookUp(verbCues, last) {
@@ -34,6 +34,8 @@ func Labelled(name string) scan.Category {
 	}
 	return cueCategories[words.LookUp(cues, last)]
 }
+
+var unaccent = strings.NewReplacer("é", "e", "ó", "o")
 
 // verbCues announce a number in a sentence, but name no column of them.
 var verbCues = words.Set(`call calls called calling dial ring text texts message messages signal desk reach reached reachable answering

@@ -2,7 +2,6 @@ package number
 
 import (
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"tunic/core/detect/internal/ascii"
@@ -29,7 +28,7 @@ func readContext(text string) (c context) {
 		var size int
 		gapEnd := end
 		for ; end > 0; end -= size {
-			if last, size = utf8.DecodeLastRuneInString(text[:end]); unicode.IsLetter(last) || unicode.IsMark(last) || last == '〒' {
+			if last, size = utf8.DecodeLastRuneInString(text[:end]); scan.IsLetter(last) || last == '〒' {
 				break
 			}
 			// A digit may end a name, as in IMEI1, or number it.
@@ -77,7 +76,7 @@ func wordStart(text string) int {
 	start, beyondASCII := len(text), false
 	for start > 0 {
 		r, size := utf8.DecodeLastRuneInString(text[:start])
-		if !unicode.IsLetter(r) && !unicode.IsMark(r) || isUnspaced(r) {
+		if !scan.IsLetter(r) || isUnspaced(r) {
 			break
 		}
 		start, beyondASCII = start-size, beyondASCII || size > 1

@@ -2,6 +2,7 @@ package number
 
 import (
 	"strings"
+	"sync"
 
 	"tunic/core/detect/internal/ascii"
 	"tunic/core/detect/internal/scan"
@@ -44,8 +45,14 @@ var cues = words.Table(map[cue]string{
 // possessives make a bare "number" a phone number.
 var possessives = words.Set("my his her their our your")
 
-// chineseCues are the cues that need no space around them, in a fixed order.
-var chineseCues = words.BeyondASCII(cues)
+// chineseCues are the cues that need no space around them, by their last byte and in a fixed order.
+var chineseCues = sync.OnceValue(func() *[256][]string {
+	var table [256][]string
+	for _, word := range words.BeyondASCII(cues) {
+		table[word[len(word)-1]] = append(table[word[len(word)-1]], word)
+	}
+	return &table
+})
 
 // cueBefore returns the nearest cue before i, in the text or else in its JSON key.
 // Words for things that are not personal count only right before the number.
@@ -77,7 +84,7 @@ func lastCue(text string, adjacent bool) (cue, bool) {
 				found = cnIDCue
 			}
 		case c&ascii.High != 0:
-			for _, word := range chineseCues {
+			for _, word := range chineseCues()[text[end-1]] {
 				if strings.HasSuffix(text[:end], word) {
 					found = cues[word]
 				}

@@ -37,6 +37,9 @@ func monthEnd(s *scan.Scanner, i int) int {
 
 // monthStart returns the start of the month's name before the number at i, or i.
 func monthStart(s *scan.Scanner, i int) int {
+	if ascii.ClassesOf(s.Text[max(0, i-len("y. ")):i])&(ascii.Letter|ascii.High) == 0 {
+		return i
+	}
 	end := s.SkipBack(i, " the ", " the", " th", " t", ". ", ", ", " of ", " of", " o", " ", "-", "/", ".", ",")
 	start := s.RunBack(end, ascii.Letter|ascii.High, maxMonth)
 	if end-start < 3 || !months()[lexicon.KeyOf(s.Text[start:end])] {

@@ -101,10 +101,11 @@ func findNational(s *scan.Scanner, start, end int) int {
 			start = prefix
 		}
 	}
+	next := s.At(end)
 	for _, n := range nationals {
 		for _, shape := range n.shapes {
 			stop := start + len(shape)
-			if stop < end || !hasShape(s, start, shape) || !s.EndsWord(stop) || s.At(stop) == '_' || s.NumberGoesOn(stop) && s.At(stop) != ',' ||
+			if stop < end || stop > end && shape[end-start] != next || !hasShape(s, start, shape) || !s.EndsWord(stop) || s.At(stop) == '_' || s.NumberGoesOn(stop) && s.At(stop) != ',' ||
 				s.At(stop) == ' ' && s.Is(stop+1, ascii.Digit) && strings.Contains(shape, " ") {
 				continue
 			}

@@ -10,7 +10,7 @@ import (
 
 const (
 	// minBlob is the shortest run of base64 that is looked at.
-	minBlob = 16
+	minBlob = ascii.LongRun
 	// maxKeyLines is more than the lines of any private key. Longer base64 is data.
 	maxKeyLines = 200
 	// The widths at which OpenSSL and OpenSSH wrap a key, and the most that any program does.
@@ -30,7 +30,7 @@ func (p *blobPass) Reset()      { *p = blobPass{} }
 func (p *blobPass) Shift(n int) { p.dataEnd -= n }
 
 func (p *blobPass) Scan(s *scan.Scanner, i int) (resume, hold int) {
-	for i = s.NextRun(i, ascii.Base64Std, minBlob); i < len(s.Text); i = s.NextRun(i, ascii.Base64Std, minBlob) {
+	for i = s.NextRun(i, ascii.Base64Std); i < len(s.Text); i = s.NextRun(i, ascii.Base64Std) {
 		before := s.Checkpoint()
 		next := s.Run(i, ascii.Base64Std, scan.MaxToken)
 		if next-i >= minBlob && !s.Is(i-1, ascii.Base64Std) {

@@ -88,24 +88,6 @@ func (t *layout) mayGoOn(open string) bool {
 	return open == "" || strings.HasPrefix(open, t.delimiter)
 }
 
-// nextBreak returns the position of the next byte that may start a line break.
-func nextBreak(text string, i int) int {
-	const window = 256 // so that text with one kind of break is not searched to its end for another
-	for ; i < len(text); i += window {
-		whole := text[i:min(i+window, len(text))]
-		part := whole
-		for _, c := range []byte("\n\r\\") {
-			if k := strings.IndexByte(part, c); k >= 0 {
-				part = part[:k]
-			}
-		}
-		if len(part) < len(whole) {
-			return i + len(part)
-		}
-	}
-	return len(text)
-}
-
 // lineEnd returns the end of the next line, and the start of the one after it.
 func (p *textPass) lineEnd(s *scan.Scanner) (end, next int) {
 	end, next = p.table.lineEnd(s, p.searched, p.line+maxLine)
@@ -115,7 +97,7 @@ func (p *textPass) lineEnd(s *scan.Scanner) (end, next int) {
 
 func (t *layout) lineEnd(s *scan.Scanner, i, limit int) (end, next int) {
 	text := s.Text[:min(limit, len(s.Text))]
-	for i = nextBreak(text, i); i < len(text); i = nextBreak(text, i+1) {
+	for i = ascii.NextBreak(text, i); i < len(text); i = ascii.NextBreak(text, i+1) {
 		if next = s.SkipAny(i, "\n", "\r\n", "\r", `\r\n`); next > i || s.Waiting() {
 			return i, next
 		}

@@ -2,7 +2,6 @@
 package ascii
 
 import (
-	"math/bits"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -68,6 +67,14 @@ func OneOf(b byte, set string) bool {
 		}
 	}
 	return false
+}
+
+// SetOf makes a table of bytes, for where OneOf is too slow.
+func SetOf(members string) (set [256]bool) {
+	for _, b := range []byte(members) {
+		set[b] = true
+	}
+	return set
 }
 
 // ClassesOf is the union of the classes of the bytes of text.
@@ -147,22 +154,4 @@ func ToLowerString(text string) string {
 func ContainsFold(text string, words ...string) bool {
 	text = ToLowerString(text)
 	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
-}
-
-// NextDigit returns the position of the first digit at or after i, or the length of text.
-func NextDigit(text string, i int) int {
-	const ones = 0x0101010101010101
-	for ; i+8 <= len(text); i += 8 {
-		b := text[i : i+8]
-		x := uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 | uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56
-		// Each digit becomes a value under 10, which alone does not carry into its top bit.
-		x ^= '0' * ones
-		if digits := ^(x&(0x7f*ones) + (0x80-10)*ones | x) & (0x80 * ones); digits != 0 {
-			return i + bits.TrailingZeros64(digits)/8
-		}
-	}
-	for i < len(text) && text[i]-'0' > 9 {
-		i++
-	}
-	return i
 }

@@ -66,7 +66,11 @@ func (k Key) Add(r rune) Key {
 // AddText returns the Key of the text with more appended.
 func (k Key) AddText(more string) Key {
 	for _, r := range more {
-		k = k.Add(r)
+		if r < utf8.RuneSelf { // Add is too long to be inlined
+			k = k.AddASCII(byte(r))
+		} else {
+			k = k.Add(r)
+		}
 	}
 	return k
 }

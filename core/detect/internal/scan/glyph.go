@@ -10,10 +10,43 @@ import (
 // SpacedLetter reports whether r is a letter of a script that puts spaces between
 // words. Next to Chinese or Thai a value needs no space.
 func SpacedLetter(r rune) bool {
-	if r < utf8.RuneSelf {
-		return ascii.Classes[r]&ascii.Letter != 0
+	return (r < firstHebrew || 0x1e00 <= r && r < 0x2000) && IsLetter(r)
+}
+
+const firstHebrew = 0x0590
+
+// letters saves Latin, Greek and Cyrillic text a search of Unicode's tables for each character.
+var letters = func() (table [firstHebrew]struct{ letter, upper, mark bool }) {
+	for r := range rune(len(table)) {
+		l := &table[r]
+		l.upper, l.mark = unicode.IsUpper(r), unicode.IsMark(r)
+		l.letter = l.mark || unicode.IsLetter(r)
 	}
-	return (r < 0x0590 || 0x1e00 <= r && r < 0x2000) && (unicode.IsLetter(r) || unicode.IsMark(r))
+	return table
+}()
+
+// IsLetter reports whether r is a letter of any script, or a mark on one.
+func IsLetter(r rune) bool {
+	if uint32(r) < firstHebrew {
+		return letters[r].letter
+	}
+	return unicode.IsLetter(r) || unicode.IsMark(r)
+}
+
+// IsUpper is a quicker unicode.IsUpper.
+func IsUpper(r rune) bool {
+	if uint32(r) < firstHebrew {
+		return letters[r].upper
+	}
+	return unicode.IsUpper(r)
+}
+
+// IsMark is a quicker unicode.IsMark.
+func IsMark(r rune) bool {
+	if uint32(r) < firstHebrew {
+		return letters[r].mark
+	}
+	return unicode.IsMark(r)
 }
 
 func IsHan(r rune) bool { return 0x4e00 <= r && r <= 0x9fff }
@@ -64,6 +97,8 @@ func Narrow(r rune) byte {
 func (s *Scanner) AfterEscape(i int) bool {
 	last := s.At(i - 1)
 	switch {
+	case !endsEscape[last]:
+		return false
 	case s.At(i-2) == '\\':
 		return ascii.OneOf(last, "nrt")
 	case s.At(i-3) == '%' || s.At(i-3) == 'x' && s.At(i-4) == '\\':
@@ -76,6 +111,8 @@ func (s *Scanner) AfterEscape(i int) bool {
 	}
 	return false
 }
+
+var endsEscape = ascii.SetOf(ascii.BytesOf(ascii.Hex) + "nrtm")
 
 // StartsWord reports whether no letter or digit runs into i.
 func (s *Scanner) StartsWord(i int) bool {

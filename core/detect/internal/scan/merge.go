@@ -40,7 +40,7 @@ func (s *Scanner) Settle(limit int) (found []Finding, settled int) {
 		}
 	}
 	s.passExempt(limit)
-	s.found = s.found[done:]
+	s.found = slices.Delete(s.found, 0, done)
 	return found, limit
 }
 

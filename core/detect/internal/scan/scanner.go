@@ -43,6 +43,16 @@ type Progress struct {
 	SecretManifest, Generated int
 }
 
+// Reset forgets the text. It keeps the room for a few findings, since a table's cells are read one by one.
+func (s *Scanner) Reset() {
+	const few = 64
+	found := s.found[:0]
+	if cap(found) > few {
+		found = nil
+	}
+	*s = Scanner{Settings: s.Settings, found: found}
+}
+
 // Shift follows the loss of the first n bytes of text.
 func (s *Scanner) Shift(n int) {
 	d := &s.Done
@@ -183,8 +193,9 @@ func (s *Scanner) Follows(i int, words ...string) bool {
 
 // SkipBack returns the start of the first of the lower-case words that ends at i, or i.
 func (s *Scanner) SkipBack(i int, words ...string) int {
+	last := ascii.ToLower(s.At(i - 1))
 	for _, word := range words {
-		if s.Follows(i, word) {
+		if word[len(word)-1] == last && s.HasFold(i-len(word), word) {
 			return i - len(word)
 		}
 	}
@@ -207,20 +218,18 @@ func (s *Scanner) RuneBefore(i int) (r rune, size int) {
 	return utf8.DecodeLastRuneInString(s.Text[:i])
 }
 
-// NextRun returns the first place at or after i from which size bytes of class c follow,
-// or from which they reach the end of a text that may go on.
-func (s *Scanner) NextRun(i int, c ascii.Class, size int) int {
-	// Reading each window from its end passes over most bytes unread.
-	for known := i; ; {
-		end := min(i+size, len(s.Text))
-		k := end
-		for k > known && ascii.Classes[s.Text[k-1]]&c != 0 {
-			k--
-		}
+// NextRun returns the first place at or after i from which ascii.LongRun bytes of an alphabet
+// of base64 follow, or from which they reach the end of a text that may go on.
+func (s *Scanner) NextRun(i int, alphabet ascii.Class) int {
+	for {
+		i = ascii.SkipShortRuns(s.Text, i)
+		// Reading the window from its end passes over most bytes unread.
+		end := min(i+ascii.LongRun, len(s.Text))
+		start := s.RunBack(end, alphabet, end-i)
 		switch {
-		case k > known:
-			i, known = k, end
-		case end-i < size && s.Final:
+		case start > i:
+			i = start
+		case end-i < ascii.LongRun && s.Final:
 			return len(s.Text)
 		default:
 			return i

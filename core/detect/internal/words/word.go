@@ -3,7 +3,6 @@ package words
 
 import (
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"tunic/core/detect/internal/ascii"
@@ -86,7 +85,7 @@ func At(s *scan.Scanner, i int) Word {
 		switch {
 		case scan.SpacedLetter(r):
 			w.Accented = w.Accented || size > 1
-			if letters++; unicode.IsUpper(r) {
+			if letters++; scan.IsUpper(r) {
 				capitals, lastCapital = capitals+1, i
 			}
 		case (r == '\'' || r == '’') && letters == 1 && ascii.OneOf(ascii.ToLower(s.Text[w.Start]), "od") && s.Is(i+size, ascii.Letter):

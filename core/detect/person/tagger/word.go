@@ -57,16 +57,16 @@ func readWord(s *scan.Scanner, i int, inFileName bool) word {
 		if c >= utf8.RuneSelf {
 			r, size = s.Rune(i)
 		}
-		if 'а' <= r && r <= 'я' { // saves Russian text three searches of Unicode's tables
+		if 'а' <= r && r <= 'я' { // saves Russian text a search for the lower case
 			letters, w.ending, w.accented = letters+1, w.ending<<8|uint32(byte(r)), true
 		} else if scan.SpacedLetter(r) {
-			if unicode.IsUpper(r) {
+			if scan.IsUpper(r) {
 				if inFileName && letters > capitals && !familyPrefixes[s.Text[w.start:i]] {
 					break
 				}
 				capitals, lastCapital = capitals+1, i
 			}
-			if !unicode.IsMark(r) {
+			if !scan.IsMark(r) {
 				letters, w.ending = letters+1, w.ending<<8|uint32(byte(unicode.ToLower(r)))
 			}
 			w.accented = w.accented || size > 1
