@@ -93,6 +93,35 @@ var moreCases = map[string][]string{
 		"  Column  | Type | Nullable\n----------+------+---------\n password | text | not null\n created  | date | not null\n", "| Field | Meaning |\n|---|---|\n| password | The password |\n| timeout | Seconds |\n",
 		"type T struct {\n\tname     string\n\tpassword string\n\ttimeout  int\n}", "words = [\n    'PASSWORD',\n    'PAUSE2',\n]", "x = {\n  password: readPassword,\n  email: readEmail2,\n}", "def f(\n    user, password,\n    timeout, retries,\n):",
 	},
+	"rarer table": {
+		"id\x1fssn\x1fpassword\x1e1\x1f«US_SSN 536907481»\x1f«SECRET swordfish»\x1e",
+		`"id" "last name" "password"` + "\n" + `1 "«PERSON Van Hale»" "«SECRET swordfish»"` + "\nthanks for that",
+		"-[ RECORD 1 ]-------\nid       | 1\npassword | «SECRET swordfish»\n-[ RECORD 2 ]-------\npassword | «SECRET marlin»\n\npassword | text",
+		"┌─────┬───────────┐\n│ id  ┆ password  │\n│ --- ┆ ---       │\n│ i64 ┆ str       │\n╞═════╪═══════════╡\n│ 1   ┆ «SECRET swordfish» │\n",
+		`{"columns":["id","phone","password"],"index":[0,1],"data":[[1,«PHONE 4155550132»,"«SECRET swordfish»"],[2,null,"«SECRET mar\"lin»"]]}`,
+		"\"values\": [\n  [\n    \"Name\",\n    \"DOB\"\n  ],\n  [\n    \"«PERSON May Long»\",\n    \"«BIRTH_DATE 1980-02-11»\"\n  ]\n]",
+		"[('id', 'password'), (1, '«SECRET swordfish»'), (2, other)]", `fields = ["user", "password"]; order = ["created", "updated"]`,
+	},
+	"documents and courts": {
+		"«ID_NUMBER P<UTOHALE<<MAY<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<»\n«ID_NUMBER L898902C36UTO7408122F1204159ZE184226B1234510»\nok", "<<<<<<< HEAD\n" + strings.Repeat("<", 30),
+		"Az. «ID_NUMBER 4 O 218/21», «ID_NUMBER 1 BvR 1234/19», 12 May 2019/20", "Krankenversichertennummer «ID_NUMBER A123456780»",
+		"«ID_NUMBER 590526/7930», «ID_NUMBER 120770-5634», «ID_NUMBER 2 76 03 2B 716 228 26»",
+	},
+	"short forms": {
+		"ZIP: «ADDRESS 94110», my zip is «ADDRESS 60614-2201»", "logs.zip: 48213, the zip is 48213 bytes, zip: 1200",
+		"au «ADDRESS 12 bis rue des Lilas, 75019 Paris»", `"street": "«ADDRESS 2201 N Halsted»"`, "안녕하세요, «PERSON 김민서»라고 합니다",
+		"my insta is @«USER lotte.vb». Telegram: @«USER tmbeki_88»", "import twitter\n@property, npm i discord @types/node",
+		"kubectl create secret generic db --from-literal=conn=«SECRET swordfish» --from-literal b='«SECRET mar lin»' --from-literal=c=$C",
+		"kubectl create configmap db --from-literal=mode=fast", "x «SECRET " + (noise + noise)[:52] + "JQQJ99BA" + noise[:24] + "» y",
+	},
+	"generated password": {
+		"DB_PASSWORD=«SECRET uLZ.uoYjayEPvq»\nPGPASSWORD=«SECRET m5LzF.rqflu8cM»\n", "password: «SECRET &DkEMFOcLNlOWNPB»", "AccountKey=«SECRET /wfdwOXJ9S6EwmWhyzuNygwfJgQDelZv==»",
+		"password: cfg.myDbPassword\nDB_PASSWORD=$adminDbPassword\nkey: /etc/myApp/TLS/serverKey",
+	},
+	"samples in code": {
+		"signUp({email: 'example@email.com', password: 'example-password'}) // new.email@example.com, «EMAIL email@fastmail.fm»",
+		`DATETIME_FORMAT = "j F Y H:i"`, "type EthereumWallet = EIP1193Provider",
+	},
 	"secret in a file": {
 		"apiVersion: v1\ndata:\n  a: «SECRET " + b64("etl") + "»\n  tls.crt: «SECRET " + b64("\x01\x02\x03\x04") + "»\nkind: Secret\nmetadata:\n  name: x\n---\ndata:\n  a: YWJj\nkind: ConfigMap\n",
 		"     1\tkind: Secret\n     2\tdata:\n     3\t  a: \"«SECRET YWJjZA==»\" # x\n     4\ttype: Opaque", "{\n \"kind\": \"Secret\",\n \"data\": {\n  \"a\": \"«SECRET YWJjZA==»\",\n  \"b\": \"«SECRET ZWZnaA==»\"\n }\n}",

@@ -23,6 +23,7 @@ var triggers = sync.OnceValue(func() *scan.Triggers {
 	account.AddTriggers(x)
 	secret.AddTriggers(x)
 	address.AddTriggers(x)
+	number.AddTriggers(x)
 	return x
 })
 
@@ -91,6 +92,7 @@ func sign(s *scan.Scanner, i int) int {
 	case c == '@':
 		secret.DataSourcePassword(s, i)
 		account.Email(s, i, i+size)
+		account.Handle(s, i, i+size)
 		return i + size
 	case c == '~' && size == 1:
 		account.Tilde(s, i)
@@ -108,7 +110,7 @@ func sign(s *scan.Scanner, i int) int {
 // Only e-mail addresses, tokens and the like begin before their trigger.
 func reach(s *scan.Scanner, i int) int {
 	i = scan.RuneStart(s.Text, i)
-	start := min(account.LocalStart(s, i), s.RunBack(i, ascii.URLSafe, scan.MaxLocalPart), number.DialStart(s, i), secret.Reach(s, i))
+	start := min(account.LocalStart(s, i), s.RunBack(i, ascii.URLSafe, scan.MaxLocalPart), number.DialStart(s, i), number.MachineLineStart(s, i), secret.Reach(s, i))
 	if s.At(i-1) == ' ' {
 		start = min(start, account.LocalStart(s, i-1))
 	}

@@ -43,7 +43,7 @@ func Email(s *scan.Scanner, at, domain int) {
 	if start == at || words.LookUp(nobody, s.Text[start:at]) || s.Masked(start) {
 		return
 	}
-	if end := domainEnd(s, domain); end > 0 && !isAlgorithm(s.Text[start:end]) {
+	if end := domainEnd(s, domain); end > 0 && !isAlgorithm(s.Text[start:end]) && !isSample(s.Text[start:at], s.Text[domain:end]) {
 		s.Report(start, end, scan.Email, "email")
 	}
 }
@@ -51,6 +51,17 @@ func Email(s *scan.Scanner, at, domain int) {
 // isAlgorithm knows the names of SSH extensions, such as chacha20-poly1305@openssh.com.
 func isAlgorithm(address string) bool {
 	return strings.HasSuffix(address, "@openssh.com") || strings.HasSuffix(address, "@libssh.org")
+}
+
+var (
+	sampleBoxes   = words.Set("example email your youremail yourname your-email your_email foo")
+	sampleDomains = words.Set("example.com example.org example.net email.com domain.com yourdomain.com bar.com")
+)
+
+// isSample knows the addresses that documentation makes up, such as example@email.com. Both
+// halves must say so: people try a redactor with a name or "test" at example.com.
+func isSample(local, domain string) bool {
+	return words.LookUp(sampleDomains, domain) && words.LookUp(sampleBoxes, local[strings.LastIndexByte(local, '.')+1:])
 }
 
 // spelledEmail finds "ann [at] example [dot] org".

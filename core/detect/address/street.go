@@ -154,6 +154,9 @@ func fromNumber(s *scan.Scanner, start int) int {
 	if i-start >= 4 && ascii.IsYear([]byte(s.Text[start:start+4])) && s.Follows(s.RunBack(start, ascii.Digit|ascii.Blank|ascii.Punctuation, scan.CueWindow), "copyright", "(c", "©") {
 		return 0
 	}
+	if repeat := s.SkipAny(i, " bis", " ter"); ascii.OneOf(s.At(repeat), " ,") { // 12 bis rue des Lilas
+		i = repeat
+	}
 	comma := s.At(i) == ','
 	if comma {
 		i++
@@ -191,7 +194,8 @@ func fromNumber(s *scan.Scanner, start int) int {
 	case numbered > 0 && name.proper && (addressCueBefore(s, start) || hasFirmTail(s, numbered) ||
 		w.Casing == words.Capitalised && s.StartsLine(start) && s.Is(numbered, ascii.LineBreak) && hasTail(s, numbered)):
 		return reportAddress(s, start, numbered, "street-context")
-	case w.Capital() && (hasFirmTail(s, name.end) || (name.proper || w.Plays(words.VagueStreet)) && addressCueBefore(s, start)):
+	case w.Casing == words.Initial && w.Plays(words.Direction) && name.proper && addressCueBefore(s, start), // 2201 N Halsted
+		w.Capital() && (hasFirmTail(s, name.end) || (name.proper || w.Plays(words.VagueStreet)) && addressCueBefore(s, start)):
 		return reportAddress(s, start, name.end, "street-context")
 	}
 	return 0

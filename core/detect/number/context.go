@@ -225,7 +225,7 @@ func (r reading) names() bool {
 	case needsLink:
 		return r.seen&linkWord != 0
 	case needsKey:
-		return r.key
+		return r.key || r.seen&linkWord != 0 || r.noun == "ZIP"
 	case needsID:
 		return r.seen&(numberWord|idWord) != 0
 	case needsSpacedID:

@@ -64,7 +64,7 @@ func (p *pass) step(s *scan.Scanner, i int) int {
 	if isPlainToken(s, start, i, end) {
 		return end
 	}
-	if next := max(findMAC(s, i), findWallet(s, start, end)); next > 0 {
+	if next := max(findMAC(s, i), findWallet(s, start, end), findDocket(s, start, end)); next > 0 {
 		return next
 	}
 	if next := findDate(s, start, i); next > 0 {
@@ -171,11 +171,32 @@ func (p *pass) labelled(s *scan.Scanner, start, end int) int {
 	case (r.need == needsID || r.need == needsSpacedID) && !r.apart && s.At(start-1) == ' ' && isReference(value) && !isSwitchCase(s, start):
 		r.seen |= numberWord // claim CLM-2291-0048
 	}
-	if !r.takes(value) || s.Follows(start, "aws account ", "aws account: ") {
+	if !r.takes(value) || s.Follows(start, "aws account ", "aws account: ") || r.need == needsKey && !r.key && !isZipCode(s, start, value) {
 		return 0
 	}
 	s.Report(start, end, r.category, "labelled")
 	p.last = scan.Finding{Start: start, End: end, Category: r.category}
+	return end
+}
+
+// isZipCode reports whether a value after "zip" is a postcode, and no size of an archive.
+func isZipCode(s *scan.Scanner, start int, value string) bool {
+	return (len(value) == len("94110") && hasShape(s, start, "99999") || hasShape(s, start, "99999-9999")) &&
+		!ascii.ContainsFold(s.Text[max(0, start-len(".zip is now ")):start], ".zip") && !s.HasFold(start+len(value), " bytes")
+}
+
+// findDocket finds a German court's file number, such as 4 O 218/21, whose chamber runs from start to i. It returns its end or 0.
+func findDocket(s *scan.Scanner, start, i int) int {
+	if i-start > 3 || s.At(i) != ' ' || !s.Is(i+1, ascii.Upper) || !s.Is(start, ascii.Digit) {
+		return 0
+	}
+	register := s.Run(i+1, ascii.Letter, 4)
+	serial := s.Run(register+1, ascii.Digit, 5)
+	end := serial + len("/21")
+	if s.At(register) != ' ' || serial == register+1 || !hasShape(s, serial, "/99") || !s.EndsWord(end) || s.At(end) == '/' || monthEnd(s, i+1) > i+1 {
+		return 0
+	}
+	s.Report(start, end, scan.IDNumber, "docket")
 	return end
 }
 
@@ -245,7 +266,7 @@ func (r reading) takes(value string) bool {
 	case r.category == scan.Address:
 		return !r.apart && digits >= 2 && size <= 10 && c&ascii.Dot == 0 && (c&ascii.Lower == 0 || c&ascii.Blank != 0)
 	case r.category == scan.DeviceID:
-		return r.takesDevice(size, digits)
+		return r.takesDevice(size, digits) && (size >= shortestWallet || c&ascii.Lower == 0 || !endsInWord(value))
 	case size > maxPrinted, strings.Count(value, ".") > 1 && digits < 8: // a version
 		return false
 	case r.apart:
@@ -262,8 +283,15 @@ func (r reading) takes(value string) bool {
 	return digits >= 4 || digits >= 2 && size >= 6 && c&ascii.Lower == 0
 }
 
+const shortestWallet = 26
+
+// endsInWord knows the name of a type, such as EIP1193Provider.
+func endsInWord(value string) bool {
+	_, word := words.Pop(value)
+	return len(word) >= 5 && lexicon.KeyOf(word).Kind()&lexicon.Word != 0
+}
+
 func (r reading) takesDevice(size, digits int) bool {
-	const shortestWallet = 26
 	if r.apart && r.need == needsLength {
 		return size >= shortestWallet
 	}

@@ -17,7 +17,7 @@ const (
 	needsNothing  need = iota // MRN 00731594
 	needsLength               // it is also a word or a name in code, so only a long value counts
 	needsLink                 // zip code: 94110
-	needsKey                  // it is also a file type, so it counts only as the name of a member or a column
+	needsKey                  // it is also a file type, so in running text only an American postcode counts
 	needsID                   // patient_id, claim no.
 	needsSpacedID             // "Customer ID" on a form, but not customer_id in a database
 	needsNumber               // file no.
@@ -35,7 +35,7 @@ var labelLists = map[label]string{
 		medicare medicaid nhs nino national_insurance medical_record med_rec health_card id_card identity_card national_id green_card residence_permit
 		driver_license driver_licence drivers_license drivers_licence driving_license driving_licence license_plate licence_plate number_plate
 		führerschein permis_de_conduire rijbewijs licencia_de_conducir personalausweis ausweis steuer_id steuerid steueridentifikations idnr
-		sozialversicherungs rentenversicherungs krankenversicherungs versicherten aktenzeichen kennzeichen codice_fiscale tessera_sanitaria
+		sozialversicherungs rentenversicherungs krankenversicherungs krankenversicherten kvnr versicherten aktenzeichen kennzeichen codice_fiscale tessera_sanitaria
 		carta_d_identità carte_d_identité carte_vitale sécurité_sociale seguridad_social seguro_social cédula cnpj cpf curp cuil cuit dni dowodu dowód identifikations pesel
 		personnummer fødselsnummer henkilötunnus hetu kennitala isikukood asmens_kodas personas_kods rodné_číslo burgerservice rijksregister
 		aadhaar aadhar nric hkid mykad cnic iqama emirates_id kimlik tckn снилс инн іпн егн αφμ αμκα teudat_zehut ת_ז תעודת_זהות الهوية السفر الإقامة आधार

@@ -30,18 +30,19 @@ var nationals = []national{
 		return "0K987654321"[weigh(c, 3, 2, 7, 6, 5, 4, 3, 2)%11] == c[8]
 	}},
 	{"cz-birth-number", []string{"999999/9999"}, func(c string) bool {
-		return remainder(c, 11) == 0 && isDayOfMonth(decimal(c[4:6])) && decimal(c[2:4])%50 <= 12
+		return remainder(c[:9], 11)%10 == decimal(c[9:]) && isDayOfMonth(decimal(c[4:6])) && decimal(c[2:4])%50 <= 12
 	}},
 	{"dk-cpr", []string{"999999-9999"}, func(c string) bool {
-		return isDay([]byte(c[2:4]+c[:2])) && weigh(c, 4, 3, 2, 7, 6, 5, 4, 3, 2, 1)%11 == 0
+		return isDay([]byte(c[2:4] + c[:2])) // those issued since 2007 need not pass the old check
 	}},
 	{"es-dni", []string{"99999999A", "99999999-A", "99.999.999-A"}, isSpanishID},
 	{"es-nie", []string{"A9999999A", "A-9999999-A"}, func(c string) bool { return c[0] >= 'X' && isSpanishID(string(c[0]-'X'+'0')+c[1:]) }},
 	{"fi-hetu", []string{"999999-999X", "999999A999X"}, func(c string) bool {
 		return isDay([]byte(c[2:4]+c[:2])) && "0123456789ABCDEFHJKLMNPRSTUVWXY"[remainder(c[:6]+c[len(c)-4:len(c)-1], 31)] == c[len(c)-1]
 	}},
-	{"fr-nir", []string{"9 99 99 99 999 999 99", "999999999999999"}, func(c string) bool {
-		return ascii.OneOf(c[0], "12") && decimal(c[3:5]) >= 1 && decimal(c[3:5]) <= 12 && 97-remainder(c[:13], 97) == decimal(c[13:])
+	{"fr-nir", []string{"9 99 99 9X 999 999 99", "999999X99999999"}, func(c string) bool {
+		c = corsica.Replace(c)
+		return ascii.Only(c, ascii.Digit) && ascii.OneOf(c[0], "12") && decimal(c[3:5]) >= 1 && decimal(c[3:5]) <= 12 && 97-remainder(c[:13], 97) == decimal(c[13:])
 	}},
 	{"gb-nino", []string{"AA 99 99 99 A", "AA999999A"}, func(c string) bool {
 		return c[8] <= 'D' && !strings.ContainsAny(c[:2], "DFIQUV") && !ascii.Only(c, ascii.Hex)
@@ -85,6 +86,9 @@ var nationals = []national{
 	}},
 	{"us-medicare", []string{"9AX9-AX9-AA99"}, always},
 }
+
+// corsica gives its two departments the numbers by which they count in the check.
+var corsica = strings.NewReplacer("2A", "19", "2B", "18")
 
 // findNational finds a national number that starts with the token from start to end, and returns its end or 0.
 func findNational(s *scan.Scanner, start, end int) int {

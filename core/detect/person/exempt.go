@@ -22,10 +22,22 @@ func (s *pass) isExempt(name tagger.Name) bool {
 	}
 	text := s.Text[name.Start:name.End]
 	abbreviated := strings.Contains(text, ".") && words.LookUp(abbreviations, strings.ReplaceAll(text, ".", ""))
-	if name.Cue <= tagger.Named && (abbreviated || isAssistant(text)) {
+	if name.Cue <= tagger.Named && (abbreviated || isAssistant(text) || isLetterCode(text)) {
 		return true
 	}
 	return !s.Strict && s.isPublicFigure(text, name.Cue)
+}
+
+// isLetterCode reports whether name is single letters, not all with an initial's stop, as in the date format "F Y H:i".
+func isLetterCode(name string) bool {
+	bare := false
+	for part := range strings.FieldsSeq(name) {
+		if len(strings.TrimSuffix(part, ".")) > 1 {
+			return false
+		}
+		bare = bare || len(part) == 1 && strings.Contains(name, part+" ")
+	}
+	return bare
 }
 
 // isAssistant reports whether name is an assistant, or its product: Claude Code.

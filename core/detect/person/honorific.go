@@ -18,7 +18,7 @@ var (
 	// katakanaRoles take an honorific and are no names.
 	katakanaRoles = words.Set("ユーザー スタッフ オーナー メーカー クライアント ゲスト ドライバー エンジニア デザイナー ナース ママ パパ メンバー")
 
-	koreanLabels     = []string{"이름은 ", "이름: ", "성명: ", "성함은 ", "저는 ", "담당자: "}
+	koreanLabels     = []string{"이름은 ", "이름: ", "성명: ", "성함은 ", "저는 ", "담당자: ", "안녕하세요, ", "안녕하세요. ", "안녕하세요 "}
 	koreanHonorifics = []string{"씨", " 씨", "님", " 님", " 고객님", " 선생님", " 과장", " 대리", " 부장", " 팀장"}
 )
 

@@ -121,7 +121,8 @@ func azureKey(s *scan.Scanner, start, end int) {
 	tail := key[len(key)-14 : len(key)-6]
 	named := len(key) == storageKey && strings.HasSuffix(key, "==") &&
 		ascii.ContainsFold(s.Text[max(0, start-2*scan.CueWindow):start], "azure", "storage", "cosmos", "key1", "key2") && !s.Follows(start, "sha512-")
-	if named || slices.ContainsFunc(azureMarks, func(mark string) bool { return strings.Contains(tail, mark) }) {
+	annotated := len(key) >= 84 && key[52:57] == "JQQJ9" // the form that all of Microsoft's newer keys share
+	if named || annotated || slices.ContainsFunc(azureMarks, func(mark string) bool { return strings.Contains(tail, mark) }) {
 		s.Report(start, end, scan.Secret, "azure")
 	}
 }

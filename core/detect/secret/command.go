@@ -116,3 +116,18 @@ func pipedPassword(s *scan.Scanner, _, i int) {
 		s.Report(start, end, scan.Secret, "command-line")
 	}
 }
+
+// literalSecret finds the value that "kubectl create secret" is given, whatever its name.
+func literalSecret(s *scan.Scanner, start, i int) {
+	command := s.Text[max(0, start-maxCommand):start]
+	if strings.LastIndex(command, "create secret ") <= max(strings.LastIndex(command, "configmap "), strings.LastIndex(command, "create cm ")) {
+		return
+	}
+	name := s.Run(s.Run(i+1, ascii.Quote, 1), ascii.URLSafe|ascii.Dot, scan.MaxName)
+	if s.At(name) != '=' {
+		return
+	}
+	if v := readValue(s, name+1); !isPlaceholder(s.Text[v.Start:v.End]) {
+		s.Report(v.Start, v.End, scan.Secret, "command-line")
+	}
+}

@@ -24,6 +24,9 @@ func isSecret(s *scan.Scanner, kind secrecy, how link, name string, v value) boo
 		s.EndsPart(v.End) &&
 		ascii.Classes[text[0]]&ascii.Upper != 0 && ascii.Classes[text[1]]&ascii.Lower != 0 && !strings.ContainsAny(text, "_<") &&
 		!ascii.OneOf(s.At(v.End), `,)"'`) && !ascii.ContainsFold(text, "pass", "string")
+	// A generator's m5LzF.rqflu8cM reads as a member, but not on a line of .env.
+	setting = setting || kind == passwordName && how == literalLink && s.EndsLine(v.End) && ascii.ClassesOf(name)&ascii.Lower == 0 &&
+		ascii.ClassesOf(text)&ascii.Letter == ascii.Letter && !strings.ContainsAny(text, "([{<$") && !ascii.ContainsFold(text, "pass", "pw") && !readsAsWords(text)
 	if !v.quoted && (how == argumentLink || isCode(text) && !setting) {
 		return false
 	}

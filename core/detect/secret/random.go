@@ -17,7 +17,7 @@ func isRandom(text string) bool {
 		return true
 	}
 	if c&ascii.Digit == 0 {
-		return len(text) >= 12 && wordShare(text) < 0.4 && longestRun(text) >= 10
+		return len(text) >= 12 && wordShare(text) < 0.4 && longestRun(text) >= 10 || len(text) >= 24 && ascii.Only(text, ascii.Base64Std) && isScrambled(text)
 	}
 	return wordShare(text) < 0.55
 }
@@ -107,4 +107,19 @@ func digitRuns(text string) (n int) {
 		}
 	}
 	return n
+}
+
+// isScrambled reports whether text changes its letter case as a generator does, and no name in code or path would.
+func isScrambled(text string) bool {
+	upper, lower, rises := 0, 0, 0
+	for i := range len(text) {
+		if ascii.Classes[text[i]]&ascii.Lower != 0 {
+			lower++
+		} else if ascii.Classes[text[i]]&ascii.Upper != 0 {
+			if upper++; i > 0 && ascii.Classes[text[i-1]]&ascii.Lower != 0 {
+				rises++
+			}
+		}
+	}
+	return len(text) >= 12 && rises >= 2 && upper*10 >= (upper+lower)*3 && !readsAsWords(text)
 }

@@ -20,6 +20,7 @@ func AddTriggers(x *scan.Triggers) {
 	x.Add(webKey, `"kty"`)
 	x.Add(schemeCredentials, "bearer ", "basic ")
 	x.Add(commandPassword, passwordCommands...)
+	x.Add(literalSecret, "--from-literal")
 	x.Add(pipedPassword, "echo ")
 	x.Add(oraclePassword, ":thin:")
 	x.Add(loginPair, loginWords...)

@@ -111,7 +111,7 @@ func isPlaceholder(text string) bool {
 	case first == '%' && (last == '%' || text[1] == '(' || text[1] == '{' || ascii.OneOf(text[1], "sdvqx") && ascii.ClassesOf(text)&ascii.Digit == 0):
 		return true
 	case first == '$' && (ascii.Only(text[1:], ascii.Upper|ascii.Digit|ascii.Underscore) ||
-		ascii.Only(text[1:], ascii.Letter|ascii.Underscore|ascii.Dot|ascii.Dash) || strings.HasPrefix(text, "$env:")):
+		ascii.Only(text[1:], ascii.Letter|ascii.Underscore|ascii.Dot|ascii.Dash) && !isScrambled(text) || strings.HasPrefix(text, "$env:")):
 		return true
 	}
 	for _, mark := range []string{`\x0`, `\u`, "()", "]{", "]+)", "`+", "${", "$(", "{{", "#{", "***", "...", "…", "•••"} {
@@ -128,7 +128,7 @@ func isFiller(key string) bool {
 	if len(key) > scan.MaxToken {
 		return false
 	}
-	return ascii.ContainsFold(key, "xxxxxx", "your_", "your-", "yourapi", "yourpass", "yourtoken", "yoursecret", "_here", "-here", "placeholder", "redacted") ||
+	return ascii.ContainsFold(key, "xxxxxx", "your_", "your-", "yourapi", "yourpass", "yourtoken", "yoursecret", "_here", "-here", "placeholder", "redacted", "example-password") ||
 		key != "" && strings.Count(key, key[:1]) == len(key) && !ascii.Only(key, ascii.Digit) && len(key) < 12
 }
 
@@ -149,7 +149,7 @@ func isCode(text string) bool {
 		return strings.HasPrefix(text, "[]") || strings.HasPrefix(text, "(") || strings.HasPrefix(text, "[")
 	case rest == "":
 		_, member, dotted := strings.Cut(head, ".")
-		return (dotted && ascii.ClassesOf(member)&ascii.Letter != 0 || name != text) &&
+		return (dotted && ascii.ClassesOf(member)&ascii.Letter != 0 || name != text) && !isScrambled(text) &&
 			(ascii.ClassesOf(head)&ascii.Digit == 0 || dotted && wordShare(member) > 0.5 && ascii.Classes[head[len(head)-1]]&ascii.Digit == 0)
 	case ascii.OneOf(rest[0], "([{<"):
 		return !isRandom(head) || ascii.Only(head, ascii.Lower|ascii.Underscore) && strings.Contains(head, "_") ||
@@ -161,5 +161,6 @@ func isCode(text string) bool {
 
 func isPath(text string) bool {
 	return strings.Contains(text, "://") || strings.HasPrefix(text, "./") || strings.HasPrefix(text, "../") || strings.HasPrefix(text, "~/") ||
-		strings.HasPrefix(text, "/") && wordShare(text) > 0.4 || strings.Contains(text, `:\`) && wordShare(text) > 0.4 || strings.HasPrefix(text, "arn:")
+		strings.HasPrefix(text, "/") && wordShare(text) > 0.4 && !isScrambled(text) ||
+		strings.Contains(text, `:\`) && wordShare(text) > 0.4 || strings.HasPrefix(text, "arn:")
 }

@@ -39,7 +39,7 @@ func (v vendor) find(s *scan.Scanner, start, body int) {
 		end = s.Run(end+1, v.class, limit-(end-body))
 	}
 	key := s.Text[body:end]
-	if len(key) > scan.MaxLocalPart {
+	if len(key) > scan.MaxLocalPart && !v.exact { // an exact one has read little, and may stand in another's way: pat and pat.
 		s.Done.Token = end
 	}
 	if len(key) < v.length || v.exact && len(key) > v.length || isFiller(key) {
@@ -53,7 +53,7 @@ func (v vendor) find(s *scan.Scanner, start, body int) {
 			return
 		}
 	case v.rule == "airtable":
-		if len(key) != 79 || key[14] != '.' {
+		if key[14] != '.' {
 			return
 		}
 	case v.rule == "zoho" && (len(key) != v.length || key[32] != '.'), v.prefix == "A3-" && !ascii.Only(key, ascii.Upper|ascii.Digit|ascii.Dash):

@@ -61,6 +61,9 @@ func TestEachFormatIsFoundWithRandomValues(t *testing.T) {
 	for _, v := range vendors() {
 		check(v.prefix, func() string { return v.prefix + randomBody(random, v) })
 	}
+	check("harness", func() string {
+		return "pat." + randomText(random, alphanumerics, 22) + "." + randomText(random, alphanumerics, 24) + "." + randomText(random, alphanumerics, 20)
+	})
 	check("client secret", func() string {
 		return randomText(random, alphanumerics+"_~.-", 3) + "8Q~" + randomText(random, alphanumerics+"_~.-", 34)
 	})

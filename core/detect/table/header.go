@@ -12,7 +12,7 @@ import (
 )
 
 // delimiters are in the order in which they are tried. A row may hold a later one within a cell.
-var delimiters = []string{"│", "┃", "║", "┆", "|", "\t", ";", ",", "^", "~"}
+var delimiters = []string{"│", "┃", "║", "|", "\t", ";", ",", "^", "~"}
 
 // header returns the layout of the table that a line opens, or none. Its cells begin at start.
 func (p *textPass) header(s *scan.Scanner, line scan.Span, start int, g glance) layout {
@@ -56,6 +56,9 @@ func (t *layout) hasPhrase() bool {
 }
 
 func delimiterOf(text string) string {
+	if isQuoted(text) && strings.Contains(text, `" "`) && !strings.ContainsAny(text, ",;|\t") { // sqlite's tcl mode
+		return " "
+	}
 	best, most := "", 0
 	for i, d := range delimiters {
 		if len(d) > 1 && strings.IndexByte(text, d[0]) < 0 {
@@ -230,7 +233,7 @@ func (p *textPass) readPair(s *scan.Scanner, start, end int) {
 	// It may as well be a line of a table that documents fields: "first_name | String".
 	text := strings.TrimSpace(line[value:])
 	named := c.kind == personColumn && strings.Contains(line, "|") && ascii.ClassesOf(text)&ascii.Lower != 0 && !words.Ordinary(text)
-	c.unsure = !named
+	c.unsure = !named && !p.record
 	if c.kind != nameColumn {
 		p.read.cell(s, c, start+value, start+len(line))
 	}

@@ -1,5 +1,5 @@
 // Package table reads the cells of a table under the names of their columns: delimited
-// and aligned text, SQL statements and HTML.
+// and aligned text, SQL statements, HTML and lists of rows in JSON or Python.
 package table
 
 import (
@@ -16,7 +16,7 @@ type CellReader func(name, text string) []scan.Finding
 
 // Passes returns a pass for each form of table.
 func Passes(read CellReader) []scan.Pass {
-	return []scan.Pass{&textPass{read: read}, &sqlPass{read: read}, &htmlPass{read: read}}
+	return []scan.Pass{&textPass{read: read}, &sqlPass{read: read}, &htmlPass{read: read}, &listPass{read: read}}
 }
 
 const (
@@ -57,7 +57,7 @@ func looksChosen(text string) bool {
 	return ascii.ClassesOf(text)&ascii.Digit != 0 && !strings.ContainsAny(text, " ([=,:")
 }
 
-var emptyCells = words.Set(`null nil none nan nat n/a na <na> \n unknown true false yes no tbd total anonymous`)
+var emptyCells = words.Set(`null nil none nan nat n/a na <na> \n unknown true false yes no tbd total anonymous str`)
 
 // trimCell leaves out the spaces and quotes around a cell's text.
 func trimCell(text string, start, end int) (int, int) {

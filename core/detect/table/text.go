@@ -22,6 +22,7 @@ type textPass struct {
 	searched int       // no line ends between there and here
 	overlong bool      // line is in the middle of one that is too long to read
 	above    scan.Span // the line before, rules aside
+	record   bool      // the lines since psql's "-[ RECORD 1 ]" each hold a name and a value
 	table    layout
 	cells    []scan.Span
 }
@@ -148,7 +149,13 @@ func afterLineNumber(text string, start, end int) int {
 func (p *textPass) readLine(s *scan.Scanner, line scan.Span) {
 	t := &p.table
 	start := afterLineNumber(s.Text, line.Start, line.End)
-	switch text := strings.TrimSpace(s.Text[start:line.End]); {
+	text := strings.TrimSpace(s.Text[start:line.End])
+	p.record = strings.HasPrefix(text, "-[ RECORD ") || p.record && strings.Contains(text, " |")
+	switch {
+	case p.record:
+		*t, p.above = layout{}, line
+		p.readPair(s, start, line.End)
+		return
 	case text == "" && (t.numbered || start == line.Start):
 		p.above = scan.Span{Start: line.End, End: line.End}
 		if t.stray(); len(t.columns) == 1 && t.columns[0].unsure {
@@ -254,6 +261,8 @@ func (t *layout) isRow(line string, cells, columns int) bool {
 		return false // a few words of prose
 	case t.ruled && t.strays > 0 && ascii.ClassesOf(line)&ascii.Digit == 0:
 		return false // the header of another table
+	case t.delimiter == " ":
+		return cells == columns && strings.Contains(line, `"`)
 	case cells == columns:
 		return true
 	case cells < 2 || t.columns[0].unsure:
