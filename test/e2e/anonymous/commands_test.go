@@ -47,15 +47,20 @@ func (d *deployment) serve(t *testing.T, socks string) {
 	d.Sidecar.Start(t)
 }
 
-func (d *deployment) wantOutput(t *testing.T, command string, wants ...string) {
-	t.Helper()
+// tunic returns what a command printed, whether it succeeded or not.
+func (d *deployment) tunic(t *testing.T, command string) string {
 	cmd := exec.Command(rig.Bin(t, "tunic"), strings.Fields(command)...)
 	cmd.Env = d.env
 	out, _ := cmd.CombinedOutput()
-	t.Logf("tunic %s\n%s", command, out)
+	return string(out)
+}
+
+func (d *deployment) wantOutput(t *testing.T, command string, wants ...string) {
+	t.Helper()
+	out := d.tunic(t, command)
 	for _, want := range wants {
-		if !strings.Contains(string(out), want) {
-			t.Errorf("tunic %s does not say %q", command, want)
+		if !strings.Contains(out, want) {
+			t.Errorf("tunic %s does not say %q:\n%s", command, want, out)
 		}
 	}
 }
