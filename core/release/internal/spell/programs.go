@@ -182,7 +182,8 @@ func (run invocation) followsOption(i, distance int, options string) bool {
 // findScripts finds the scripts or patterns of a program that takes them after
 // an option, or else as its first operand.
 func (run *invocation) findScripts() {
-	naming, withValue := "-e --expression --regexp", ""
+	const naming = "-e --expression --regexp"
+	var withValue string
 	switch {
 	case run.name == "sed", run.name == "gsed":
 		withValue = "-f -l"
