@@ -74,11 +74,12 @@ func passages(request *dialect.Request, changes changesByPlace, rules Rules, not
 	if note != "" {
 		all = append(all, Passage{Where: "Tunic's note", Role: string(dialect.System), After: note})
 	}
-	number := 0
+	number, tools := 0, dialect.ToolNames{}
 	for turn := range request.Turns() {
 		number++
 		where, role := turn.Where(), string(turn.Role)
 		turn.Walk(func(leaf *dialect.Leaf) {
+			tool := tools.Of(leaf)
 			text, start := leaf.Text()
 			within := changes.within(start, len(text))
 			if leaf.Form == dialect.Media || leaf.Form.Fixed() || len(within) == 0 && (leaf.Form == dialect.Key || leaf.Form == dialect.Number) {
@@ -86,6 +87,7 @@ func passages(request *dialect.Request, changes changesByPlace, rules Rules, not
 			}
 			passage := newPassage(text, start, within, rules, jsontree.Unescape)
 			passage.Where, passage.Role, passage.Turn = where+leaf.Where(), role, number
+			passage.Tool, passage.Foreign = tool, leaf.IsForeign(turn)
 			all = append(all, passage)
 		})
 	}

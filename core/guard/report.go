@@ -73,6 +73,8 @@ type Passage struct {
 	Where         string // such as messages[2].content
 	Role          string // system, user, assistant, tool, tools, or "" for other fields
 	Turn          int    // rises through a conversation
+	Foreign       bool   // a tool's result or a document, whatever the Role
+	Tool          string // whose call or result it is part of, if any
 	Before, After string
 	Marks         []Mark // in order
 }
