@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"tunic/core/base/fault"
+	"tunic/core/detect"
 	"tunic/core/guard"
 	"tunic/desktop/identity"
 	"tunic/desktop/keychain"
@@ -24,12 +25,17 @@ func (c *Controller) Reload(ctx context.Context) error {
 		if s.route == nil {
 			s.dropRoute(errStarting)
 		}
-		if s.localKey != "" && c.options.Store != nil && !c.options.OneTool {
+		if s.localKey != "" && !s.inDemo && c.options.Store != nil && !c.options.OneTool {
 			c.readKey(ctx)
 		}
 		c.setLastFault(nil)
 		return nil
 	})
+}
+
+// reread applies what another process has just saved. State shows what goes wrong.
+func (c *Controller) reread(ctx context.Context) {
+	_ = c.change(ctx, func(context.Context) error { return nil })
 }
 
 // reroute is change for edits that should end in a working sidecar.
@@ -79,9 +85,23 @@ func (c *Controller) NeverHide(ctx context.Context, value string) error {
 	return c.Update(ctx, func(s *profile.Settings) { move(value, &s.Policy.Always, &s.Policy.Never) })
 }
 
-// AlwaysHide adds a term to those always hidden.
-func (c *Controller) AlwaysHide(ctx context.Context, term string) error {
-	return c.Update(ctx, func(s *profile.Settings) { move(term, &s.Policy.Never, &s.Policy.Always) })
+// AlwaysHide adds terms to those always hidden.
+func (c *Controller) AlwaysHide(ctx context.Context, terms ...string) error {
+	return c.Update(ctx, func(s *profile.Settings) {
+		for _, term := range terms {
+			move(term, &s.Policy.Never, &s.Policy.Always)
+		}
+	})
+}
+
+// HideAgain undoes NeverHide for a value that was found in a category.
+func (c *Controller) HideAgain(ctx context.Context, value string, category detect.Category) error {
+	if category == detect.Term { // no detector would find it
+		return c.AlwaysHide(ctx, value)
+	}
+	return c.Update(ctx, func(s *profile.Settings) {
+		s.Policy.Never = slices.DeleteFunc(s.Policy.Never, func(other string) bool { return strings.EqualFold(other, strings.TrimSpace(value)) })
+	})
 }
 
 func move(term string, from, to *[]string) {

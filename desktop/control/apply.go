@@ -183,7 +183,7 @@ func (c *Controller) applyKey(ctx context.Context) {
 	s := &c.next
 	switch {
 	case s.inDemo:
-		s.key, s.localKey, s.keyErr = profile.DemoKey, "", nil
+		s.key = profile.DemoKey
 		return
 	case s.localKey != "":
 	case c.options.OneTool || c.options.Store == nil:
@@ -315,6 +315,10 @@ func (c *Controller) publish() {
 func (c *Controller) configureHandler() {
 	now := &c.now
 	config := sidecar.Setup{Key: now.key, Rules: now.policy.Input, Guard: now.guard, Route: now.route, Containers: now.settings.Containers}
+	config.Review, config.Unsought = now.settings.Review, trace.WithAction(now.policy, guard.Off)
+	if now.inDemo {
+		config.OtherKey = now.localKey
+	}
 	config.Mode, config.Peer = now.modeAndPeer()
 	switch {
 	case c.paused:

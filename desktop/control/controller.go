@@ -11,6 +11,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"os"
 	"sync"
 	"time"
 
@@ -95,11 +96,15 @@ func New(options Options) *Controller {
 	if options.Store != nil {
 		c.log = tally.Open(options.Store.LogDir())
 	}
-	c.handler = sidecar.New(sidecar.Config{Traces: c.traces, ControlKey: c.controlKey, Began: c.changes.Notify, Ended: c.ended, Ask: c.Ask})
+	c.handler = sidecar.New(sidecar.Config{Traces: c.traces, ControlKey: c.controlKey, Began: c.changes.Notify, Ended: c.ended, Ask: c.Ask, Reload: c.reread})
 	c.server = httpx.NewServer(c.handler, slog.New(slog.DiscardHandler))
 	c.server.BaseContext = func(net.Listener) context.Context { return c.life }
 	c.next = setup{settings: profile.Defaults(), policy: guard.SidecarPolicy(), inDemo: options.Demo, routeErr: errStarting}
 	c.now = c.next
+	if path := c.pausePath(); path != "" {
+		_, err := os.Stat(path)
+		c.paused = err == nil
+	}
 	return c
 }
 
@@ -143,6 +148,9 @@ func (c *Controller) Floor() profile.Floor { return c.current().floor }
 // Settings returns a copy of the user's settings, which the Floor may raise.
 func (c *Controller) Settings() profile.Settings { return c.current().settings.Clone() }
 
+// Policy returns the policy in force. It must not be changed.
+func (c *Controller) Policy() guard.Policy { return c.current().policy }
+
 // Runs returns the counters of `tunic run`.
 func (c *Controller) Runs() *sidecar.Runs { return c.handler.Runs() }
 
@@ -183,14 +191,6 @@ func (c *Controller) Today() (tally.Totals, error) {
 		return tally.Totals{}, nil
 	}
 	return c.log.Today()
-}
-
-// Pause makes the sidecar refuse new requests, or take them again.
-func (c *Controller) Pause(paused bool) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.paused = paused
-	c.configureHandler()
 }
 
 func (c *Controller) current() setup {

@@ -30,7 +30,8 @@ func TestSettingsApplyAtOnceUnlessBad(t *testing.T) {
 	c := startDemo(t, demo.Options{})
 	sent := func() string {
 		send(t, chat(c, demo.Model, "Bluebird, ada@example.org", false))
-		return finished(t, c).Prompt()[0].After
+		prompt := finished(t, c).Prompt()
+		return prompt[len(prompt)-1].After
 	}
 	testenv.Must(t, c.AlwaysHide(t.Context(), "bluebird"))
 	testenv.Must(t, c.NeverHide(t.Context(), "ada@example.org"))
@@ -50,7 +51,7 @@ func TestExportHoldsNoValueUnderAnyPolicy(t *testing.T) {
 				s.Policy.Mode, s.Policy.Input.Default, s.Policy.Output.Default = mode, action, guard.Off
 			}))
 			send(t, chat(c, demo.Model, "Mail zcanary@example.org on card 4111 1111 1111 1111; the password is hunter2Xy9", true))
-			exported, err := finished(t, c).Export()
+			exported, err := finished(t, c).Export(c.Policy())
 			testenv.Must(t, err)
 			for _, part := range []string{"zcanary", "example.org", "1111 1111", " 1111;", "*1111", "hunter2"} {
 				if strings.Contains(string(exported), part) || !strings.Contains(string(exported), "on card") {

@@ -40,8 +40,9 @@ type State struct {
 	Profile  string           // the one in use; empty in the demo
 	Peer     string           // the relay's host, or in direct mode the provider's
 	LockedBy string           // the system-wide policy file, if there is one
-	Hiding   bool             // false if the policy lets values through by default
-	Passes   anonymous.Status `json:",omitzero"` // in anonymous mode
+	Hiding   bool             // false if the policy lets some category through
+	Unhidden string           `json:",omitempty"` // names those categories
+	Passes   anonymous.Status `json:",omitzero"`  // in anonymous mode
 
 	Address string // host and port; empty while not listening
 	Origin  string // http://Address, the base URL for Anthropic's tools
@@ -63,7 +64,12 @@ func (s State) ForTools() launch.Sidecar {
 }
 
 // Words puts the state in one short line.
-func (s State) Words() string { return s.words("Protected, through %s") }
+func (s State) Words() string {
+	if !s.Hiding {
+		return s.words("Sealed, through %s")
+	}
+	return s.words("Protected, through %s")
+}
 
 // WordsOnRoute is Words for a program that may not be using the sidecar at all.
 func (s State) WordsOnRoute() string { return s.words("What is sent to Tunic goes through %s") }
@@ -89,7 +95,7 @@ func (s State) words(private string) string {
 		words = fmt.Sprintf("Direct: %s knows who you are", s.Peer)
 	}
 	if !s.Hiding {
-		words += "; values are not hidden"
+		words += "; not hidden: " + s.Unhidden
 	}
 	return words
 }
@@ -99,10 +105,10 @@ func (c *Controller) State() State {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	now := c.now
-	input := now.policy.Input.Default
+	unhidden := trace.WithAction(now.policy, guard.Alert, guard.Off)
 	s := State{
 		Status: Ready, Paused: c.paused, Profile: now.profile.Name, Key: now.key, Address: now.address,
-		Hiding: input == guard.Redact || input == guard.Block,
+		Hiding: len(unhidden) == 0, Unhidden: trace.Name(unhidden),
 	}
 	s.AnthropicLogin, s.OpenAILogin = now.profile.TakesLogin(dialect.Anthropic), now.profile.TakesLogin(dialect.OpenAI)
 	s.Mode, s.Peer = now.modeAndPeer()
@@ -111,6 +117,9 @@ func (c *Controller) State() State {
 	}
 	if s.Address != "" {
 		s.Origin, s.BaseURL = "http://"+s.Address, "http://"+s.Address+"/v1"
+	}
+	if now.inDemo {
+		now.keyErr = nil
 	}
 	if err := cmp.Or(now.settingsErr, now.moveErr, now.keyErr, now.projectsErr, now.containersErr, c.warning, now.vaultErr); err != nil {
 		s.Notice = problem(err)

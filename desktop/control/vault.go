@@ -82,3 +82,21 @@ func (c *Controller) embeddingKey() func() ([]byte, error) {
 		return []byte(key), err
 	}
 }
+
+// VaultSize returns the bytes that the vault takes on disk.
+func (c *Controller) VaultSize() int64 {
+	if c.options.Store == nil {
+		return 0
+	}
+	size, _ := vault.Size(c.options.Store.Dir) // a request says what is wrong with a vault that cannot be read
+	return size
+}
+
+// Forget empties the traces, and the vault for every sidecar of this user.
+func (c *Controller) Forget() error {
+	c.traces.Clear()
+	if c.options.Store == nil {
+		return nil
+	}
+	return vault.Forget(c.options.Store.Dir)
+}

@@ -1,7 +1,6 @@
 package control
 
 import (
-	"context"
 	"errors"
 	"time"
 
@@ -40,7 +39,7 @@ func (c *Controller) watch(applied profile.Stamp) {
 			due = now.listenErr != nil || now.moveErr != nil || errors.Is(now.routeErr, keychain.ErrUnavailable)
 		}
 		if due {
-			_ = c.change(c.life, func(context.Context) error { return nil })
+			c.reread(c.life)
 		}
 	}
 }

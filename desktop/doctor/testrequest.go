@@ -14,7 +14,9 @@ import (
 
 	"tunic/core/base/fault"
 	"tunic/core/base/jsontree"
+	"tunic/core/detect"
 	"tunic/core/dialect"
+	"tunic/core/guard"
 	"tunic/desktop/profile"
 	"tunic/desktop/sidecar"
 	"tunic/desktop/trace"
@@ -34,6 +36,7 @@ type Sidecar struct {
 	Address, Key string
 	Route        *sidecar.Route
 	Traces       *trace.Store
+	Rules        guard.Rules // for prompts
 }
 
 // ChatModels is Models, with those fit for SendTest first.
@@ -60,26 +63,44 @@ func testRank(model string) int {
 // SendTest sends TestPrompt through the sidecar as a tool would, and returns its
 // finished trace, also if it failed. An empty model is the first of ChatModels.
 func (s Sidecar) SendTest(ctx context.Context, model string) (trace.Trace, error) {
-	if model == "" {
+	ctx, cancel := context.WithTimeout(ctx, testTimeout)
+	defer cancel()
+	prompt := TestPrompt
+	if s.Rules.For(detect.CreditCard) == guard.Block {
+		prompt = strings.Replace(prompt, "card 4111 1111 1111 1111", "the card", 1)
+	}
+	if s.Rules.For(detect.Email) == guard.Block {
+		prompt = strings.Replace(prompt, "ada@example.org", "a customer", 1)
+	}
+	return s.Send(ctx, Message{Tool: testTool, Model: model, Text: prompt, MaxTokens: 100})
+}
+
+// Message is a conversation of one turn.
+type Message struct {
+	Tool, Model, Text string
+	MaxTokens         int // for the API that requires it
+}
+
+// Send is SendTest for any message. Only one for each Tool may be under way.
+func (s Sidecar) Send(ctx context.Context, message Message) (trace.Trace, error) {
+	if message.Model == "" {
 		models, err := ChatModels(ctx, s.Route)
 		if len(models) == 0 {
 			return trace.Trace{}, fault.WithRemedy(cmp.Or(err, errors.New("the provider lists no models")), "Test the connection, or name a model.")
 		}
-		model = models[0]
+		message.Model = models[0]
 	}
-	ctx, cancel := context.WithTimeout(ctx, testTimeout)
-	defer cancel()
-	request, err := s.testRequest(ctx, model)
+	request, err := s.request(ctx, message)
 	if err != nil {
 		return trace.Trace{}, err
 	}
 	response, err := (&http.Transport{DisableKeepAlives: true}).RoundTrip(request)
 	if err != nil {
-		return trace.Trace{}, fmt.Errorf("sending the test request: %w", err)
+		return trace.Trace{}, fmt.Errorf("sending the request: %w", err)
 	}
 	_, _ = io.Copy(io.Discard, response.Body) // the trace says how it ended
 	response.Body.Close()
-	return s.awaitTest(ctx)
+	return s.await(ctx, message.Tool)
 }
 
 // apiFor returns the API that a model's name suggests, if the route serves that.
@@ -97,14 +118,15 @@ func (s Sidecar) apiFor(model string) dialect.Kind {
 	return providers[0].API
 }
 
-func (s Sidecar) testRequest(ctx context.Context, model string) (*http.Request, error) {
-	header := http.Header{"Authorization": {"Bearer " + s.Key}, "Content-Type": {"application/json"}, "User-Agent": {testTool}}
-	prompt, chat := jsontree.Quote(TestPrompt), `{"model":`+jsontree.Quote(model)+`,"stream":true,`
+func (s Sidecar) request(ctx context.Context, message Message) (*http.Request, error) {
+	model := message.Model
+	header := http.Header{"Authorization": {"Bearer " + s.Key}, "Content-Type": {"application/json"}, "User-Agent": {message.Tool}}
+	prompt, chat := jsontree.Quote(message.Text), `{"model":`+jsontree.Quote(model)+`,"stream":true,`
 	messages := `"messages":[{"role":"user","content":` + prompt + `}]}`
 	path, body := "/v1/chat/completions", chat+messages
 	switch s.apiFor(model) {
 	case dialect.Anthropic:
-		path, body = "/v1/messages", chat+`"max_tokens":100,`+messages
+		path, body = "/v1/messages", chat+fmt.Sprintf(`"max_tokens":%d,`, message.MaxTokens)+messages
 		header.Set("Anthropic-Version", anthropicVersion)
 	case dialect.Gemini:
 		path = "/v1beta/models/" + url.PathEscape(strings.TrimPrefix(model, geminiPrefix)) + ":streamGenerateContent?alt=sse"
@@ -117,15 +139,15 @@ func (s Sidecar) testRequest(ctx context.Context, model string) (*http.Request, 
 	return request, err
 }
 
-// awaitTest returns the newest test's trace, which ends just after its answer.
-func (s Sidecar) awaitTest(ctx context.Context) (trace.Trace, error) {
+// await returns a tool's newest trace, which ends just after its answer.
+func (s Sidecar) await(ctx context.Context, tool string) (trace.Trace, error) {
 	changed, stop := s.Traces.Watch()
 	defer stop()
 	for {
 		list := s.Traces.List()
-		i := slices.IndexFunc(list, func(t trace.Summary) bool { return t.Tool == testTool })
+		i := slices.IndexFunc(list, func(t trace.Summary) bool { return t.Tool == tool })
 		if i < 0 {
-			return trace.Trace{}, errors.New("the test request's trace is gone")
+			return trace.Trace{}, errors.New("the request's trace is gone")
 		}
 		t, _ := s.Traces.Get(list[i].ID)
 		switch {
@@ -133,6 +155,8 @@ func (s Sidecar) awaitTest(ctx context.Context) (trace.Trace, error) {
 			return t, nil
 		case t.Fault != nil:
 			return t, t.Fault
+		case t.ProviderError() != "":
+			return t, fmt.Errorf("the provider answered %s: %.400s", t.Outcome(), trace.Line(t.ProviderError()))
 		case t.State != trace.Running:
 			return t, fmt.Errorf("the provider answered %s", t.Outcome())
 		}

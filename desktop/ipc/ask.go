@@ -28,7 +28,7 @@ func AskApp(store *profile.Store) ask.Func {
 			}
 			var choice int
 			answer, err := remote.call(ctx, http.MethodPost, "ask", body)
-			if err == nil && json.Unmarshal(answer, &choice) == nil && choice > 0 && choice < len(question.Choices) {
+			if err == nil && json.Unmarshal(answer, &choice) == nil && (choice > 0 || choice == ask.Revised && question.Passages != nil) && choice < len(question.Choices) {
 				return choice
 			}
 			break

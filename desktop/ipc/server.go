@@ -150,7 +150,7 @@ func handler(c *control.Controller, program string) http.Handler {
 			http.Error(w, fmt.Sprintf("there is no trace %d", id), http.StatusNotFound)
 			return
 		}
-		exported, err := t.Export()
+		exported, err := t.Export(c.Policy())
 		if err != nil {
 			http.Error(w, err.Error(), http.StatusInternalServerError)
 			return

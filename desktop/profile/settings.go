@@ -34,6 +34,8 @@ type Settings struct {
 	Proxy Proxy `yaml:"proxy,omitempty"`
 	// Containers opens the ways in that a dev container needs.
 	Containers bool `yaml:"containers,omitempty"`
+	// Review holds each new message of the user's until they approve it in the tray app.
+	Review bool `yaml:"review,omitempty"`
 	// Vault keeps conversations' labels across restarts. Unset means true.
 	Vault    *bool        `yaml:"vault,omitempty"`
 	Active   string       `yaml:"active,omitempty"` // the profile in use

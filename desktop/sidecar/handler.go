@@ -15,6 +15,7 @@ import (
 	"tunic/core/base/fault"
 	"tunic/core/base/httpx"
 	"tunic/core/base/memory"
+	"tunic/core/detect"
 	"tunic/core/dialect/apis"
 	"tunic/core/guard"
 	"tunic/core/oblivious/invite"
@@ -30,9 +31,12 @@ const MaxInFlight = 4096
 // Setup that it came in under.
 type Setup struct {
 	Key        string // what tools must present; if empty, nobody gets in
+	OtherKey   string // in the demo, the key that tools were set up with
 	Mode       trace.Mode
 	Peer       string
 	Rules      guard.Rules
+	Unsought   []detect.Category
+	Review     bool
 	Guard      *guard.Guard // in front of Route
 	Route      *Route
 	Containers bool         // the names by which containers know this computer are let in
@@ -47,6 +51,8 @@ type Config struct {
 	Began func()
 	Ended func(trace.Summary)
 	Ask   ask.Func // puts a question to the user; with none, every one is refused
+	// Reload has Configure called with what the user changed during a review.
+	Reload func(context.Context)
 }
 
 // Handler is the sidecar's handler. It refuses everything until Configure is called.
@@ -56,6 +62,7 @@ type Handler struct {
 	inFlight atomic.Int64
 	feeds    sync.WaitGroup
 	runs     Runs
+	approved approvals
 }
 
 // New returns a Handler with no Setup.
@@ -90,11 +97,14 @@ var (
 
 func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	setup := h.setup.Load()
-	start := trace.Start{Request: r, Mode: setup.Mode, Peer: setup.Peer, Rules: setup.Rules}
+	start := trace.Start{Request: r, Mode: setup.Mode, Peer: setup.Peer, Rules: setup.Rules, Unsought: setup.Unsought}
 	reading := r.Method == http.MethodGet || r.Method == http.MethodHead
 	host := strings.ToLower((&url.URL{Host: r.Host}).Hostname())
 	fromContainer := setup.Containers && slices.Contains(containerHosts, host)
 	run, hasKey := presents(r, setup.Key)
+	if !hasKey && setup.OtherKey != "" {
+		run, hasKey = presents(r, setup.OtherKey)
+	}
 	switch {
 	case !invite.Loopback(host) && !fromContainer: // a page can point its own name at 127.0.0.1
 		h.reject(w, start, errHost)
@@ -146,6 +156,10 @@ func (h *Handler) serve(w http.ResponseWriter, r *http.Request, setup *Setup, re
 		call.Ask = func(ctx context.Context, question release.Question) release.Decision {
 			return h.config.Ask.ForSecrets(ctx, trace.ToolName(r.UserAgent()), question)
 		}
+	}
+	if setup.Review {
+		outcome = h.serveReviewed(w, r.WithContext(ctx), setup, call)
+		return
 	}
 	outcome = setup.Guard.Serve(w, r.WithContext(ctx), call)
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"tunic/core/dialect"
 	"tunic/core/oblivious/keyset"
 	"tunic/core/oblivious/wire"
 	"tunic/core/provider"
@@ -76,7 +77,13 @@ type recorderKey struct{}
 
 // RoundTrip sends a request that the guard has passed, and traces its way.
 func (route *Route) RoundTrip(r *http.Request) (*http.Response, error) {
+	if review, held := r.Context().Value(holdKey{}).(hold); held {
+		if refusal := review(); refusal != nil {
+			return nil, refusal
+		}
+	}
 	if recorder, ok := r.Context().Value(recorderKey{}).(*trace.Recorder); ok {
+		recorder.InConversation(dialect.CallOf(r.Context()).Conversation)
 		recorder.Forwarded()
 		if login := provider.LoginOf(r.Context()); login != nil {
 			defer func() { recorder.Passed(login.Sent) }()

@@ -35,10 +35,11 @@ type exportedFinding struct {
 
 // Export returns the trace as JSON without its original values. Values that
 // the policy let through, masked or did not look for are taken out as well.
-// Text in which no detector finds anything stays.
-func (t Trace) Export() ([]byte, error) {
+// So are the terms and patterns of the policy as it is now. Text in which no
+// detector finds anything stays.
+func (t Trace) Export(now guard.Policy) ([]byte, error) {
 	prompt := t.Prompt()
-	scrub, err := scrubber(Findings(slices.Concat(prompt, t.Answer)))
+	scrub, err := scrubber(Findings(slices.Concat(prompt, t.Answer)), now)
 	if err != nil {
 		return nil, err
 	}
@@ -87,8 +88,8 @@ func isMask(label string, category detect.Category) bool {
 }
 
 // scrubber returns a function that takes out of unmarked text the values found
-// elsewhere in the trace, and whatever the built-in detectors find.
-func scrubber(findings []Finding) (func(string) string, error) {
+// elsewhere in the trace, and whatever the detectors find.
+func scrubber(findings []Finding, policy guard.Policy) (func(string) string, error) {
 	// At each place the replacer takes the first pair that fits.
 	slices.SortStableFunc(findings, func(a, b Finding) int { return len(b.Value) - len(a.Value) })
 	var pairs []string
@@ -101,7 +102,7 @@ func scrubber(findings []Finding) (func(string) string, error) {
 		}
 	}
 	known := strings.NewReplacer(pairs...)
-	detector, err := detect.New(detect.Options{})
+	detector, err := detect.New(detect.Options{Always: policy.Always, Patterns: policy.Patterns, Strict: policy.Strict})
 	return func(text string) string {
 		var out strings.Builder
 		from := 0

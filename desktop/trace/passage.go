@@ -5,13 +5,17 @@ import (
 	"strings"
 
 	"tunic/core/detect"
+	"tunic/core/dialect"
 	"tunic/core/guard"
 )
 
 // Covered stands in for a secret. Its length says nothing of the secret's.
 const Covered = "••••••••"
 
-// Cover returns the passage with each secret replaced by Covered, on both
+// InClear stands in for a secret that went on as it was. Dots would look like a mask.
+const InClear = "‹secret in clear›"
+
+// Cover returns the passage with each secret replaced, on both
 // sides, and its marks moved to match. Labels stay.
 func Cover(p guard.Passage) guard.Passage {
 	if !slices.ContainsFunc(p.Marks, isSecret) {
@@ -22,6 +26,9 @@ func Cover(p guard.Passage) guard.Passage {
 		return Covered, isSecret(m) && !m.Restored
 	})
 	p.After = rewrite(p.After, marks, afterSpan, func(m guard.Mark) (string, bool) {
+		if m.Action == guard.Alert {
+			return InClear, isSecret(m)
+		}
 		return Covered, isSecret(m) && (m.Restored || m.Label == "")
 	})
 	p.Marks = marks
@@ -52,14 +59,19 @@ func rewrite(text string, marks []guard.Mark, side func(*guard.Mark) *guard.Span
 	return out.String()
 }
 
-// NewestTurn returns the index of the first passage of the conversation's
-// last turn, which is where a reader wants to begin.
+// NewestTurn returns the index of the first passage after the model's last turn,
+// or else of the conversation's last turn, which is where a reader wants to begin.
 func NewestTurn(passages []guard.Passage) int {
-	newest := -1
+	const model = string(dialect.Assistant)
+	newest, answered := -1, false
 	for i, p := range passages {
-		if p.Role != "" && (newest < 0 || p.Turn > passages[newest].Turn) {
+		if p.Role == "" || newest >= 0 && p.Turn == passages[newest].Turn {
+			continue
+		}
+		if !answered || p.Role == model || passages[newest].Role == model {
 			newest = i
 		}
+		answered = answered || p.Role == model
 	}
 	return max(newest, 0)
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"tunic/core/base/fault"
+	"tunic/core/detect"
 	"tunic/core/guard"
 )
 
@@ -25,10 +26,11 @@ const (
 
 // Start is what is known of a request when it arrives.
 type Start struct {
-	Request *http.Request
-	Mode    Mode
-	Peer    string
-	Rules   guard.Rules // for the request, to tell hidden values from passed ones
+	Request  *http.Request
+	Mode     Mode
+	Peer     string
+	Rules    guard.Rules // for the request, to tell hidden values from passed ones
+	Unsought []detect.Category
 }
 
 // Recorder writes one trace. It is a guard.Watcher, and is safe for concurrent use.
@@ -37,14 +39,16 @@ type Recorder struct {
 	rules guard.Rules
 
 	// The store's lock covers the rest.
-	trace       Trace
-	bytes       int
-	answer      []*growing
-	answerAt    map[string]*growing
-	answerBytes int
-	answering   bool
-	turnedAway  bool
-	cells       cellPlot
+	trace        Trace
+	bytes        int
+	answer       []*growing
+	answerAt     map[string]*growing
+	answerBytes  int
+	answering    bool
+	turnedAway   bool
+	cells        cellPlot
+	conversation string
+	preview      *string // nil until asked for
 }
 
 // growing is a passage that a stream adds to.
@@ -57,11 +61,11 @@ type growing struct {
 func (s *Store) Begin(start Start) *Recorder {
 	r := &Recorder{store: s, rules: start.Rules, trace: Trace{Peer: start.Peer, Summary: Summary{
 		Started: time.Now(), Mode: start.Mode, State: Running, Tool: ToolName(start.Request.UserAgent()),
-		Method: name(start.Request.Method), Path: name(start.Request.URL.Path),
+		Method: name(start.Request.Method), Path: name(start.Request.URL.Path), Unsought: start.Unsought,
 	}}}
 	r.change(func(t *Trace) {
 		s.lastID++
-		t.ID = s.lastID
+		t.ID, t.Conversation = s.lastID, s.lastID
 		s.records = append(s.records, r)
 		s.dropOldest(len(s.records) - s.keep)
 	})
@@ -121,6 +125,9 @@ func (r *Recorder) Request(request *guard.Request) {
 		t.Blocked = r.only(guard.Block, request.Counts)
 		t.Stages = []Stage{{"read", max(time.Since(t.Started)-request.Took, 0)}, {"redact", request.Took}}
 		if !t.TextDropped {
+			if t.request != nil { // it is redacted again after a review
+				r.charge(-t.request.Footprint)
+			}
 			t.request = request
 			r.charge(request.Footprint)
 		}

@@ -73,11 +73,19 @@ func (s *Store) Since(revision uint64) []Summary {
 func (s *Store) Get(id ID) (Trace, bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	i, ok := slices.BinarySearchFunc(s.records, id, func(r *Recorder, id ID) int { return cmp.Compare(r.trace.ID, id) })
-	if !ok {
+	record := s.find(id)
+	if record == nil {
 		return Trace{}, false
 	}
-	return s.records[i].snapshot(), true
+	return record.snapshot(), true
+}
+
+func (s *Store) find(id ID) *Recorder {
+	i, ok := slices.BinarySearchFunc(s.records, id, func(r *Recorder, id ID) int { return cmp.Compare(r.trace.ID, id) })
+	if !ok {
+		return nil
+	}
+	return s.records[i]
 }
 
 // Search returns, newest first, the traces that hold every word of query in

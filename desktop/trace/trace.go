@@ -13,6 +13,7 @@ import (
 
 	"tunic/core/base/audit"
 	"tunic/core/base/fault"
+	"tunic/core/detect"
 	"tunic/core/guard"
 )
 
@@ -44,24 +45,27 @@ const (
 // Summary is one line in a list of traces. It holds no prompt or answer. Tool,
 // Path and Model are the tool's words, cut short and made Printable.
 type Summary struct {
-	ID       ID
-	Revision uint64 // rises with each change; unique within the Store
-	Started  time.Time
-	Duration time.Duration // so far, while Running
-	Mode     Mode          // empty if no route was set up
-	Tool     string        // such as "Claude Code"
-	Method   string
-	Path     string
-	API      string // such as "Chat Completions"
-	Model    string
-	Stream   bool
-	State    State
-	Status   int          // 0 until the answer begins
-	Fault    *fault.Error // why Tunic refused or broke off
-	Repeats  int          // further callers turned away for the same reason
+	ID           ID
+	Conversation ID     // of its first request, which may no longer be kept
+	Revision     uint64 // rises with each change; unique within the Store
+	Started      time.Time
+	Duration     time.Duration // so far, while Running
+	Mode         Mode          // empty if no route was set up
+	Tool         string        // such as "Claude Code"
+	Method       string
+	Path         string
+	API          string // such as "Chat Completions"
+	Model        string
+	Stream       bool
+	State        State
+	Status       int          // 0 until the answer begins
+	Fault        *fault.Error // why Tunic refused or broke off
+	Repeats      int          // further callers turned away for the same reason
 
 	// The different values found in the request, by what became of them.
 	Hidden, Passed, Blocked guard.Counts
+	// Unsought lists the categories that the policy had switched off.
+	Unsought []detect.Category `json:",omitempty"`
 
 	Checks audit.Checks
 	Calls  []string // what became of each call that wanted a secret or was stopped
@@ -168,6 +172,29 @@ func (s Summary) Outcome() string {
 		return "failed at the " + string(s.Fault.Hop)
 	}
 	return strings.TrimSpace(fmt.Sprintf("%d %s", s.Status, http.StatusText(s.Status)))
+}
+
+// Exposed reports whether values left in clear, or may have since nothing looked for them.
+func (s Summary) Exposed() bool { return s.State != Refused && len(s.Passed)+len(s.Unsought) > 0 }
+
+// WithAction lists the categories for which a policy's input has one of the actions.
+func WithAction(policy guard.Policy, actions ...guard.Action) []detect.Category {
+	return slices.DeleteFunc(policy.Categories(), func(c detect.Category) bool {
+		return detect.Describe(c).Strict && !policy.Strict || !slices.Contains(actions, policy.Input.For(c))
+	})
+}
+
+// Name lists categories as "EMAIL, PERSON and 3 more".
+func Name(categories []detect.Category) string {
+	const most = 3
+	var names []string
+	for _, category := range categories[:min(len(categories), most)] {
+		names = append(names, string(category))
+	}
+	if len(categories) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(names, ", "), len(categories)-most)
+	}
+	return strings.Join(names, ", ")
 }
 
 // Describe lists counts as "2 EMAIL, 1 PERSON", or returns "" for none.

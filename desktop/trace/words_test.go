@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"cmp"
 	"strings"
 	"testing"
 	"unicode"
@@ -43,7 +44,11 @@ func FuzzShownPassage(f *testing.F) {
 			if isSecret(m) {
 				want = Covered
 			}
-			if before != want || after != want && after != m.Label {
+			sent := cmp.Or(m.Label, want)
+			if isSecret(m) && m.Action == guard.Alert {
+				sent = InClear
+			}
+			if before != want || after != sent {
 				t.Fatalf("mark %d is %q and %q", i, before, after)
 			}
 		}

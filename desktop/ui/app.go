@@ -4,11 +4,15 @@ package ui
 
 import (
 	"context"
+	"slices"
+	"strings"
 	"time"
 
 	"fyne.io/fyne/v2"
 
+	"tunic/core/base/fault"
 	"tunic/desktop/control"
+	"tunic/desktop/trace"
 	"tunic/desktop/ui/host"
 	"tunic/desktop/ui/kit"
 )
@@ -64,6 +68,16 @@ func (a *App) Show() {
 	a.window.show()
 }
 
+// quit asks first while an answer is under way.
+func (a *App) quit() {
+	if !slices.ContainsFunc(a.Control.Traces().List(), func(s trace.Summary) bool { return s.State == trace.Running }) {
+		a.Fyne.Quit()
+		return
+	}
+	a.Show()
+	kit.Confirm(a.window.Canvas(), "Quit during a request?", "An answer is under way. Your tool will get an error in place of the rest.", "Quit anyway", a.Fyne.Quit)
+}
+
 func (a *App) open(to page) {
 	a.Show()
 	a.window.goTo(to)
@@ -78,12 +92,18 @@ func (a *App) Watch(ctx context.Context) {
 	questions, leave := a.Control.Questions().Attend()
 	defer leave()
 	go a.attend(ctx, questions)
+	go a.Control.Recheck(ctx)
 
 	var revision uint64
+	told, toldAt := trace.ID(0), map[notice]time.Time{}
 	for pause, looked := shortestPause, time.Now(); ; {
 		changed := a.Control.Traces().Since(revision)
 		for _, summary := range changed {
 			revision = max(revision, summary.Revision)
+			if n, due := noticeFor(summary); due && summary.ID > told && time.Since(toldAt[n]) > noticePause {
+				told, toldAt[n] = summary.ID, time.Now()
+				a.Loop(func() { a.notify(n) })
+			}
 		}
 		pause, looked = nextPause(pause, len(changed), time.Since(looked)), time.Now()
 		updated := make(chan struct{})
@@ -152,13 +172,23 @@ const (
 	notWorking notice = iota
 	stillRunning
 	needsAnswer
+	blocked
 )
+
+// noticePause keeps a tool that tries again from raising one notice after another.
+const noticePause = 30 * time.Second
+
+// noticeFor returns what the user is told of a request, since tools often hide the reason.
+func noticeFor(s trace.Summary) (n notice, due bool) {
+	return blocked, s.Fault != nil && s.Fault.Hop == fault.Sidecar && strings.HasSuffix(s.Fault.Code, "_blocked")
+}
 
 func (a *App) notify(n notice) {
 	text := [...]*fyne.Notification{
 		notWorking:   {Title: "Tunic is not working", Content: "Requests are not getting through. Open Tunic to see why."},
 		stillRunning: {Title: "Tunic is still running", Content: "Open or quit it from its icon in the tray."},
 		needsAnswer:  {Title: "Tunic needs your answer", Content: "A request is waiting for you, for two minutes at most."},
+		blocked:      {Title: "Tunic blocked a request", Content: "Your settings stopped it or its answer. Open Tunic to see why."},
 	}[n]
 	go a.Fyne.SendNotification(text) // it waits for the desktop's answer
 }

@@ -12,6 +12,7 @@ import (
 	"tunic/desktop/ask"
 	"tunic/desktop/trace"
 	"tunic/desktop/ui/kit"
+	"tunic/desktop/ui/traces"
 )
 
 const (
@@ -66,7 +67,7 @@ func (a *App) updateQuestion() {
 	}
 	w := a.question
 	if w.shown != waiting[0] {
-		if w.shown == nil {
+		if w.shown == nil && waiting[0].Passages == nil { // the user has just sent that message
 			a.notify(needsAnswer)
 		}
 		w.show(waiting[0])
@@ -109,14 +110,21 @@ func (w *questionWindow) show(q *ask.Waiting) {
 		facts.Add(kit.Row(12, name, kit.Grow(kit.Body(trace.Line(fact.Value)).Cut())))
 	}
 	body.Add(facts)
-	if q.Text == "" {
+	size := fyne.NewSize(questionWidth, questionHeight)
+	switch {
+	case q.Passages != nil:
+		pane := traces.NewPane(traces.Options{Control: w.app.Control, Loop: w.app.Loop, Window: w.Window}, "What you wrote", "What would leave").WithoutCopy()
+		pane.HideOnly, pane.OnCorrected = true, func() { q.Answer(ask.Revised) }
+		pane.Show(q.Passages, true) // they came covered
+		body.Add(pane.Box)
+		size = size.AddWidthHeight(160, 60)
+	case q.Text == "":
 		body.Add(kit.Spring())
-	} else {
+	default:
 		body.Add(codeView(q.Text))
 	}
 	body.Add(w.status, w.buttons(q))
 
-	size := fyne.NewSize(questionWidth, questionHeight)
 	w.SetContent(kit.AtLeast(size, body))
 	// No button has the focus: the user may be typing when the window appears.
 	w.Canvas().Unfocus()

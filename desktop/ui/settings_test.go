@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"fyne.io/fyne/v2"
+
 	"tunic/core/detect"
 	"tunic/core/guard"
 	"tunic/desktop/control"
@@ -17,22 +19,41 @@ import (
 	"tunic/desktop/ui/kit"
 	"tunic/test/rig"
 	"tunic/test/testenv"
+	"tunic/test/uitest"
 )
+
+type actionMenu interface {
+	fyne.CanvasObject
+	SetSelected(string)
+	SelectedIndex() int
+}
+
+func actionMenus(r *running) []actionMenu { return uitest.All[actionMenu](r.Desk) }
 
 func TestPolicyAppliesAtOnceAndFollowsTheFile(t *testing.T) {
 	var store *profile.Store
 	r := start(t, func(o *control.Options) { store = o.Store })
 	r.Press("Settings")
-	r.See("Email addresses")
 	r.Shoot("settings-policy")
-	above := len(r.Buttons("Block")) - len(r.Buttons("Redact")) // other settings, above the table
-	r.Buttons("Block")[above+2].Tapped(nil)                     // after the two defaults: email, in prompts
+	r.Press("Strict")
+	r.Press("Categories")
+	r.See("Email addresses", "Organisations")
+	r.Shoot("settings-categories")
+	r.Press("What is hidden")
+	r.Press("Standard")
+	r.Press("Categories")
+	r.wantHidden("Organisations")
+	actionMenus(r)[0].SetSelected("Block") // the default, in prompts
+	r.Press("What is hidden")
 	r.Press("Mask")
 	r.awaitSettings("both changes", func(s profile.Settings) bool { return s.Policy.Mode == guard.Mask })
 	if status, _ := r.say("ada@example.org"); status < 400 {
 		t.Errorf("a blocked address gave status %d", status)
 	}
-	r.Buttons("Redact")[2].Tapped(nil)
+	r.Press("Categories")
+	actionMenus(r)[2].SetSelected("Alert") // names, in prompts
+	r.awaitSettings("the exception", func(s profile.Settings) bool { return s.Policy.Input.For(detect.Person) == guard.Alert })
+	actionMenus(r)[2].SetSelected("Block")
 	r.awaitSettings("the exception to go", func(s profile.Settings) bool { return len(s.Policy.Input.Categories) == 0 })
 
 	if _, err := store.Update(func(s *profile.Settings) error {
@@ -164,9 +185,16 @@ func TestTheFloorShowsAndCannotBeLowered(t *testing.T) {
 	r.Press("Settings")
 	r.See("Locked by this computer's administrator", "input: at least redact")
 	r.Shoot("settings-locked")
-	// In the table, Redact is open in both columns and Alert in one. One more Alert is for injection.
-	if len(r.Buttons("Redact")) != 2*(len(r.Buttons("Alert"))-1) || len(r.Buttons("Mask")) > 0 {
-		t.Error("the wrong choices are locked")
+	if len(r.Buttons("Standard"))+len(r.Buttons("Mask")) > 0 {
+		t.Error("a locked choice is open")
+	}
+	r.Press("Categories")
+	prompts, answers := actionMenus(r)[0], actionMenus(r)[1]
+	prompts.SetSelected("Off")
+	answers.SetSelected("Off")
+	r.awaitSettings("the open choice", func(s profile.Settings) bool { return s.Policy.Output.Default == guard.Off })
+	if r.control.Settings().Policy.Input.Default != guard.Redact {
+		t.Error("a locked action was on offer")
 	}
 	r.Press("Terms and patterns")
 	r.See("Heron")
@@ -176,4 +204,20 @@ func TestTheFloorShowsAndCannotBeLowered(t *testing.T) {
 	if len(r.Buttons("Remove")) > 0 || len(r.control.Settings().Policy.Never) > 0 {
 		t.Errorf("the screen says:\n%s", r.Words())
 	}
+}
+
+func TestForgetEverythingEmptiesTheVault(t *testing.T) {
+	url, _ := flakyProvider(t)
+	t.Setenv(profile.EnvProviderURL, url)
+	r := start(t, notInDemo)
+	r.say("mail ada@example.org")
+	if r.control.VaultSize() == 0 {
+		t.Fatal("the vault is empty")
+	}
+	r.Press("Settings")
+	r.Press("General")
+	r.Press("Forget everything")
+	r.Press("Forget it all")
+	r.Await("an empty vault", func() bool { return r.control.VaultSize() == 0 && len(r.control.Traces().List()) == 0 })
+	r.See("0 B on disk")
 }

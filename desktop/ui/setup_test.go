@@ -44,7 +44,7 @@ func TestOwnProviderIsHonestAboutWhatItHides(t *testing.T) {
 	r.Press("Another")
 	r.Field("Such as http").SetText(provider.URL)
 	r.Field("Optional").SetText("本地 model")
-	r.Press("Save and test")
+	r.Press("Test and save")
 	r.See("knows who you are", "models on offer")
 	if r.Shows(localKey) {
 		t.Error("the local key is on the screen")
@@ -81,14 +81,14 @@ func TestJoinSaysWhatToDo(t *testing.T) {
 	r.Press("Join a relay")
 	r.See("from two people")
 	r.Field("Paste the invite").SetText(relay.ExitKey)
-	r.Press("Save and test")
+	r.Press("Test and save")
 	r.See("An exit key stands in the invite's place")
 	r.Field("Paste the invite").SetText(relay.Invite + "\n")
 	r.Field("Paste the exit key").SetText(" " + relay.ExitKey)
-	r.Press("Save and test")
+	r.Press("Test and save")
 	r.See("There is no keychain")
 	r.Shoot("welcome-join")
-	if len(r.control.Settings().Profiles) > 0 || len(r.Buttons("Save and test")) != 1 || r.Shows(relay.Invite) {
+	if len(r.control.Settings().Profiles) > 0 || len(r.Buttons("Test and save")) != 1 || r.Shows(relay.Invite) {
 		t.Errorf("after a failed save, the screen says:\n%s", r.Words())
 	}
 }

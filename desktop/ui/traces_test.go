@@ -44,6 +44,7 @@ func TestTraceShowsWhatLeftAndWhatCameBack(t *testing.T) {
 		t.Errorf("exported %s", got)
 	}
 	r.Press("Clear all")
+	r.Press("Clear them")
 	r.See("No requests yet", "0 requests")
 }
 
@@ -67,7 +68,7 @@ func TestSecretsStayCoveredUntilRevealed(t *testing.T) {
 		r.edit(func(s *profile.Settings) { s.Policy.Input.Default = action })
 		r.say("push with " + secret)
 		r.See("push with ••••••••")
-		for _, tab := range []string{"Overview", "Prompt", "Answer", "Findings (", "Details"} {
+		for _, tab := range []string{"Overview", "Prompt", "Answer", "Findings (", "Details", "JSON"} {
 			r.Press(tab)
 			if r.Shows(secret[4:14]) {
 				t.Fatalf("%s: %s shows the secret", action, tab)
@@ -87,7 +88,9 @@ func TestLongConversationOpensAtItsNewestTurn(t *testing.T) {
 	r := start(t)
 	r.ask(chat{"curl/8", "mock-ok", false, []string{strings.Repeat("the oldest turn\n", 300), "ok", strings.Repeat("the newest turn\n", 300)}})
 	r.See("the newest turn", "messages[2]")
-	r.wantHidden("the oldest turn")
+	if top := uitest.All[*textview.View](r.Desk)[0].Top(); top.Block != 2 {
+		t.Errorf("it opened at %v", top)
+	}
 }
 
 func TestFindingsLeadToSettingsAndToTheText(t *testing.T) {
@@ -100,7 +103,7 @@ func TestFindingsLeadToSettingsAndToTheText(t *testing.T) {
 	r.See("Hide it again")
 	r.Field("Something Tunic missed").SetText(" Bluebird ")
 	r.Press("Always hide")
-	r.See("Hidden from the next request on")
+	r.See("Hidden from now on")
 	r.say("Bluebird help@example.org")
 	if sent, _ := r.control.Traces().Get(2); !strings.Contains(string(sent.SentBody()), "[TERM_1] help@example.org") {
 		t.Errorf("sent %s", sent.SentBody())
@@ -157,7 +160,7 @@ func TestFailuresSayWhereAndWhy(t *testing.T) {
 	r.See("failed at the provider", "stopped here")
 	r.Shoot("traces-failed")
 	r.say("pay with 4111 1111 1111 1111")
-	r.See("refused", "Not sent", "the request did not get here")
+	r.See("blocked: CREDIT_CARD", "Not sent", "the request did not get here")
 	r.wantHidden("What left this computer", "sealed")
 	r.Shoot("traces-blocked")
 
@@ -177,7 +180,7 @@ func TestFitsTheLeastWindow(t *testing.T) {
 	r := start(t)
 	r.Window.Resize(leastSize)
 	r.ask(chat{strings.Repeat("long-tool ", 20), strings.Repeat("long-model/", 10), false, []string{"ada@example.org 13800138000 " + secret}})
-	r.See("Reveal secrets")
+	r.See("Reveal")
 	r.Shoot("traces-least")
 	for _, view := range uitest.All[*textview.View](r.Desk) {
 		corner := r.App.Driver().AbsolutePositionForObject(view).Add(view.Size())
@@ -187,6 +190,13 @@ func TestFitsTheLeastWindow(t *testing.T) {
 	}
 	if !slices.Contains(strings.Split(r.Words(), "\n"), "200 OK") {
 		t.Errorf("the status was pushed out:\n%s", r.Words())
+	}
+	r.Press("All requests")
+	r.See("1 request")
+	r.Shoot("least-list")
+	for _, page := range []string{"Connect", "Scratchpad", "Settings", "Categories", "Terms and patterns", "General"} {
+		r.Press(page)
+		r.Shoot("least-" + page)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"runtime"
+	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -83,24 +84,26 @@ func (a *App) menu(now menuState) *fyne.Menu {
 	}
 	profiles = append(profiles,
 		&fyne.MenuItem{Label: "Demo", Checked: now.demo, Action: func() { a.act(a.Control.UseDemo) }},
-		fyne.NewMenuItemSeparator(),
 		fyne.NewMenuItem("Add a profile…", func() { a.open(setupPage) }))
-	return fyne.NewMenu("Tunic",
-		&fyne.MenuItem{Label: menuText(now.words), Disabled: true},
+	// The profiles are no submenu, which Xfce leaves blank once the menu has changed.
+	return fyne.NewMenu("Tunic", slices.Concat([]*fyne.MenuItem{
+		{Label: menuText(now.words), Disabled: true},
 		fyne.NewMenuItemSeparator(),
 		fyne.NewMenuItem("Open traces", func() { a.open(tracesPage) }),
+		fyne.NewMenuItem("Open scratchpad", func() { a.open(scratchpadPage) }),
 		copyItem("Copy base URL", func(s control.State) string { return s.BaseURL }),
 		copyItem("Copy API key", func(s control.State) string { return s.Key }),
 		fyne.NewMenuItemSeparator(),
-		&fyne.MenuItem{Label: "Profiles", ChildMenu: fyne.NewMenu("", profiles...)},
-		&fyne.MenuItem{Label: "Pause", Checked: now.paused, Action: func() { a.Control.Pause(!now.paused) }},
+	}, profiles, []*fyne.MenuItem{
+		fyne.NewMenuItemSeparator(),
+		{Label: "Pause", Checked: now.paused, Action: func() { a.Control.Pause(!now.paused) }},
 		fyne.NewMenuItem("Settings", func() { a.open(settingsPage) }),
-		&fyne.MenuItem{Label: "Start at login", Checked: now.atLogin, Action: func() {
+		{Label: "Start at login", Checked: now.atLogin, Action: func() {
 			a.act(func(context.Context) error { return a.setStartAtLogin(!now.atLogin) })
 		}},
 		fyne.NewMenuItemSeparator(),
-		&fyne.MenuItem{Label: "Quit", IsQuit: true, Action: a.Fyne.Quit},
-	)
+		{Label: "Quit", IsQuit: true, Action: a.quit},
+	})...)
 }
 
 // menuText keeps a name or an error plain text on one short line: menus take

@@ -50,7 +50,7 @@ func TestTrayMenu(t *testing.T) {
 	item(r.tray.menu, "Pause").Action()
 	r.Await("the pause", func() bool { return item(r.tray.menu, "Pause").Checked && strings.HasPrefix(r.tray.icon, "paused") })
 	item(r.tray.menu, "Pause").Action()
-	item(item(r.tray.menu, "Profiles").ChildMenu, "Demo").Action()
+	item(r.tray.menu, "Demo").Action()
 	r.Await("the demo", func() bool { return strings.HasPrefix(r.tray.icon, "exposed") })
 	item(r.tray.menu, "Settings").Action()
 	r.See("Replace values with")

@@ -1,15 +1,13 @@
 package ui
 
 import (
-	"context"
-	"slices"
-
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 
 	"tunic/desktop/control"
 	"tunic/desktop/profile"
 	"tunic/desktop/ui/kit"
+	"tunic/desktop/ui/scratchpad"
 	"tunic/desktop/ui/settings"
 	"tunic/desktop/ui/setup"
 	"tunic/desktop/ui/traces"
@@ -18,16 +16,17 @@ import (
 // openingSize fits a screen of 1280×720 with a title bar and a panel.
 var openingSize = fyne.NewSize(1200, 648)
 
-// leastSize is the smallest at which the path picture can be read.
-var leastSize = fyne.NewSize(1080, 600)
+// leastSize is half of a screen that is 1366 wide, so that the window can be tiled.
+var leastSize = fyne.NewSize(680, 600)
 
 type page int
 
-// The first three have tabs.
+// The first four have tabs.
 const (
 	tracesPage page = iota
 	connectPage
 	settingsPage
+	scratchpadPage
 	setupPage
 )
 
@@ -40,6 +39,7 @@ type window struct {
 	traces     *traces.Screen
 	connect    *setup.Connect
 	settings   *settings.Screen
+	scratchpad *scratchpad.Screen
 
 	page               page
 	visible, closeTold bool
@@ -49,32 +49,26 @@ func newWindow(a *App) *window {
 	w := &window{Window: a.Fyne.NewWindow("Tunic"), app: a, body: kit.Grow(kit.Spring())}
 	w.bar = newBar(w)
 	w.traces = traces.New(traces.Options{
-		Store: a.Control.Traces(), Loop: a.Loop, Window: w.Window,
+		Control: a.Control, Loop: a.Loop, Window: w.Window,
 		Empty: kit.Empty("No requests yet",
 			"Point a tool at Tunic. Each request then appears here, with what was hidden and who learnt what.",
 			kit.NewButton("Connect a tool", func() { w.goTo(connectPage) }).Primary()),
-		Never:      func() []string { return a.Control.Settings().Policy.Never },
-		SetNever:   a.setNever,
-		HideAlways: func(term string) error { return a.Control.AlwaysHide(context.Background(), term) },
 	})
-	w.root = kit.Column(0, w.bar.Box, w.body)
+	w.root = kit.Column(0, w.bar.Box, w.body, w.bar.banner)
 	w.SetPadded(false)
 	w.SetContent(kit.AtLeast(leastSize, w.root))
 	w.Resize(openingSize)
 	w.CenterOnScreen()
 	w.SetCloseIntercept(w.close)
+	w.SetOnDropped(func(_ fyne.Position, files []fyne.URI) {
+		if len(files) > 0 {
+			w.goTo(scratchpadPage)
+			w.scratchpad.Open(files[0].Path())
+		}
+	})
 	w.addShortcuts()
 	w.goTo(tracesPage)
 	return w
-}
-
-func (a *App) setNever(value string, never bool) error {
-	if never {
-		return a.Control.NeverHide(context.Background(), value)
-	}
-	return a.Control.Update(context.Background(), func(s *profile.Settings) {
-		s.Policy.Never = slices.DeleteFunc(s.Policy.Never, func(other string) bool { return other == value })
-	})
 }
 
 func (w *window) addShortcuts() {
@@ -82,10 +76,11 @@ func (w *window) addShortcuts() {
 		fyne.Key1:     func() { w.goTo(tracesPage) },
 		fyne.Key2:     func() { w.goTo(connectPage) },
 		fyne.Key3:     func() { w.goTo(settingsPage) },
+		fyne.Key4:     func() { w.goTo(scratchpadPage) },
 		fyne.KeyComma: func() { w.goTo(settingsPage) },
 		fyne.KeyF:     func() { w.goTo(tracesPage); w.traces.FocusSearch() },
 		fyne.KeyW:     w.close,
-		fyne.KeyQ:     w.app.Fyne.Quit,
+		fyne.KeyQ:     w.app.quit,
 	} {
 		shortcut := &desktop.CustomShortcut{KeyName: key, Modifier: fyne.KeyModifierShortcutDefault}
 		w.Canvas().AddShortcut(shortcut, func(fyne.Shortcut) { action() })
@@ -103,7 +98,7 @@ func (w *window) show() {
 func (w *window) hide() {
 	w.visible = false
 	w.traces.Rest()
-	if _, typing := w.Canvas().Focused().(*kit.Entry); typing {
+	if _, typing := w.Canvas().Focused().(fyne.Tabbable); typing {
 		w.Canvas().Unfocus() // stops the cursor's animation
 	}
 	w.Hide()
@@ -123,7 +118,7 @@ func (w *window) close() {
 			kit.Dialog(w.Canvas(), "Keep Tunic running?",
 				kit.Note("Your tools work only while it runs. This desktop shows no tray icons, so start Tunic again to bring this window back."),
 				kit.NewButton("Keep running", func() { w.closeTold = true; w.hide() }).Primary(),
-				kit.NewButton("Quit Tunic", w.app.Fyne.Quit))
+				kit.NewButton("Quit Tunic", w.app.quit))
 		}
 	})
 }
@@ -150,10 +145,16 @@ func (w *window) goTo(to page) {
 			w.settings = settings.New(settings.Options{
 				Control: a.Control, Loop: a.Loop, Window: w.Window,
 				AddProfile:    func() { w.goTo(setupPage) },
+				EditProfile:   func(p profile.Profile) { w.goTo(setupPage); setup.Edit(w.setupOptions(), w.body, p) },
 				StartsAtLogin: func() bool { return a.startsAtLogin }, SetStartAtLogin: a.setStartAtLogin,
 			})
 		}
 		w.body.Set(w.settings.Box)
+	case scratchpadPage:
+		if w.scratchpad == nil {
+			w.scratchpad = scratchpad.New(traces.Options{Control: a.Control, Loop: a.Loop, Window: w.Window})
+		}
+		w.body.Set(w.scratchpad.Box)
 	case setupPage:
 		setup.Welcome(w.setupOptions(), w.body)
 	}
@@ -163,9 +164,11 @@ func (w *window) goTo(to page) {
 func (w *window) setupOptions() setup.Options {
 	return setup.Options{
 		Control: w.app.Control, Loop: w.app.Loop, Window: w.Window,
-		Chosen:     w.testConnection,
-		SetUp:      func() { w.goTo(setupPage) },
-		ShowTraces: func() { w.goTo(tracesPage); w.traces.FollowNewest() },
+		Chosen:         w.testConnection,
+		SetUp:          func() { w.goTo(setupPage) },
+		ShowSettings:   func() { w.goTo(settingsPage) },
+		ShowScratchpad: func() { w.goTo(scratchpadPage) },
+		ShowTraces:     func() { w.goTo(tracesPage); w.traces.FollowNewest() },
 	}
 }
 
@@ -190,6 +193,8 @@ func (w *window) update(state control.State) {
 		w.connect.Update()
 	case settingsPage:
 		w.settings.Update()
+	case scratchpadPage:
+		w.scratchpad.Update()
 	case setupPage:
 	}
 }

@@ -119,7 +119,7 @@ func (b *Button) TypedKey(event *fyne.KeyEvent) {
 func (*Button) TypedRune(rune) {}
 
 // FocusGained implements fyne.Focusable.
-func (b *Button) FocusGained() { b.change(&b.focused, true); reveal(b) }
+func (b *Button) FocusGained() { b.change(&b.focused, true); Reveal(b) }
 
 // FocusLost implements fyne.Focusable.
 func (b *Button) FocusLost() { b.change(&b.focused, false) }

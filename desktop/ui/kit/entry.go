@@ -37,7 +37,7 @@ func (*Entry) AcceptsTab() bool { return false }
 // FocusGained implements fyne.Focusable.
 func (e *Entry) FocusGained() {
 	e.Entry.FocusGained()
-	reveal(e)
+	Reveal(e)
 }
 
 // TypedShortcut implements fyne.Shortcutable.

@@ -45,9 +45,9 @@ type leastLayout fyne.Size
 func (leastLayout) Layout(objects []fyne.CanvasObject, size fyne.Size) { objects[0].Resize(size) }
 func (l leastLayout) MinSize([]fyne.CanvasObject) fyne.Size            { return fyne.Size(l) }
 
-// reveal scrolls the page that holds o until o can be seen, so that the
+// Reveal scrolls the page that holds o until o can be seen, so that the
 // keyboard's focus is never off the screen.
-func reveal(o fyne.CanvasObject) {
+func Reveal(o fyne.CanvasObject) {
 	driver := fyne.CurrentApp().Driver()
 	shownOn := driver.CanvasForObject(o)
 	if shownOn == nil || shownOn.Content() == nil {

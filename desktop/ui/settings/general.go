@@ -10,6 +10,7 @@ import (
 
 	"tunic/core/base/version"
 	"tunic/desktop/profile"
+	"tunic/desktop/trace"
 	"tunic/desktop/ui/kit"
 )
 
@@ -30,29 +31,62 @@ func (s *Screen) generalPage() *kit.Box {
 		s.number("Traces to keep", "They hold your prompts, so they stay in memory and are gone when Tunic quits.",
 			func(settings *profile.Settings) *int { return &settings.Traces }),
 		kit.Setting("Local key", "The API key that you give to tools. It never leaves this computer.", keyEnd, newKey),
-	), kit.Small("Tunic "+version.Number+". The tunic command shares these settings."))
+	), kit.Section("Vault", "It remembers which label stands for which value in each conversation, and holds no prompts.", kit.Rows(s.vaultRows()...)),
+		kit.Small("Tunic "+version.Number+". The tunic command shares these settings."))
 }
 
-// number is a setting that is typed, and so is applied by Enter or its button.
+func (s *Screen) vaultRows() []fyne.CanvasObject {
+	keep := s.onOff(setting[bool]{
+		get: func(now snapshot) bool { return now.KeepsVault() },
+		set: func(to *profile.Settings, on bool) { to.Vault = unlessTrue(on) },
+	})
+	size := kit.Body("").In(kit.Muted)
+	s.bind(func(now snapshot) { size.SetText(trace.Size(int(now.vaultSize)) + " on disk") })
+	forget := kit.NewButton("Forget everything", func() {
+		kit.Confirm(s.Window.Canvas(), "Forget everything?",
+			"The vault and the traces are emptied. A conversation that you resume has only the detectors to protect it, and its old labels are not restored.",
+			"Forget it all", func() { s.act(func(context.Context) error { return s.Control.Forget() }, nil) })
+	})
+	return []fyne.CanvasObject{
+		kit.Setting("Keep it across restarts", "It is encrypted under a key in your keychain. Entries go after 30 unused days.", keep),
+		kit.Setting("Size", "", size, forget),
+	}
+}
+
 func (s *Screen) number(name, explanation string, value func(*profile.Settings) *int) fyne.CanvasObject {
+	return s.typed(name, explanation, 84, func(now snapshot) string { return strconv.Itoa(*value(&now.Settings)) },
+		func(text string) (func(*profile.Settings), error) {
+			n, err := strconv.Atoi(text)
+			if err != nil {
+				return nil, fmt.Errorf("%q is not a whole number", text)
+			}
+			return func(settings *profile.Settings) { *value(settings) = n }, nil
+		})
+}
+
+// typed is a setting that is typed, and so is applied by Enter or its button.
+func (s *Screen) typed(name, explanation string, width float32, show func(snapshot) string,
+	parse func(text string) (edit func(*profile.Settings), err error),
+) fyne.CanvasObject {
 	field, problem, saved := kit.NewEntry(name), kit.Column(0), ""
 	apply := kit.NewButton("Apply", func() {
-		n, err := strconv.Atoi(strings.TrimSpace(field.Text))
+		edit, err := parse(strings.TrimSpace(field.Text))
 		if err != nil {
-			problem.Set(kit.Problem(fmt.Errorf("%q is not a whole number", field.Text)))
+			problem.Set(kit.Problem(err))
 			s.right.Refresh()
 			return
 		}
-		s.edit(func(settings *profile.Settings) { *value(settings) = n }, reportIn(problem, func() {}))
+		s.edit(edit, reportIn(problem, func() {}))
 	})
+	apply.Disable()
 	field.OnSubmitted = func(string) { apply.Tapped(nil) }
 	field.OnChanged = func(text string) { apply.SetEnabled(text != saved) }
 	s.bind(func(now snapshot) {
-		if text := strconv.Itoa(*value(&now.Settings)); text != saved {
+		if text := show(now); text != saved {
 			saved = text
 			field.SetText(text)
 			apply.Disable()
 		}
 	})
-	return kit.Column(8, kit.Setting(name, explanation, kit.Column(0, field).Width(84), apply), problem)
+	return kit.Column(8, kit.Setting(name, explanation, kit.Column(0, field).Width(width), apply), problem)
 }

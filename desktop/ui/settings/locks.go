@@ -27,13 +27,6 @@ func (s *Screen) lockNotice() *kit.Box {
 	return notice
 }
 
-// lock leaves only the chosen button of a control that the floor holds.
-func lock(choice *kit.Choice, locked bool) {
-	for i, button := range choice.Buttons {
-		button.SetEnabled(!locked || i == choice.Chosen)
-	}
-}
-
 // removeUnlessLocked is the control beside a term or a pattern.
 func removeUnlessLocked(locked bool, remove func()) fyne.CanvasObject {
 	if locked {

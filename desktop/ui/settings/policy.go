@@ -1,139 +1,147 @@
 package settings
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"fyne.io/fyne/v2"
 
-	"tunic/core/detect"
 	"tunic/core/guard"
 	"tunic/desktop/profile"
+	"tunic/desktop/trace"
 	"tunic/desktop/ui/kit"
-	"tunic/desktop/ui/traces"
 )
 
-func categoryLabel(category detect.Category) *kit.Box {
-	name := detect.Describe(category).Title
-	return kit.Row(9, kit.Column(0).Pad(4, 4).On(traces.CategoryColor(category), 4), kit.Grow(kit.Body(name).Cut()))
+// option is one value of a setting.
+type option[T comparable] struct {
+	label string
+	value T
 }
 
-const actionsWidth = 228
+// setting is how a control reads and changes one.
+type setting[T comparable] struct {
+	get    func(snapshot) T
+	set    func(*profile.Settings, T)
+	allows func(snapshot, T) bool // by the floor; nil allows all
+}
+
+func segments[T comparable](s *Screen, it setting[T], options ...option[T]) *kit.Box {
+	var labels []string
+	for _, o := range options {
+		labels = append(labels, o.label)
+	}
+	choice := kit.NewSegments(labels, -1, func(i int) {
+		s.edit(func(settings *profile.Settings) { it.set(settings, options[i].value) }, nil)
+	})
+	s.bind(func(now snapshot) {
+		choice.Choose(slices.IndexFunc(options, func(o option[T]) bool { return o.value == it.get(now) }))
+		for i, o := range options {
+			choice.Buttons[i].SetEnabled(i == choice.Chosen || it.allows == nil || it.allows(now, o.value))
+		}
+	})
+	return choice.Box
+}
+
+func (s *Screen) onOff(it setting[bool]) *kit.Box {
+	return segments(s, it, option[bool]{"On", true}, option[bool]{"Off", false})
+}
+
+// unlessTrue writes nothing for a setting that is on by default.
+func unlessTrue(on bool) *bool {
+	if on {
+		return nil
+	}
+	return &on
+}
 
 func (s *Screen) policyPage() *kit.Box {
-	table := kit.Column(0)
-	var categories []detect.Category
-	var binders []func(snapshot)
+	gaps := kit.Column(0)
 	s.bind(func(now snapshot) {
-		if sought := soughtCategories(now.Policy); !slices.Equal(categories, sought) {
-			categories, binders = sought, nil
-			table.Set(s.policyTable(categories, &binders))
-		}
-		for _, bind := range binders {
-			bind(now)
+		gaps.Set()
+		if open := trace.WithAction(now.Policy, guard.Alert, guard.Off); len(open) > 0 {
+			gaps.Set(kit.Notice(kit.Alert, kit.Warn, "Not hidden: "+trace.Name(open)+".", "You chose that under Categories."))
 		}
 	})
-
-	modes := []guard.Mode{guard.Label, guard.Mask}
-	mode := kit.NewSegments([]string{"Label", "Mask"}, 0, func(i int) {
-		s.edit(func(settings *profile.Settings) { settings.Policy.Mode = modes[i] }, nil)
+	strict := segments(s, setting[bool]{
+		get:    func(now snapshot) bool { return now.Policy.Strict },
+		set:    func(to *profile.Settings, on bool) { to.Policy.Strict = on },
+		allows: func(now snapshot, _ bool) bool { return !now.floor.Policy.Strict },
+	}, option[bool]{"Standard", false}, option[bool]{"Strict", true})
+	review := s.onOff(setting[bool]{
+		get: func(now snapshot) bool { return now.Review },
+		set: func(to *profile.Settings, on bool) { to.Review = on },
 	})
-	restore := kit.NewSwitch(func(on bool) {
-		s.edit(func(settings *profile.Settings) { settings.Policy.Restore = on }, nil)
-	})
-	strict := kit.NewSwitch(func(on bool) {
-		s.edit(func(settings *profile.Settings) { settings.Policy.Strict = on }, nil)
-	})
-	secrets := kit.NewSegments([]string{"Allow", "Ask", "Withhold"}, 1, func(i int) {
-		s.edit(func(settings *profile.Settings) { settings.Policy.SecretsInCalls = guard.SecretsChoices()[i] }, nil)
-	})
-	onSignal := []guard.Action{guard.Block, guard.Alert, guard.Off}
-	injection := kit.NewSegments([]string{"Block", "Alert", "Off"}, 1, func(i int) {
-		s.edit(func(settings *profile.Settings) { settings.Policy.Injection = onSignal[i] }, nil)
-	})
-	s.bind(func(now snapshot) {
-		secrets.Choose(slices.Index(guard.SecretsChoices(), now.Policy.SecretsFor("")))
-		injection.Choose(slices.Index(onSignal, now.Policy.OnInjection()))
-		for i := range 3 {
-			secrets.Buttons[i].SetEnabled(i >= slices.Index(guard.SecretsChoices(), now.floor.Policy.SecretsInCalls))
-			injection.Buttons[i].SetEnabled(profile.Allows(now.floor.Policy.Injection, onSignal[i]))
-		}
-	})
-	s.bind(func(now snapshot) {
-		strict.Turn(now.Policy.Strict)
-		mode.Choose(slices.Index(modes, now.Policy.Mode))
-		restore.Turn(now.Policy.Restore)
-		lock(strict, now.floor.Policy.Strict)
-		lock(mode, now.floor.Policy.Mode != "")
-		lock(restore, now.floor.Policy.Restore != nil)
-	})
-	return kit.Column(14,
+	return kit.Column(18, gaps,
 		kit.Rows(
-			kit.Setting("Replace values with", "A label such as [EMAIL_1] can be restored. A mask such as 138****5678 cannot.", mode.Box),
-			kit.Setting("Restore values in answers", "Your tool gets the real value wherever the model wrote its label.", restore.Box),
-			kit.Setting("Secrets in tool calls", "When the model puts a secret into a command, or a tool that may send it on.", secrets.Box),
-			kit.Setting("Injection signals", "Text in a tool's result or a file that gives the model orders.", injection.Box),
-			kit.Setting("Strict", "For documents about people: also hides organisations, places, dates and public figures.", strict.Box),
-		),
-		kit.Note("Redact replaces a value. Block stops the request or the answer. Alert lets the value pass, and marks it. Off does not look."),
-		table,
+			kit.Setting("How much to hide", "Standard hides names, contact details, numbers and secrets, and suits code. "+
+				"Strict is for documents about people: it adds organisations, places, dates and public figures.", strict),
+			kit.Setting("Review before sending", "Holds each new message of yours until you have seen what would leave.", review),
+			s.attachmentsRow()),
+		kit.Section("Labels", "", kit.Rows(s.labelRows()...)),
+		kit.Section("Agents", "", kit.Rows(s.agentRows()...)),
 	)
 }
 
-// soughtCategories leaves out the strict categories while nothing can be found in them.
-func soughtCategories(policy guard.Policy) []detect.Category {
-	return slices.DeleteFunc(policy.Categories(), func(c detect.Category) bool {
-		own := slices.ContainsFunc(policy.Patterns, func(p detect.Pattern) bool { return p.Category == c })
-		return detect.Describe(c).Strict && !policy.Strict && !own
+func (s *Screen) attachmentsRow() fyne.CanvasObject {
+	rising := []guard.Attachments{guard.PassFiles, guard.InspectFiles, guard.BlockFiles}
+	type choice = option[guard.Attachments]
+	return kit.Setting("Files and pictures", "Inspect reads and redacts each, and leaves out what it cannot read. Pass sends them unread.",
+		segments(s, setting[guard.Attachments]{
+			get: func(now snapshot) guard.Attachments { return cmp.Or(now.Policy.Attachments, guard.InspectFiles) },
+			set: func(to *profile.Settings, a guard.Attachments) { to.Policy.Attachments = a },
+			allows: func(now snapshot, a guard.Attachments) bool {
+				return slices.Index(rising, a) >= slices.Index(rising, now.floor.Policy.Attachments)
+			},
+		}, choice{"Pass", guard.PassFiles}, choice{"Inspect", guard.InspectFiles}, choice{"Block", guard.BlockFiles}))
+}
+
+func (s *Screen) labelRows() []fyne.CanvasObject {
+	mode := segments(s, setting[guard.Mode]{
+		get:    func(now snapshot) guard.Mode { return now.Policy.Mode },
+		set:    func(to *profile.Settings, mode guard.Mode) { to.Policy.Mode = mode },
+		allows: func(now snapshot, _ guard.Mode) bool { return now.floor.Policy.Mode == "" },
+	}, option[guard.Mode]{"Label", guard.Label}, option[guard.Mode]{"Mask", guard.Mask})
+	restore := s.onOff(setting[bool]{
+		get:    func(now snapshot) bool { return now.Policy.Restore },
+		set:    func(to *profile.Settings, on bool) { to.Policy.Restore = on },
+		allows: func(now snapshot, _ bool) bool { return now.floor.Policy.Restore == nil },
 	})
+	note := s.onOff(setting[bool]{
+		get: func(now snapshot) bool { return now.Policy.Note == nil || *now.Policy.Note },
+		set: func(to *profile.Settings, on bool) { to.Policy.Note = unlessTrue(on) },
+	})
+	return []fyne.CanvasObject{
+		kit.Setting("Replace values with", "A label such as [EMAIL_1] can be restored. A mask such as 138****5678 cannot.", mode),
+		kit.Setting("Restore values in answers", "Your tool gets the real value wherever the model wrote its label.", restore),
+		kit.Setting("Tell the model about labels", "A short note asks it to copy them exactly.", note),
+	}
 }
 
-func (s *Screen) policyTable(categories []detect.Category, binders *[]func(snapshot)) fyne.CanvasObject {
-	directions := []func(*guard.Policy) *guard.Rules{
-		func(p *guard.Policy) *guard.Rules { return &p.Input },
-		func(p *guard.Policy) *guard.Rules { return &p.Output },
-	}
-	// The empty category stands for the default.
-	row := func(name fyne.CanvasObject, category detect.Category) fyne.CanvasObject {
-		row := kit.Row(12, kit.Column(0, name).Grow(1))
-		for _, rules := range directions {
-			choice := kit.NewSegments([]string{"Redact", "Block", "Alert", "Off"}, 0, func(i int) {
-				s.edit(func(settings *profile.Settings) { setAction(rules(&settings.Policy), category, guard.Actions()[i]) }, nil)
-			})
-			*binders = append(*binders, func(now snapshot) {
-				choice.Choose(slices.Index(guard.Actions(), rules(&now.Policy).For(category)))
-				for i, action := range guard.Actions() {
-					choice.Buttons[i].SetEnabled(profile.Allows(rules(&now.lowest).For(category), action))
-				}
-				// The user's file cannot name a category that only the floor has.
-				if !slices.Contains(now.ownCategories, category) && category != "" {
-					lock(choice, true)
-				}
-			})
-			row.Add(kit.Row(0, choice.Box).Width(actionsWidth))
-		}
-		return row
-	}
-	heading := func(text string) *kit.Box { return kit.Column(0, kit.Small(text).Bold()).Width(actionsWidth) }
-	rows := []fyne.CanvasObject{
-		kit.Row(12, kit.Spring(), heading("In prompts"), heading("In answers")),
-		row(kit.Body("Default").Bold(), ""),
-	}
-	for _, category := range categories {
-		rows = append(rows, row(categoryLabel(category), category))
-	}
-	return kit.Rows(rows...)
-}
-
-// setAction keeps only real exceptions, so that the rest follow the default.
-func setAction(rules *guard.Rules, category detect.Category, action guard.Action) {
-	switch {
-	case category == "":
-		rules.Default = action
-	case action == rules.Default:
-		delete(rules.Categories, category)
-	case rules.Categories == nil:
-		rules.Categories = map[detect.Category]guard.Action{category: action}
-	default:
-		rules.Categories[category] = action
+func (s *Screen) agentRows() []fyne.CanvasObject {
+	type way = option[guard.SecretsInCalls]
+	secrets := segments(s, setting[guard.SecretsInCalls]{
+		get: func(now snapshot) guard.SecretsInCalls { return now.Policy.SecretsFor("") },
+		set: func(to *profile.Settings, way guard.SecretsInCalls) { to.Policy.SecretsInCalls = way },
+		allows: func(now snapshot, way guard.SecretsInCalls) bool {
+			return slices.Index(guard.SecretsChoices(), way) >= slices.Index(guard.SecretsChoices(), now.floor.Policy.SecretsInCalls)
+		},
+	}, way{"Allow", guard.AllowSecrets}, way{"Ask", guard.AskForSecrets}, way{"Withhold", guard.WithholdSecrets})
+	type action = option[guard.Action]
+	injection := segments(s, setting[guard.Action]{
+		get:    func(now snapshot) guard.Action { return now.Policy.OnInjection() },
+		set:    func(to *profile.Settings, a guard.Action) { to.Policy.Injection = a },
+		allows: func(now snapshot, a guard.Action) bool { return profile.Allows(now.floor.Policy.Injection, a) },
+	}, action{"Block", guard.Block}, action{"Alert", guard.Alert}, action{"Off", guard.Off})
+	return []fyne.CanvasObject{
+		kit.Setting("Secrets in tool calls", "When the model puts a secret into a command, or a tool that may send it on.", secrets),
+		s.typed("Trusted tools", "These always get secrets. Give whole names, with commas between.", 170,
+			func(now snapshot) string { return strings.Join(now.Policy.TrustedTools, ", ") },
+			func(text string) (func(*profile.Settings), error) {
+				return func(to *profile.Settings) {
+					to.Policy.TrustedTools = strings.Fields(strings.ReplaceAll(text, ",", " "))
+				}, nil
+			}),
+		kit.Setting("Injection signals", "Text in a tool's result or a file that gives the model orders.", injection),
 	}
 }

@@ -20,13 +20,23 @@ func (s *Screen) profilesPage() *kit.Box {
 			if now.floor.Permit(p) != nil {
 				use = kit.Chip("Not allowed", kit.Muted)
 			}
-			rows = append(rows, kit.Setting(p.Name, describe(p), use, removeButton(func() { s.remove(p.Name) })))
+			edit := kit.NewButton("Edit", func() { s.editProfile(p) }).Quiet().Compact()
+			rows = append(rows, kit.Setting(p.Name, describe(p), use, edit, removeButton(func() { s.remove(p.Name) })))
 		}
 		demo := s.useControl(now.state.Mode == trace.Demo, s.Control.UseDemo)
 		list.Set(kit.Rows(append(rows, kit.Setting("Demo", "A stand-in model on this computer. It gives no privacy.", demo))...))
 	})
 	return kit.Column(14, kit.Note("A profile says where requests go. Its token or key is in your keychain."),
 		list, kit.Row(0, kit.NewButton("Add a profile", s.AddProfile).With(kit.Plus)))
+}
+
+func (s *Screen) editProfile(p profile.Profile) {
+	if len(p.Providers) == 0 {
+		s.EditProfile(p)
+		return
+	}
+	kit.Dialog(s.Window.Canvas(), "Edit this one in the settings file",
+		kit.Note("It has several providers, headers or a tool's own login, which the form would lose. The file is "+s.Control.Store().Path()), kit.NewButton("Close", nil))
 }
 
 func describe(p profile.Profile) string {

@@ -23,6 +23,7 @@ type Options struct {
 	Loop          kit.Loop
 	Window        fyne.Window
 	AddProfile    func() // leads to the set-up screen
+	EditProfile   func(profile.Profile)
 	StartsAtLogin func() bool
 	// SetStartAtLogin is called off the UI goroutine.
 	SetStartAtLogin func(on bool) error
@@ -47,11 +48,12 @@ type snapshot struct {
 	ownCategories    []detect.Category
 	state            control.State
 	atLogin          bool
+	vaultSize        int64
 }
 
 const (
-	generalPage = 3
-	todayPage   = 4
+	generalPage = 4
+	todayPage   = 5
 )
 
 var pages = []struct {
@@ -59,6 +61,7 @@ var pages = []struct {
 	build func(*Screen) *kit.Box
 }{
 	{"What is hidden", (*Screen).policyPage},
+	{"Categories", (*Screen).categoriesPage},
 	{"Terms and patterns", (*Screen).termsPage},
 	{"Profiles", (*Screen).profilesPage},
 	generalPage: {"General", (*Screen).generalPage},
@@ -73,7 +76,7 @@ func New(options Options) *Screen {
 		names = append(names, page.name)
 	}
 	s.menu = kit.NewMenu(names, 0, s.show)
-	s.Box = kit.Row(0, s.menu.Pad(12, 16).Width(188), kit.Line(), s.right).Stretch()
+	s.Box = kit.Row(0, s.menu.Pad(12, 16).Width(172), kit.Line(), s.right).Stretch()
 	s.show(0)
 	return s
 }
@@ -106,7 +109,14 @@ func (s *Screen) read() snapshot {
 	settings, floor := s.Control.Settings(), s.Control.Floor()
 	own := settings.Policy.Categories()
 	settings.Policy = floor.Raise(settings.Policy)
-	return snapshot{settings, floor, floor.Raise(guard.OffPolicy()), own, state, s.StartsAtLogin()}
+	return snapshot{settings, floor, floor.Raise(guard.OffPolicy()), own, state, s.StartsAtLogin(), s.vaultSize()}
+}
+
+func (s *Screen) vaultSize() int64 {
+	if s.menu.Chosen != generalPage {
+		return 0
+	}
+	return s.Control.VaultSize()
 }
 
 func (s *Screen) sync() {

@@ -21,12 +21,12 @@ import (
 const maxTermsShown = 100
 
 func (s *Screen) termsPage() *kit.Box {
-	always := s.termList("Always hide", "Whole words, in any letter case.", "A name or a code word",
-		func(p *guard.Policy) *[]string { return &p.Always }, s.Control.AlwaysHide)
+	always := s.termList("Always hide", "Whole words, in any letter case. A file to import has one on each line.", "A name or a code word",
+		func(p *guard.Policy) *[]string { return &p.Always }, func(ctx context.Context, term string) error { return s.Control.AlwaysHide(ctx, term) }, s.importButton)
 	never := s.termList("Never hide", "Values that are found, but are harmless.", "A public address",
-		func(p *guard.Policy) *[]string { return &p.Never }, s.Control.NeverHide)
+		func(p *guard.Policy) *[]string { return &p.Never }, s.Control.NeverHide, nil)
 	draft := newPatternDraft()
-	return kit.Column(20, s.tryOut(draft), kit.Row(20, always.Grow(1), never.Grow(1)).Top(), s.patterns(draft))
+	return kit.Column(20, s.tryOut(draft), always, never, s.patterns(draft))
 }
 
 func removeButton(tapped func()) *kit.Button {
@@ -34,7 +34,7 @@ func removeButton(tapped func()) *kit.Button {
 }
 
 func (s *Screen) termList(heading, explanation, placeholder string, terms func(*guard.Policy) *[]string,
-	add func(context.Context, string) error,
+	add func(context.Context, string) error, more func(outcome *kit.Box) *kit.Button,
 ) *kit.Box {
 	field, problem, list := kit.NewEntry(placeholder), kit.Column(0), kit.Column(0)
 	submit := func() {
@@ -58,7 +58,11 @@ func (s *Screen) termList(heading, explanation, placeholder string, terms func(*
 		}
 		list.Set(kit.Rows(rows...))
 	})
-	return kit.Section(heading, explanation, kit.Row(8, kit.Grow(field), kit.NewButton("Add", submit)), problem, list)
+	controls := kit.Row(8, kit.Grow(field), kit.NewButton("Add", submit))
+	if more != nil {
+		controls.Add(more(problem))
+	}
+	return kit.Section(heading, explanation, controls, problem, list)
 }
 
 // patternDraft is a pattern that is being typed.

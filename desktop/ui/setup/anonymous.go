@@ -14,6 +14,11 @@ func (w welcome) showAnonymous() {
 	invite, exitKey := kit.NewSecretEntry("Paste the invite"), kit.NewEntry("Paste the exit key")
 	card, socks := kit.NewEntry("Paste the fingerprint"), kit.NewEntry(profile.DefaultSocks)
 	rest := kit.NewSegments([]string{"After one to six hours", "At once"}, 0, func(int) {})
+	old := w.draft()
+	invite.Text, exitKey.Text, card.Text, socks.Text = old.secret, old.ExitKey, old.Card, old.Socks
+	if old.NoRest {
+		rest.Choose(1)
+	}
 	w.showForm("Join a relay anonymously",
 		"Tunic draws blind passes under your name once a day, and spends them through Tor with no name. Leave it running, and give each device its own invite.",
 		func(name string) (profile.Connection, error) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
 
 	"tunic/desktop/control"
 	"tunic/desktop/doctor"
@@ -23,9 +24,11 @@ type Connect struct {
 	test, send             *kit.Button
 	model                  *kit.Entry
 
-	shown  control.State // only its addresses, key and way
-	cancel context.CancelFunc
-	recipe int
+	shown   control.State // only its addresses, key and way
+	cancel  context.CancelFunc
+	recipe  int
+	failing bool // the sidecar was, when last seen
+	failed  bool // the checks on show have
 }
 
 // NewConnect returns the screen. Put its Box in a window, and call Update when the controller changes.
@@ -40,7 +43,9 @@ func NewConnect(options Options) *Connect {
 		kit.Row(8, kit.Grow(c.model), c.send), c.outcome,
 		kit.Small("The test request holds a made-up address and card number, so that you can watch them being hidden.").Wrap())
 	right := kit.Column(10, kit.Heading("Point a tool at Tunic"), c.tools)
-	c.Box = kit.Fill(kit.Page(connectWidth, kit.Row(28, left.Grow(1), right.Grow(1.25)).Top().Pad(24, 20)))
+	layout := &columns{left: left, right: right, page: kit.Column(20).Pad(24, 20)}
+	layout.arrange()
+	c.Box = kit.Fill(container.New(layout, kit.Page(connectWidth, layout.page)))
 	c.shown.Status = control.Starting // differs from every state that Update makes
 	return c
 }
@@ -52,7 +57,10 @@ func (c *Connect) Update() {
 		Origin: state.Origin, BaseURL: state.BaseURL, Key: state.Key, Mode: state.Mode, Profile: state.Profile,
 		AnthropicLogin: state.AnthropicLogin, OpenAILogin: state.OpenAILogin,
 	}
-	if now == c.shown || state.Status == control.Starting {
+	// Ticks are not left standing under a failure, nor a cross after it has passed.
+	failing := state.Status == control.Fault || c.failing && state.Status != control.Ready
+	changed := failing != c.failing && failing != c.failed && !c.test.Disabled()
+	if c.failing = failing; now == c.shown && !changed || state.Status == control.Starting {
 		return
 	}
 	c.shown = now
@@ -106,6 +114,7 @@ func (c *Connect) showChecks(checks []doctor.Check, running bool) {
 		card.Add(kit.Small("Testing…"))
 	}
 	c.test.SetEnabled(!running)
+	c.failed = !doctor.Healthy(checks)
 	c.checks.Set(card)
 	c.Refresh()
 }

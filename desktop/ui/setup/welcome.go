@@ -24,25 +24,28 @@ type Options struct {
 	Loop    kit.Loop
 	Window  fyne.Window
 
-	Chosen     func() // the user has said where requests go
-	SetUp      func()
-	ShowTraces func()
+	Chosen         func() // the user has said where requests go
+	SetUp          func()
+	ShowTraces     func()
+	ShowScratchpad func()
+	ShowSettings   func()
 }
 
 type welcome struct {
 	Options
 	*kit.Box
+	editing *draft // nil for a new profile
 }
 
 // Welcome fills a box of the window with the choice between a relay, a
 // provider and the demo.
 func Welcome(options Options, in *kit.Box) {
-	w := welcome{options, kit.Fill(kit.Spring())}
+	w := welcome{Options: options, Box: kit.Fill(kit.Spring())}
 	in.Set(w.Box)
 	w.showChoices()
 }
 
-func (w welcome) show(content *kit.Box) { w.Set(kit.Page(welcomeWidth, content.Pad(20, 28))) }
+func (w welcome) show(content *kit.Box) { w.Set(kit.Page(welcomeWidth, content.Pad(20, 20))) }
 
 func (w welcome) showChoices() {
 	logo := canvas.NewImageFromResource(fyne.NewStaticResource("tunic.png", assets.AppIcon))
@@ -53,14 +56,15 @@ func (w welcome) showChoices() {
 			kit.Column(0, kit.NewIcon(glyph, color)).Pad(12, 12).On(kit.Tint(color), 20),
 			kit.Column(3, kit.Row(10, kit.Heading(name), kit.Chip(verdict, color)), kit.Note(explanation)).Grow(1),
 			kit.NewIcon(kit.Next, kit.Muted),
-		).Pad(16, 16), chosen)
+		).Pad(16, 12), chosen)
 	}
 	join := choice(kit.Lock, kit.Good, "Join a relay", "Private",
 		"The relay knows who you are but cannot read your prompts. The exit reads them but is not told who you are.", w.showJoin)
 	w.show(kit.Column(12,
 		kit.Row(16, logo, kit.Column(4, kit.Title("Where should your requests go?"),
 			kit.Note("Tunic hides personal data and secrets in your prompts before they leave this computer, and puts them back in the answer.")).Grow(1),
-		).Pad(0, 16),
+		).Pad(0, 4),
+		kit.Row(8, kit.Grow(kit.Note("No API tool or account? The scratchpad works with any chatbot.")), kit.NewButton("Hide values in a text", w.ShowScratchpad)),
 		join,
 		choice(kit.EyeShut, kit.Good, "Join a relay anonymously", "Most private",
 			"Your name stays hidden even if relay and exit compare notes. It needs Tor and a relay that issues passes, and is slower.", w.showAnonymous),
@@ -98,6 +102,7 @@ func field(name, explanation string, entry fyne.CanvasObject) fyne.CanvasObject 
 
 func (w welcome) showJoin() {
 	invite, exitKey := kit.NewSecretEntry("Paste the invite"), kit.NewEntry("Paste the exit key")
+	invite.Text, exitKey.Text = w.draft().secret, w.draft().ExitKey
 	w.showForm("Join a relay",
 		"You need two strings, from two people. If the relay's operator gave you both, they could name a key of their own and read your prompts.",
 		func(name string) (profile.Connection, error) { return profile.Private(name, invite.Text, exitKey.Text) },
@@ -122,12 +127,28 @@ func (w welcome) showDirect() {
 	for _, provider := range providers {
 		names = append(names, provider.name)
 	}
-	choice := kit.NewSegments(names, 0, func(i int) { address.SetText(providers[i].url) })
+	kind := providers[0].kind
+	choice := kit.NewSegments(names, 0, func(i int) {
+		kind = providers[i].kind
+		address.SetText(providers[i].url)
+		if w.editing != nil && key.Text == w.editing.secret {
+			key.SetText("") // it is another provider's
+		}
+	})
 	address.Text = providers[0].url
+	if old := w.editing; old != nil {
+		address.Text, key.Text, kind = old.Provider, old.secret, old.Kind
+		choice.Choose(len(providers) - 1)
+		for i, provider := range providers {
+			if provider.url == old.Provider {
+				choice.Choose(i)
+			}
+		}
+	}
 	w.showForm("Use my own provider key",
 		"Tunic hides the values that it finds, and calls the provider itself. The provider knows your account and your IP address.",
 		func(name string) (profile.Connection, error) {
-			return profile.Direct(name, address.Text, key.Text, providers[choice.Chosen].kind)
+			return profile.Direct(name, address.Text, key.Text, kind)
 		},
 		[]*kit.Entry{key, address},
 		field("Provider", "", kit.Row(8, choice.Box, kit.Grow(address))),
@@ -136,32 +157,55 @@ func (w welcome) showDirect() {
 
 func (w welcome) showForm(title, explanation string, read func(name string) (profile.Connection, error), entries []*kit.Entry, fields ...fyne.CanvasObject) {
 	name, problem := kit.NewEntry("Optional, such as Work"), kit.Column(0)
-	save := kit.NewButton("Save and test", nil).Primary()
+	save := kit.NewButton("Test and save", nil).Primary()
 	store := func(connection profile.Connection) {
 		save.Disable()
 		problem.Set(kit.Note("Saving. If your keychain asks for its password, Tunic is waiting for that."))
 		w.Refresh()
 		w.choose(func(ctx context.Context) error { return w.Control.Add(ctx, connection) }, problem, save.Enable)
 	}
+	// A profile that does not work must not take the place of one that does, unasked.
+	try := func(connection profile.Connection) {
+		save.Disable()
+		problem.Set(kit.Note("Testing…"))
+		w.Refresh()
+		kit.Background(w.Loop, func() error { return w.Control.Try(context.Background(), connection) }, func(err error) {
+			if err == nil {
+				store(connection)
+				return
+			}
+			save.Enable()
+			problem.Set(kit.Problem(err), kit.Row(8, kit.Grow(kit.Note("Nothing was changed.")),
+				kit.NewButton("Save it anyway", func() { store(connection) }).Compact()).Pad(0, 6))
+			w.Refresh()
+		})
+	}
 	save.OnTapped = func() {
 		connection, err := read(name.Text)
 		if err != nil {
 			problem.Set(kit.Problem(err))
 			w.Refresh()
-		} else if _, exists := w.Control.Settings().Find(connection.Name); exists {
+		} else if _, exists := w.Control.Settings().Find(connection.Name); exists && w.editing == nil {
 			kit.Confirm(w.Window.Canvas(), "Replace this profile?",
 				fmt.Sprintf("There is a profile named “%s” already. To keep it, give the new one another name.", connection.Name),
-				"Replace it", func() { store(connection) })
+				"Replace it", func() { try(connection) })
 		} else {
-			store(connection)
+			try(connection)
 		}
 	}
 	for _, entry := range append(entries, name) {
 		entry.OnSubmitted = func(string) { save.Tapped(nil) }
 	}
-	w.show(kit.Column(16, kit.Column(4, kit.Title(title), kit.Note(explanation)),
-		kit.Column(14, fields...).Add(field("Name", "", name)).Card().Pad(18, 16),
+	back := w.showChoices
+	if w.editing == nil {
+		fields = append(fields, field("Name", "", name))
+	} else {
+		name.Text, back = w.editing.Name, w.ShowSettings
+		title, explanation = "Edit “"+w.editing.Name+"”", explanation+" Saving also switches to this profile."
+	}
+	w.show(kit.Column(16, kit.Column(4, kit.Title(title).Cut(), kit.Note(explanation)),
+		kit.Column(14, fields...).Card().Pad(18, 16),
 		problem,
-		kit.Row(8, kit.NewButton("Back", w.showChoices).With(kit.Back).Quiet(), kit.Spring(), save)))
+		kit.Row(8, kit.NewButton("Back", back).With(kit.Back).Quiet(), kit.Spring(), save)))
 	w.Window.Canvas().Focus(entries[0])
 }

@@ -23,6 +23,7 @@ type Side struct {
 type Highlight struct {
 	Start, End int
 	Color      kit.Color
+	Solid      bool // in full colour, and not on a wash
 }
 
 type span struct{ start, end int32 }

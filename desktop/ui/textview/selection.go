@@ -39,6 +39,9 @@ func everything(side int) selection {
 // Selected returns the selected text, with an empty line between blocks.
 func (v *View) Selected() string { return v.text(v.selection) }
 
+// Selection returns the ends of the selection, in order.
+func (v *View) Selection() (from, to Place) { return v.selection.ordered() }
+
 // Text returns all of one side.
 func (v *View) Text(side int) string { return v.text(everything(side)) }
 
@@ -53,15 +56,25 @@ func (v *View) text(s selection) string {
 	return strings.Join(pieces, "\n\n")
 }
 
+func (v *View) highlightAt(at Place) (_ selection, found bool) {
+	if at.Block >= len(v.blocks) {
+		return selection{}, false
+	}
+	rest := v.blocks[at.Block].Sides[at.Side].highlightsFrom(at.Offset)
+	if len(rest) == 0 || rest[0].Start > at.Offset {
+		return selection{}, false
+	}
+	return selection{Place{at.Block, at.Side, rest[0].Start}, Place{at.Block, at.Side, rest[0].End}}, true
+}
+
 // wordAt selects the highlight at a place, or else the word.
 func (v *View) wordAt(at Place) selection {
 	if len(v.blocks) == 0 {
 		return selection{}
 	}
 	side, from, to := v.blocks[at.Block].Sides[at.Side], at, at
-	if rest := side.highlightsFrom(at.Offset); len(rest) > 0 && rest[0].Start <= at.Offset {
-		from.Offset, to.Offset = rest[0].Start, rest[0].End
-		return selection{from, to}
+	if found, ok := v.highlightAt(at); ok {
+		return found
 	}
 	inWord := func(r rune) bool {
 		return r != utf8.RuneError && (unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_')

@@ -28,9 +28,14 @@ func (s *sheet) placeAt(point fyne.Position) Place {
 	return s.view.placeAt(1, point)
 }
 
-func (s *sheet) choose(selected selection) {
+func (s *sheet) mark(selected selection) {
 	s.view.selection = selected
 	s.Refresh()
+}
+
+func (s *sheet) choose(selected selection) {
+	s.mark(selected)
+	s.view.OnSelected()
 }
 
 func (*sheet) Cursor() desktop.Cursor { return desktop.TextCursor }
@@ -45,14 +50,21 @@ func (s *sheet) MouseDown(event *desktop.MouseEvent) {
 		return
 	}
 	at := s.placeAt(event.Position)
-	s.choose(selection{at, at})
+	s.mark(selection{at, at})
 }
 
-func (*sheet) MouseUp(*desktop.MouseEvent) {}
+// MouseUp makes a click on a highlight select it.
+func (s *sheet) MouseUp(*desktop.MouseEvent) {
+	selected := s.view.selection
+	if found, ok := s.view.highlightAt(selected.head); ok && selected.anchor == selected.head {
+		selected = found
+	}
+	s.choose(selected)
+}
 
 func (s *sheet) extend(to fyne.Position) {
 	anchor := s.view.selection.anchor
-	s.choose(selection{anchor, s.view.placeAt(anchor.Side, to)})
+	s.mark(selection{anchor, s.view.placeAt(anchor.Side, to)})
 }
 
 func (s *sheet) Dragged(event *fyne.DragEvent) {
@@ -64,7 +76,7 @@ func (s *sheet) Dragged(event *fyne.DragEvent) {
 	s.extend(inView.Add(v.scroll.Offset))
 }
 
-func (*sheet) DragEnd() {}
+func (s *sheet) DragEnd() { s.view.OnSelected() }
 
 func (s *sheet) DoubleTapped(event *fyne.PointEvent) {
 	s.choose(s.view.wordAt(s.placeAt(event.Position)))

@@ -5,6 +5,7 @@ package textview
 
 import (
 	"sort"
+	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -24,6 +25,8 @@ type View struct {
 	widget.BaseWidget
 	// OnTouched is called when the user scrolls or selects.
 	OnTouched func()
+	// OnSelected is called when the selection has changed, and is no longer being dragged.
+	OnSelected func()
 
 	scroll *container.Scroll
 	sheet  *sheet
@@ -41,7 +44,7 @@ type Place struct{ Block, Side, Offset int }
 
 // New returns an empty view.
 func New() *View {
-	v := &View{OnTouched: func() {}}
+	v := &View{OnTouched: func() {}, OnSelected: func() {}}
 	v.ExtendBaseWidget(v)
 	v.sheet = &sheet{view: v}
 	v.sheet.ExtendBaseWidget(v.sheet)
@@ -62,6 +65,7 @@ func (v *View) Open(blocks []Block, at Place) {
 	v.blocks, v.selection, v.pending = blocks, selection{}, &at
 	v.rows = nil
 	v.wrap()
+	v.OnSelected()
 }
 
 // Update shows a later state of the same text. If its end was in view, it stays so.
@@ -86,6 +90,7 @@ func (v *View) Select(at Place, length int) {
 	end.Offset += length
 	v.selection, v.pending = selection{at, end}, &at
 	v.settle()
+	v.OnSelected()
 }
 
 // Top returns the first place in view.
@@ -164,10 +169,16 @@ func (v *View) placeAt(side int, point fyne.Position) Place {
 		at.Offset += len(line)
 		return at
 	}
-	if n := len(line); n > 0 && line[n-1] == '\n' {
-		line = line[:n-1]
+	x := point.X - v.left(side)
+	for _, p := range v.pieces(r, side) {
+		text, within := strings.TrimSuffix(v.blocks[r.block].Sides[side].Text[p.start:p.end], "\n"), x-p.x
+		if p.backwards {
+			within = p.width - within
+		}
+		if at.Offset = p.start + face().Offset(text, within); x < p.x+p.width {
+			break
+		}
 	}
-	at.Offset += face().Offset(line, point.X-v.left(side))
 	return at
 }
 
@@ -204,30 +215,23 @@ func (v *View) paint(d *kit.Drawing, size fyne.Size) {
 }
 
 func (v *View) paintLine(d *kit.Drawing, r row, side int, y float32) {
-	f, content := face(), v.blocks[r.block].Sides[side]
-	at, end, x := int(r.spans[side].start), int(r.spans[side].end), v.left(side)
-	if from, to := v.selection.within(int(r.block), side, at, end); from < to {
-		width := max(f.Width(content.Text[from:to]), 4)
-		d.Rect(theme.ColorNameFocus, x+f.Width(content.Text[at:from]), y, width, f.LineHeight(), 0)
-	}
-	write := func(to int, color kit.Color) {
-		if to <= at {
-			return
+	f, text := face(), v.blocks[r.block].Sides[side].Text
+	for _, p := range v.pieces(r, side) {
+		color, x := kit.Ink, v.left(side)+p.x
+		if h := p.highlight; h != nil {
+			fill := kit.Tint(h.Color)
+			if color = h.Color; h.Solid {
+				fill, color = h.Color, kit.Surface
+			}
+			d.Rect(fill, x-2, y+1, p.width+4, f.LineHeight()-1, 3)
 		}
-		piece := content.Text[at:to]
-		width := f.Width(piece)
-		if color != kit.Ink {
-			d.Rect(kit.Tint(color), x-2, y+1, width+4, f.LineHeight()-1, 3)
+		if from, to := v.selection.within(int(r.block), side, p.start, p.end); from < to {
+			before := text[p.start:from]
+			if p.backwards {
+				before = text[to:p.end]
+			}
+			d.Rect(theme.ColorNameFocus, x+f.Width(before), y, max(f.Width(text[from:to]), 4), f.LineHeight(), 0)
 		}
-		d.Text(f, piece, color, x, y)
-		at, x = to, x+width
+		d.Text(f, text[p.start:p.end], color, x, y)
 	}
-	for _, highlight := range content.highlightsFrom(at) {
-		if highlight.Start >= end {
-			break
-		}
-		write(highlight.Start, kit.Ink)
-		write(min(highlight.End, end), highlight.Color)
-	}
-	write(end, kit.Ink)
 }

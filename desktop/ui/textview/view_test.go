@@ -57,7 +57,7 @@ func TestRowsHoldEveryByteAndFit(t *testing.T) {
 func TestSidesStayLevelPastAValueOfManyLines(t *testing.T) {
 	uitest.New(t)
 	block := both("a\nKEY\nKEY\nKEY\nnext", "a\n[SECRET_1]\nnext")
-	block.Sides[0].Highlights = []Highlight{{2, 13, kit.Rose}}
+	block.Sides[0].Highlights = []Highlight{{Start: 2, End: 13, Color: kit.Rose}}
 	rows := layOut(nil, []Block{block}, face(), 300)
 	last := rows[len(rows)-1]
 	for s, side := range block.Sides {
@@ -98,7 +98,7 @@ func TestUpdateFollowsTheEndOnlyFromTheEnd(t *testing.T) {
 
 func TestSelectAndCopy(t *testing.T) {
 	block := both("mail ada@example.org 你好\nsecond", "mail [EMAIL_1] 你好\nsecond")
-	block.Sides[0].Highlights = []Highlight{{5, 20, kit.Blue}}
+	block.Sides[0].Highlights = []Highlight{{Start: 5, End: 20, Color: kit.Blue}}
 	desk, view := open(t, Place{}, block, both("third", "fourth"))
 	point := func(side int, after string, row float32) fyne.PointEvent {
 		at := fyne.NewPos(view.left(side)+face().Width(after), topMargin+(row+0.5)*face().LineHeight())

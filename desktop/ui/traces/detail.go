@@ -23,6 +23,7 @@ const (
 	findingsTab
 	encryptionTab
 	detailsTab
+	jsonTab
 )
 
 const margin = 16
@@ -33,20 +34,24 @@ type detail struct {
 	options Options
 	touched func() // the user is reading this request
 
-	title, subtitle  *kit.Text
-	status, notices  *kit.Box
-	tabs             *kit.Choice
-	reveal           *kit.Button
-	body, path, page *kit.Box
-	scroll           fyne.CanvasObject // around page
-	prompt, answer   *pane
-	findings         *findings
+	title, subtitle      *kit.Text
+	status, notices      *kit.Box
+	tabs                 *kit.Choice
+	reveal               *kit.Button
+	body, path, page     *kit.Box
+	scroll               fyne.CanvasObject // around page
+	prompt, answer, json *Pane
+	turns                *kit.Box // steps through the conversation
+	bodies               kit.Latest
+	findings             *findings
 
 	trace      trace.Trace
 	stops      []trace.Stop // as drawn in path
 	noticesSay string
 	loaded     loadedPrompt
+	narrow     bool
 	revealed   bool
+	bodiesShow bodiesKey
 }
 
 func newDetail(options Options, touched func()) *detail {
@@ -54,19 +59,25 @@ func newDetail(options Options, touched func()) *detail {
 		options: options, touched: touched,
 		title: kit.Heading("").Cut(), subtitle: kit.Small("").Cut(), status: kit.Row(0), notices: kit.Column(6),
 		body: kit.Column(10).Grow(1), path: kit.Column(0), page: kit.Column(0).Pad(margin, 1),
-		prompt: newPane(options.Loop, "What you wrote", "What left this computer", touched),
-		answer: newPane(options.Loop, "What your tool got", "What the model wrote", touched),
+		prompt: NewPane(options, "What you wrote", "What left this computer"),
+		answer: NewPane(options, "What your tool got", "What the model wrote"),
+		json:   NewPane(options, "What your tool sent", "What left this computer"),
+		turns:  kit.Row(0), bodies: kit.Latest{Loop: options.Loop},
 	}
+	for _, pane := range d.panes() {
+		pane.view.OnTouched = touched
+	}
+	d.answer.incoming = true
 	d.scroll = kit.Page(0, d.page)
-	d.findings = newFindings(options, d.goTo)
-	d.tabs = kit.NewTabs([]string{"Overview", "Prompt", "Answer", "Findings", "Encryption", "Details"}, overviewTab, func(int) {
+	d.findings = newFindings(options, d.goTo, func() []guard.Passage { return slices.Concat(d.loaded.passages, d.trace.Answer) })
+	d.tabs = kit.NewTabs([]string{"Overview", "Prompt", "Answer", "Findings", "Encryption", "Details", "JSON"}, overviewTab, func(int) {
 		touched()
 		d.showTab()
 	})
 	d.reveal = kit.NewButton("", d.toggleReveal).Quiet()
 	export := kit.NewButton("Export", func() { export(options, d.trace) }).With(kit.Download).Quiet()
 	d.Box = kit.Column(10, kit.Column(10,
-		kit.Row(12, kit.Column(0, d.title, d.subtitle).Grow(1), d.status, export),
+		kit.Row(12, kit.Column(0, d.title, d.subtitle).Grow(1), d.turns, d.status, export),
 		d.notices,
 		kit.Row(2, d.tabs.Box, kit.Spring(), d.reveal),
 	).Pad(margin, 0), d.body).Pad(0, 12)
@@ -74,25 +85,33 @@ func newDetail(options Options, touched func()) *detail {
 	return d
 }
 
+func (d *detail) panes() []*Pane { return []*Pane{d.prompt, d.answer, d.json} }
+
 // forget lets go of the request, and covers secrets again.
 func (d *detail) forget() {
 	d.trace, d.stops, d.loaded, d.revealed = trace.Trace{}, nil, loadedPrompt{}, false
-	d.prompt.view.Open(nil, textview.Place{})
-	d.answer.view.Open(nil, textview.Place{})
+	for _, pane := range d.panes() {
+		pane.Show(nil, false)
+	}
+	d.bodiesShow = bodiesKey{}
+	d.findings.result.SetText("")
 	d.findings.set(nil, nil, false)
 }
 
 // loadedPrompt is a request's prompt, ready to be drawn with its secrets covered.
 type loadedPrompt struct {
-	id       trace.ID
-	passages []guard.Passage
-	blocks   []textview.Block
-	findings []trace.Finding
+	id        trace.ID
+	forwarded bool
+	passages  []guard.Passage
+	blocks    []textview.Block
+	findings  []trace.Finding
 }
+
+func (p loadedPrompt) of(t trace.Trace) bool { return p.id == t.ID && p.forwarded == t.Forwarded }
 
 func loadPrompt(t trace.Trace) loadedPrompt {
 	passages := t.Prompt()
-	return loadedPrompt{t.ID, passages, PromptBlocks(passages, false), trace.Findings(passages)}
+	return loadedPrompt{t.ID, t.Forwarded, passages, PromptBlocks(passages, false), trace.Findings(passages)}
 }
 
 // show draws a trace. A prompt that is another trace's is ignored.
@@ -101,13 +120,14 @@ func (d *detail) show(t trace.Trace, prompt loadedPrompt) {
 	if fresh {
 		d.forget()
 	}
-	if prompt.id == t.ID && d.loaded.id != t.ID {
-		d.loaded = prompt
+	// A review can have a request redacted again.
+	if prompt.of(t) && !d.loaded.of(t) {
+		d.loaded, d.prompt.passages = prompt, prompt.passages
 		d.prompt.view.Open(prompt.blocks, textview.Place{Block: trace.NewestTurn(prompt.passages)})
 	} else if !fresh && t.Revision == d.trace.Revision && t.State != trace.Running {
 		return
 	}
-	d.trace = t
+	d.trace, d.answer.passages = t, t.Answer
 	d.showHead()
 	if stops := t.Stops(); !reflect.DeepEqual(stops, d.stops) {
 		d.stops = stops
@@ -117,6 +137,7 @@ func (d *detail) show(t trace.Trace, prompt loadedPrompt) {
 		d.answer.view.Open(blocks, textview.Place{})
 	} else {
 		d.answer.view.Update(blocks)
+		d.answer.showSteps()
 	}
 	d.explainGaps()
 	d.showPage()
@@ -137,11 +158,14 @@ func (d *detail) showHead() {
 		facts = append(facts, "hid "+trace.Describe(t.Hidden))
 	}
 	d.subtitle.SetText(strings.Join(facts, "  ·  "))
-	d.status.Set(kit.Chip(t.Outcome(), stateColor(t.State)))
+	d.status.Set(kit.Chip(t.Outcome(), stateColor(t.Summary)))
 
 	var cause, worries string
 	if t.Fault != nil && t.State != trace.Cancelled {
 		cause = kit.Sentence(trace.Line(t.Fault.Message))
+	} else if message := t.ProviderError(); message != "" {
+		const longest = 400 // the Answer tab has all of it
+		cause = "The provider says: " + trace.Line(strings.ToValidUTF8(message[:min(len(message), longest)], ""))
 	}
 	if list := warnings(t); len(list) > 0 {
 		worries = kit.Sentence(strings.Join(list, "; "))
@@ -152,7 +176,7 @@ func (d *detail) showHead() {
 	d.noticesSay = cause + worries
 	var notices []fyne.CanvasObject
 	if cause != "" {
-		notices = append(notices, kit.Notice(kit.Alert, stateColor(t.State), cause, ""))
+		notices = append(notices, kit.Notice(kit.Alert, stateColor(t.Summary), cause, ""))
 	}
 	if worries != "" {
 		notices = append(notices, kit.Notice(kit.Alert, kit.Warn, worries, ""))
@@ -173,11 +197,13 @@ func (d *detail) explainGaps() {
 	default:
 		d.prompt.explain("This request had no text.")
 	}
-	if t.Forwarded || t.State == trace.Running {
-		d.prompt.rightTitle.SetText("What left this computer")
-	} else {
-		d.prompt.rightTitle.SetText("Not sent")
+	right := "Not sent"
+	if t.Forwarded {
+		right = "What left this computer"
 	}
+	d.prompt.rightTitle.SetText(right)
+	d.json.rightTitle.SetText(right)
+	d.json.explain(d.prompt.note)
 	switch {
 	case len(t.Answer) > 0:
 		d.answer.explain("")
@@ -194,11 +220,14 @@ func (d *detail) showFindings() {
 	inAnswer := trace.Findings(d.trace.Answer)
 	isSecret := func(f trace.Finding) bool { return f.Category == detect.Secret }
 	d.reveal.Hidden = !slices.ContainsFunc(d.loaded.findings, isSecret) && !slices.ContainsFunc(inAnswer, isSecret)
+	verb, glyph := "Reveal", kit.Eye
 	if d.revealed {
-		d.reveal.Set("Cover secrets", kit.EyeShut)
-	} else {
-		d.reveal.Set("Reveal secrets", kit.Eye)
+		verb, glyph = "Cover", kit.EyeShut
 	}
+	if !d.narrow {
+		verb += " secrets"
+	}
+	d.reveal.Set(verb, glyph)
 	inAnswer = slices.DeleteFunc(inAnswer, func(f trace.Finding) bool { return f.Restored })
 	d.findings.set(d.loaded.findings, inAnswer, d.revealed)
 	label := "Findings"
@@ -209,11 +238,20 @@ func (d *detail) showFindings() {
 	d.Refresh()
 }
 
+func (d *detail) setNarrow(narrow bool) {
+	if narrow != d.narrow {
+		d.narrow = narrow
+		d.showTab()
+		d.showFindings()
+	}
+}
+
 func (d *detail) toggleReveal() {
 	d.touched()
 	d.revealed = !d.revealed
 	d.prompt.view.Replace(PromptBlocks(d.loaded.passages, d.revealed))
 	d.answer.view.Replace(answerBlocks(d.trace.Answer, d.revealed))
+	d.showPage()
 	d.showFindings()
 }
 
@@ -221,13 +259,20 @@ func (d *detail) showTab() {
 	d.body.Pad(margin, 0)
 	switch d.tabs.Chosen {
 	case overviewTab:
-		d.body.Set(d.path, d.prompt.Box, d.answer.Box)
+		if d.narrow { // the path is taller, and leaves room for one text
+			d.body.Set(d.path, d.prompt.Box)
+		} else {
+			d.body.Set(d.path, d.prompt.Box, d.answer.Box)
+		}
 	case promptTab:
 		d.body.Set(d.prompt.Box)
 	case answerTab:
 		d.body.Set(d.answer.Box)
 	case findingsTab:
 		d.body.Set(d.findings.Box)
+	case jsonTab:
+		d.showPage()
+		d.body.Set(d.json.Box)
 	default:
 		d.showPage()
 		d.body.Pad(0, 0).Set(kit.Grow(d.scroll)) // the scroll bar lies in the margin
@@ -241,10 +286,38 @@ func (d *detail) showPage() {
 		d.page.Set(encryptionPage(d.trace))
 	case detailsTab:
 		d.page.Set(detailsPage(d.trace))
+	case jsonTab:
+		d.showBodies()
+		return
 	default:
 		return
 	}
 	d.scroll.Refresh()
+}
+
+// bodiesKey is what the JSON tab's text depends on.
+type bodiesKey struct {
+	id                  trace.ID
+	forwarded, revealed bool
+}
+
+func (d *detail) showBodies() {
+	t, key, covered := d.trace, bodiesKey{d.loaded.id, d.loaded.forwarded, d.revealed}, d.loaded.findings
+	if key == d.bodiesShow || key.id != t.ID { // its secrets are not known yet
+		return
+	}
+	if d.bodiesShow = key; d.revealed {
+		covered = nil
+	}
+	d.json.Show(nil, false)
+	d.bodies.Run(func() func() {
+		written, sent := t.Bodies(covered)
+		return func() {
+			if key == d.bodiesShow {
+				d.json.view.Open([]textview.Block{{Sides: [2]textview.Side{{Text: written}, {Text: sent}}}}, textview.Place{})
+			}
+		}
+	})
 }
 
 // goTo shows a finding where it first stands.

@@ -2,6 +2,7 @@ package traces
 
 import (
 	"errors"
+	"os"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/dialog"
@@ -18,7 +19,10 @@ func export(options Options, t trace.Trace) {
 	save := func() {
 		picker := dialog.NewFileSave(func(file fyne.URIWriteCloser, err error) {
 			if file != nil {
-				_, err = file.Write(exported)
+				// Fyne makes the file for all to read.
+				if err = os.Chmod(file.URI().Path(), 0o600); err == nil {
+					_, err = file.Write(exported)
+				}
 				err = errors.Join(err, file.Close())
 			}
 			kit.Report(over, failed, err)
@@ -31,7 +35,7 @@ func export(options Options, t trace.Trace) {
 		}
 	}
 	kit.Background(options.Loop, func() (err error) {
-		exported, err = t.Export()
+		exported, err = t.Export(options.Control.Policy())
 		return err
 	}, func(err error) {
 		if err != nil {

@@ -138,6 +138,8 @@ func warnings(t trace.Trace) (list []string) {
 		}
 	}
 	list = trace.DescribeChecks(t.Checks)
+	add(t.Exposed() && len(t.Passed) > 0, "sent in clear: "+trace.Describe(t.Passed))
+	add(t.Exposed() && len(t.Unsought) > 0, "not looked for: "+trace.Name(t.Unsought))
 	add(len(t.Unrestored) > 0, "a label in the answer could not be restored")
 	add(len(t.Media) > 0, "media passed without inspection")
 	add(t.AnswerCut, "only the start of this answer is kept here")

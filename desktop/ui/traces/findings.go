@@ -9,7 +9,6 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/widget"
 
-	"tunic/core/detect"
 	"tunic/core/guard"
 	"tunic/desktop/trace"
 	"tunic/desktop/ui/kit"
@@ -25,13 +24,14 @@ type findings struct {
 	*kit.Box
 	options  Options
 	list     *widget.List
+	result   *kit.Text // of Always hide
 	none     fyne.CanvasObject
 	rows     []finding
 	revealed bool
 }
 
-func newFindings(options Options, goTo func(finding)) *findings {
-	f := &findings{options: options, none: kit.Column(0, kit.Note("No detector found anything in this request.")).Pad(12, 10)}
+func newFindings(options Options, goTo func(finding), passages func() []guard.Passage) *findings {
+	f := &findings{options: options, result: kit.Small("").In(kit.Good).Cut(), none: kit.Column(0, kit.Note("No detector found anything in this request.")).Pad(12, 10)}
 	f.list = widget.NewList(func() int { return len(f.rows) }, newFindingRow, func(i int, o fyne.CanvasObject) { f.fill(o.(*findingRow), f.rows[i]) })
 	f.list.OnSelected = func(i int) {
 		f.list.UnselectAll()
@@ -42,7 +42,7 @@ func newFindings(options Options, goTo func(finding)) *findings {
 		findingColumns(heading("Sent as"), heading("Value"), heading("Category"), heading("Rule"), heading("Where"), heading("")).Pad(12, 8),
 		kit.Line(), f.none, kit.Grow(f.list),
 	).Card().Pad(1, 1).Grow(1)
-	f.Box = kit.Column(10, table, f.alwaysField()).Grow(1)
+	f.Box = kit.Column(10, table, f.alwaysField(passages)).Grow(1)
 	return f
 }
 
@@ -94,8 +94,10 @@ func (f *findings) fill(row *findingRow, found finding) {
 	switch {
 	case found.Action == guard.Block:
 		row.label.Set("blocked", kit.Bad)
+	case found.Label == "" && found.inAnswer:
+		row.label.Set("the model's own", kit.Muted)
 	case found.Label == "":
-		row.label.Set("not hidden", kit.Warn)
+		row.label.Set("not hidden", kit.Bad)
 	default:
 		row.label.Set(found.Label, CategoryColor(found.Category))
 	}
@@ -113,46 +115,20 @@ func (f *findings) fill(row *findingRow, found finding) {
 	row.category.SetText(string(found.Category))
 	row.rule.SetText(cmp.Or(found.Rule, "seen before"))
 	row.where.SetText(where)
-	if slices.Contains(f.options.Never(), found.Value) {
-		row.never.Set("Hide it again", "")
-		row.never.OnTapped = func() { f.setNever(found.Value, false) }
-		return
-	}
-	row.never.Set("Never hide this", "")
-	row.never.OnTapped = func() {
-		never := func() { f.setNever(found.Value, true) }
-		if found.Category != detect.Secret {
-			never()
-			return
-		}
-		kit.Confirm(f.options.Window.Canvas(), "Never hide this secret?",
-			"It will be sent as it is, and written to your settings file. Do this only if it is no real secret.", "Never hide it", never)
-	}
+	label, act := f.options.choiceFor(found.Finding, func(string) { f.list.Refresh() })
+	row.never.Set(label, "")
+	row.never.OnTapped = act
 }
 
-func (f *findings) setNever(value string, never bool) {
-	kit.Background(f.options.Loop, func() error { return f.options.SetNever(value, never) }, func(err error) {
-		kit.Report(f.options.Window.Canvas(), "The setting was not saved", err)
-		f.list.Refresh()
-	})
-}
-
-func (f *findings) alwaysField() fyne.CanvasObject {
-	field, result := kit.NewEntry("Something Tunic missed, such as a project's name"), kit.Small("").Cut()
+func (f *findings) alwaysField(passages func() []guard.Passage) fyne.CanvasObject {
+	field := kit.NewEntry("Something Tunic missed, such as a project's name")
 	add := func() {
-		term := strings.TrimSpace(field.Text)
-		if term == "" {
-			return
-		}
-		kit.Background(f.options.Loop, func() error { return f.options.HideAlways(term) }, func(err error) {
-			if err != nil {
-				result.Set(kit.Sentence(err.Error()), kit.Bad)
-				return
-			}
+		f.options.alwaysHide(field.Text, passages(), func(outcome string) {
 			field.SetText("")
-			result.Set("Hidden from the next request on: "+term, kit.Good)
+			f.result.SetText(outcome)
 		})
 	}
+	field.OnChanged = func(string) { f.result.SetText("") }
 	field.OnSubmitted = func(string) { add() }
-	return kit.Row(8, kit.Grow(field), kit.NewButton("Always hide", add), kit.Grow(result))
+	return kit.Row(8, kit.Grow(field), kit.NewButton("Always hide", add), kit.Grow(f.result))
 }

@@ -19,8 +19,8 @@ const rowHeight = 72
 // requestList is a list whose selection follows the arrow keys.
 type requestList struct {
 	widget.List
-	step    func(rows int)
-	focused bool
+	step, turn func(by int)
+	focused    bool
 }
 
 func (l *requestList) FocusGained() { l.focused = true; l.Refresh() }
@@ -33,13 +33,21 @@ func (l *requestList) TypedKey(event *fyne.KeyEvent) {
 	}
 	if rows, ok := steps[event.Name]; ok {
 		l.step(rows)
+	} else if by, ok := map[fyne.KeyName]int{fyne.KeyLeft: -1, fyne.KeyRight: 1}[event.Name]; ok {
+		l.turn(by)
 	}
 }
 
-// requestRow is one request in the list.
+// conversation is the requests of one that pass the search, newest first.
+type conversation struct {
+	turns   []trace.Summary
+	preview *string // nil if it was out of sight
+}
+
+// requestRow is one conversation in the list, shown by its newest request.
 type requestRow struct {
 	widget.BaseWidget
-	summary         trace.Summary
+	conversation
 	chosen, focused bool
 }
 
@@ -53,8 +61,11 @@ func (r *requestRow) CreateRenderer() fyne.WidgetRenderer {
 	return kit.NewDrawing(r, func() fyne.Size { return fyne.NewSize(200, rowHeight) }, r.paint)
 }
 
-func stateColor(state trace.State) kit.Color {
-	switch state {
+func stateColor(s trace.Summary) kit.Color {
+	if s.State == trace.Done && s.Exposed() {
+		return kit.Warn
+	}
+	switch s.State {
 	case trace.Running:
 		return kit.Blue
 	case trace.Done:
@@ -77,7 +88,10 @@ func subject(s trace.Summary) string {
 
 func (r *requestRow) paint(d *kit.Drawing, size fyne.Size) {
 	const left = 26
-	s, right := r.summary, size.Width-12
+	if len(r.turns) == 0 {
+		return
+	}
+	s, right := r.turns[0], size.Width-12
 	small, bold := kit.FaceOf(kit.SmallSize, fyne.TextStyle{}), kit.FaceOf(kit.BodySize, fyne.TextStyle{Bold: true})
 	pair := func(face *kit.Face, text string, color kit.Color, aside string, y float32) {
 		d.Text(small, aside, kit.Muted, right-small.Width(aside), y+(face.LineHeight()-small.LineHeight())/2)
@@ -91,16 +105,26 @@ func (r *requestRow) paint(d *kit.Drawing, size fyne.Size) {
 		d.Rect(edge, 0, 0, size.Width, size.Height, 6)
 		d.Rect(kit.Surface, 1, 1, size.Width-2, size.Height-2, 5)
 	}
-	d.Rect(stateColor(s.State), 11, 13, 7, 7, 3.5)
-	pair(bold, s.Tool, kit.Ink, s.Started.Format(time.TimeOnly), 7)
+	d.Rect(stateColor(s), 11, 13, 7, 7, 3.5)
+	title, source := s.Tool, subject(s)
+	if r.preview != nil && *r.preview != "" {
+		title, source = *r.preview, s.Tool+" · "+source
+	}
+	pair(bold, title, kit.Ink, s.Started.Format(time.TimeOnly), 7)
 	status := Duration(s.Duration)
 	if s.Status != 0 {
 		status = fmt.Sprintf("%d · %s", s.Status, status)
 	}
-	pair(small, subject(s), kit.Muted, status, 26)
+	if len(r.turns) > 1 {
+		status = trace.Plural(len(r.turns), "turn")
+	}
+	pair(small, source, kit.Muted, status, 26)
 
 	const y = 46
 	chips := chipsOf(s)
+	if !troubled(s) && slices.ContainsFunc(r.turns, troubled) {
+		chips = slices.Insert(chips, 0, chip{"see earlier turns", kit.Warn})
+	}
 	x := float32(left)
 	for i, c := range chips {
 		more := fmt.Sprintf("+%d", len(chips)-i)
@@ -122,6 +146,12 @@ func (r *requestRow) paint(d *kit.Drawing, size fyne.Size) {
 	}
 }
 
+func stopped(s trace.Summary) bool { return s.State == trace.Refused || s.State == trace.Failed }
+
+func troubled(s trace.Summary) bool {
+	return stopped(s) || s.Exposed() || len(trace.DescribeChecks(s.Checks)) > 0
+}
+
 type chip struct {
 	text  string
 	color kit.Color
@@ -131,13 +161,19 @@ type chip struct {
 func chipsOf(s trace.Summary) (chips []chip) {
 	if s.State != trace.Done && s.State != trace.Running {
 		text := s.Outcome()
+		if s.State == trace.Refused && len(s.Blocked) > 0 {
+			text = "blocked: " + trace.Name(slices.Sorted(maps.Keys(s.Blocked)))
+		}
 		if s.Repeats > 0 {
 			text += fmt.Sprintf(" ×%d", s.Repeats+1)
 		}
-		chips = append(chips, chip{text, stateColor(s.State)})
+		chips = append(chips, chip{text, stateColor(s)})
 	}
 	if passed := Total(s.Passed); passed > 0 && s.State != trace.Refused {
-		chips = append(chips, chip{fmt.Sprintf("%d not hidden", passed), kit.Warn})
+		chips = append(chips, chip{fmt.Sprintf("%d not hidden", passed), kit.Bad})
+	}
+	if s.Exposed() && len(s.Unsought) > 0 {
+		chips = append(chips, chip{"off: " + trace.Name(s.Unsought), kit.Warn})
 	}
 	for _, phrase := range trace.DescribeChecks(s.Checks) {
 		chips = append(chips, chip{phrase, kit.Warn})

@@ -20,7 +20,7 @@ var hopGlyphs = map[fault.Hop]kit.Glyph{
 // pathPicture draws the stops of a request as a line, over a table of what
 // each of the others learnt.
 func pathPicture(t trace.Trace, stops []trace.Stop) fyne.CanvasObject {
-	const ownWidth = 184
+	const ownWidth = 150
 	kept := kit.Good
 	if t.Mode == trace.Demo {
 		kept = kit.Muted // one party holds every part
