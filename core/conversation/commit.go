@@ -5,12 +5,14 @@ import (
 	"slices"
 	"strings"
 
+	"tunic/core/base/keyed"
 	"tunic/core/redact"
 )
 
 // commit gives the planned hits their labels, and keeps what the request adds.
 func (p *pass) commit() (*Exchange, []TurnResult, error) {
 	c := p.conversation
+	p.known.set, p.known.has = nil, nil // a long list's are large
 	x := &Exchange{Found: redact.Tally{}, editor: p.Editor, conversation: c}
 	var results []TurnResult
 	var u *update
@@ -49,7 +51,7 @@ func (p *pass) skipUnknown(u *update) {
 	case len(p.unknown) > 0:
 		p.conversation.table.Skip(p.Store.Floor + unusedThousand(p.unknown))
 		// From now on that history is this conversation's.
-		u.Head = &answer{ID: randomDigest(), History: p.history}
+		u.Head = &answer{ID: keyed.Random(), History: p.history}
 		for _, handle := range p.unknown {
 			u.Handles = append(u.Handles, handle.key)
 		}
@@ -83,6 +85,7 @@ func (p *pass) label(u *update) []TurnResult {
 				}
 			}
 			revised = max(revised, text.sent.Revision)
+			results[i].Changes = slices.Grow(results[i].Changes, len(text.sent.Changes))
 			for _, change := range text.sent.Changes {
 				change.Start, change.End = change.Start+text.outline.Start, change.End+text.outline.Start
 				results[i].Changes = append(results[i].Changes, change)
@@ -97,7 +100,7 @@ func (p *pass) labelText(labeller *redact.Labeller, text *textState, u *update) 
 	earlier := text.sent
 	reverted := p.reversionChanges(text)
 	changes := append(labeller.Changes(&text.Text, text.hits), reverted...)
-	if len(reverted) > 0 {
+	if text.hits = nil; len(reverted) > 0 {
 		slices.SortFunc(changes, func(a, b redact.Change) int { return cmp.Compare(a.Start, b.Start) })
 	}
 	text.sent = sentText{Key: text.sentKey, Changes: changes, Revision: earlier.Revision}
@@ -121,12 +124,12 @@ func (t *textState) edits() (n int) {
 func (p *pass) addValues(u *update) {
 	c := p.conversation
 	for _, v := range p.known.fresh {
-		if !c.hasValue[v.name()] {
+		if !c.hasValue[v.name()] && !c.table.HoldsWhole(v.Text, v.Spelling, v.Category) {
 			v.Text, v.Spelling = strings.Clone(v.Text), strings.Clone(v.Spelling)
 			u.Values = append(u.Values, v)
 		}
 	}
-	if p.known.rebuilt && p.known.covered > c.searchedTo {
+	if p.known.fresh = nil; p.known.rebuilt && p.known.covered > c.searchedTo {
 		c.searched, c.searchedTo = p.known.searched, p.known.covered
 	}
 	if c.policies[p.policy.ID] == nil {

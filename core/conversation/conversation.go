@@ -8,82 +8,15 @@
 package conversation
 
 import (
-	"crypto/hmac"
-	"crypto/rand"
-	"crypto/sha256"
-	"encoding/base64"
-	"encoding/binary"
-	"errors"
-	"hash"
+	"slices"
 	"time"
 
+	"tunic/core/base/keyed"
 	"tunic/core/detect"
 	"tunic/core/redact"
 )
 
-// digest is a keyed hash, or a random name.
-type digest [12]byte
-
-func randomDigest() (d digest) {
-	rand.Read(d[:])
-	return d
-}
-
-func (d digest) MarshalText() ([]byte, error) {
-	return base64.RawURLEncoding.AppendEncode(nil, d[:]), nil
-}
-
-func (d *digest) UnmarshalText(text []byte) error {
-	decoded, err := base64.RawURLEncoding.DecodeString(string(text))
-	if copy(d[:], decoded); err != nil || len(decoded) != len(d) {
-		return errors.New("a digest is damaged")
-	}
-	return nil
-}
-
-// variant returns one of a family of names that d stands for.
-func (d digest) variant(other digest, n int) digest {
-	for i := range d {
-		d[i] ^= other[i]
-	}
-	binary.BigEndian.PutUint32(d[:], binary.BigEndian.Uint32(d[:])+uint32(n))
-	return d
-}
-
-// hasher makes digests under one key. It is not safe for concurrent use.
-type hasher struct {
-	mac    hash.Hash
-	buffer [512]byte // spares a copy of each whole text
-}
-
-func newHasher(key []byte) *hasher { return &hasher{mac: hmac.New(sha256.New, key)} }
-
-// of returns the digest of some fields and then a text.
-func (h *hasher) of(text string, fields ...string) digest {
-	h.start(fields...)
-	h.write(text)
-	return h.sum()
-}
-
-func (h *hasher) start(fields ...string) {
-	h.mac.Reset()
-	h.mac.Write(binary.AppendUvarint(h.buffer[:0], uint64(len(fields))))
-	for _, field := range fields {
-		h.mac.Write(binary.AppendUvarint(h.buffer[:0], uint64(len(field))))
-		h.write(field)
-	}
-}
-
-func (h *hasher) write(text string) {
-	for text != "" {
-		n := copy(h.buffer[:], text)
-		h.mac.Write(h.buffer[:n])
-		text = text[n:]
-	}
-}
-
-// sum returns the digest of what has been written so far.
-func (h *hasher) sum() digest { return digest(h.mac.Sum(h.buffer[:0])) }
+type digest = keyed.Digest
 
 // conversation is all that is kept of one. The Store's lock guards it once it is there.
 type conversation struct {
@@ -91,9 +24,9 @@ type conversation struct {
 	table *redact.Table
 	used  time.Time
 
-	values     []value // only grows
-	hasValue   map[valueName]bool
-	searched   *redact.Set // holds the first searchedTo values, and never changes
+	values     []value            // only grows
+	hasValue   map[valueName]bool // but for those that are whole entries of the table
+	searched   *redact.Set        // holds the first searchedTo values, and never changes
 	searchedTo int
 
 	sent     map[digest]sentText
@@ -138,9 +71,9 @@ func (v value) name() valueName { return valueName{v.Text, v.Spelling} }
 
 // sentText is the form in which a text left.
 type sentText struct {
-	Key      digest          `json:"k"`
-	Changes  []redact.Change `json:"c,omitempty"`
-	Revision int             `json:"r,omitempty"` // at which its form last changed
+	Key      digest         `json:"k"`
+	Changes  redact.Changes `json:"c,omitempty"`
+	Revision int            `json:"r,omitempty"` // at which its form last changed
 
 	view digest
 }
@@ -250,7 +183,12 @@ func (c *conversation) apply(u *update) {
 		put(&c.hasValue, v.name(), true)
 		c.hasSecrets = c.hasSecrets || v.Shared
 	}
-	c.values = append(c.values, u.Values...)
+	c.values = append(slices.Grow(c.values, len(u.Values)+len(u.Table.Entries)), u.Values...)
+	for _, e := range u.Table.Entries {
+		if e.Kind == redact.Hiding && e.Whole == "" && e.Label.Category != detect.Secret {
+			c.values = append(c.values, value{Text: e.Value, Spelling: e.Spelling, Category: e.Label.Category})
+		}
+	}
 	if c.sent == nil {
 		c.sent = make(map[digest]sentText, len(u.Sent))
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"tunic/core/base/keyed"
 	"tunic/core/base/lru"
 	"tunic/core/redact"
 )
@@ -50,9 +51,9 @@ func NewEditor(options Options) *Editor {
 		scans: lru.New[lru.Key, []redact.Hit](cacheBudget), recurrences: lru.New[lru.Key, []redact.Hit](cacheBudget),
 	}
 	if options.Store != nil {
-		h := newHasher(options.Store.Key)
-		e.profile, e.view = h.of(options.Profile, "profile"), h.of(options.Policy, "view", options.Profile)
-		e.policy = policyNote{ID: h.of(options.Policy, "policy"), Hidden: options.Redactor.Hidden, Strict: options.Strict}
+		h := keyed.NewHasher(options.Store.Key)
+		e.profile, e.view = h.Of(options.Profile, "profile"), h.Of(options.Policy, "view", options.Profile)
+		e.policy = policyNote{ID: h.Of(options.Policy, "policy"), Hidden: options.Redactor.Hidden, Strict: options.Strict}
 		for _, value := range options.Redactor.Never {
 			e.policy.Never = append(e.policy.Never, neverKey(h, value))
 		}
@@ -79,7 +80,7 @@ func (e *Editor) Untouched() *Exchange {
 func (e *Editor) Edit(request *Request) (*Exchange, []TurnResult, error) {
 	p := pass{Editor: e, request: request, scope: lru.Key{}.With("", request.Scope)}
 	if e.Store != nil {
-		p.hasher = newHasher(e.Store.Key)
+		p.hasher = keyed.NewHasher(e.Store.Key)
 		if err := e.Store.Refresh(); err != nil {
 			return nil, nil, err
 		}
@@ -124,9 +125,9 @@ const standInLength = 12
 // standIns returns what names a value in embeddings. The letter keeps it from
 // being a label's number.
 func standIns(key []byte) func(value string) string {
-	h := newHasher(key)
+	h := keyed.NewHasher(key)
 	return func(value string) string {
-		sum := h.of(value)
+		sum := h.Of(value)
 		return "x" + strings.ToLower(base32.StdEncoding.EncodeToString(sum[:])[:standInLength])
 	}
 }

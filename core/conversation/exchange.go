@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 
+	"tunic/core/base/keyed"
 	"tunic/core/redact"
 	"tunic/core/release"
 )
@@ -19,7 +20,7 @@ type Exchange struct {
 	signals      map[digest]bool // the request's turns that hold an injection signal
 
 	head    answer
-	hasher  *hasher
+	hasher  *keyed.Hasher
 	pending update
 	urgent  bool // pending holds what must be kept before the tool gets more
 	handles map[string]bool
@@ -59,7 +60,7 @@ func (x *Exchange) Flush(last bool) error {
 	}
 	u := x.pending
 	if u.Answer = x.head.ID; x.head.ID == (digest{}) {
-		x.head.ID = randomDigest()
+		x.head.ID = keyed.Random()
 		u.Head = new(x.head)
 	}
 	x.pending, x.urgent = update{}, false

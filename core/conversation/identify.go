@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"tunic/core/base/keyed"
 	"tunic/core/redact"
 )
 
@@ -85,12 +86,12 @@ func (p *pass) prefixOf(turn *turnState, outline *textOutline) (best textRecord,
 	text := strings.TrimLeft(whole.Decoded(), space)
 	for _, candidate := range candidates {
 		record, matched := textRecord{answer: candidate.answer}, 0
-		p.hasher.start("answer")
+		p.hasher.Start("answer")
 		for _, point := range candidate.points {
 			if point.Length > len(text) {
 				break
 			}
-			if p.hasher.write(text[matched:point.Length]); p.hasher.sum() != point.Key {
+			if p.hasher.Write(text[matched:point.Length]); p.hasher.Sum() != point.Key {
 				break
 			}
 			if matched = point.Length; point.Edit != nil {
@@ -136,7 +137,7 @@ func (p *pass) identify() {
 		p.conversation, p.identified = candidates[len(candidates)-1].of, true
 		return
 	}
-	p.conversation = newConversation(randomDigest())
+	p.conversation = newConversation(keyed.Random())
 	for _, turn := range p.turns {
 		for _, a := range slices.Concat(turn.evidence...) {
 			if !slices.Contains(p.absorbed, a.of.id) {

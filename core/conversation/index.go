@@ -77,11 +77,14 @@ func (x *index) addValues(values []value, marks []mark, authored []digest) {
 	}
 }
 
-// purge takes out all that belongs to dropped conversations.
-func (x *index) purge(kept map[digest]*conversation) {
+// purgeRecords takes out the answers of dropped conversations.
+func (x *index) purgeRecords() {
 	prune(x.handles, func(a *answer) bool { return a.of.dropped })
 	prune(x.texts, func(r textRecord) bool { return r.answer.of.dropped })
 	prune(x.prefixes, func(r *prefixRecord) bool { return r.answer.of.dropped })
+}
+
+func (x *index) reindexValues(kept map[digest]*conversation) {
 	x.secrets, x.restored, x.surroundings, x.authored = redact.Set{}, redact.Set{}, map[digest]bool{}, map[digest]bool{}
 	for _, c := range kept {
 		x.addValues(c.values, c.marks, c.authored)

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"tunic/core/base/keyed"
 	"tunic/core/base/lru"
 	"tunic/core/detect"
 	"tunic/core/redact"
@@ -123,4 +124,4 @@ func (s *Store) holdsSecret(secret string) bool {
 	return s.secrets.Has(secret)
 }
 
-func authoredKey(h *hasher, secret string) digest { return h.of(secret, "authored") }
+func authoredKey(h *keyed.Hasher, secret string) digest { return h.Of(secret, "authored") }

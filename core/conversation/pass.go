@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"tunic/core/base/keyed"
 	"tunic/core/base/lru"
 	"tunic/core/redact"
 )
@@ -22,7 +23,7 @@ type pass struct {
 	*Editor
 	request *Request
 	scope   lru.Key
-	hasher  *hasher // nil without a Store
+	hasher  *keyed.Hasher // nil without a Store
 
 	turns           []*turnState
 	prompt, history digest // what the answer will follow
@@ -60,7 +61,8 @@ type textState struct {
 	recorded   []recorded
 	settled    bool // there is nothing to look for in it
 
-	hits []redact.Hit
+	scanned []redact.Hit // what the detectors found, as it is cached
+	hits    []redact.Hit
 }
 
 func (p *pass) readTurns() {
@@ -76,7 +78,7 @@ func (p *pass) readTurns() {
 			lastPrompt = i
 		}
 		if turn.Speaker == Prompt && p.Store != nil {
-			p.prompt, p.history = t.content, p.hasher.of(string(t.content[:]), string(p.history[:]))
+			p.prompt, p.history = t.content, p.hasher.Of(string(t.content[:]), string(p.history[:]))
 		}
 		t.states = make([]textState, len(t.texts))
 		for j := range t.texts {
@@ -119,7 +121,7 @@ func (p *pass) recall() {
 			if turn.Speaker >= Prompt {
 				// What was learnt between two equal texts is hidden in the second.
 				repeats[text.sentKey]++
-				text.sentKey = text.sentKey.variant(digest{}, repeats[text.sentKey])
+				text.sentKey = text.sentKey.Variant(digest{}, repeats[text.sentKey])
 			}
 			if p.recallSent(text); text.isSent {
 				continue
@@ -163,7 +165,7 @@ func (p *pass) scan() error {
 				next.Store(int64(len(waiting)))
 				return err
 			}
-			p.scans.Put(text.outline.local, text.hits, redact.HitSize*len(text.hits))
+			remember(p.scans, text.outline.local, text.hits)
 			found.Add(int64(len(text.hits)))
 		}
 		if found.Load() > redact.MaxFindings {
@@ -179,6 +181,13 @@ func (p *pass) scan() error {
 		scanners.Go(work)
 	}
 	return scanners.Wait()
+}
+
+// remember caches a text's hits, unless they would push out all others.
+func remember(cache *lru.Cache[lru.Key, []redact.Hit], key lru.Key, hits []redact.Hit) {
+	if size := redact.HitSize * len(hits); size < cacheBudget/2 {
+		cache.Put(key, hits, size)
+	}
 }
 
 func (p *pass) countHits() (n int) {
@@ -201,7 +210,7 @@ func (p *pass) plan() error {
 		for j := range turn.states {
 			if text := &turn.states[j]; !text.isSent {
 				restored := p.sortReversions(text)
-				text.hits = slices.Concat(p.dropModelsOwn(text, text.hits), restored)
+				text.scanned, text.hits = text.hits, slices.Concat(p.dropModelsOwn(text, text.hits), restored)
 				p.learn(i, text)
 			}
 		}
@@ -214,7 +223,7 @@ func (p *pass) plan() error {
 				}
 				text.hits = append(text.hits, p.dropModelsOwn(text, again)...)
 			}
-			if text.hits = redact.Merge(text.hits, text.Raw); !text.isSent {
+			if text.scanned, text.hits = nil, redact.Merge(text.hits, text.Raw); !text.isSent {
 				found += len(text.hits)
 			}
 			if found > redact.MaxFindings {
@@ -228,23 +237,25 @@ func (p *pass) plan() error {
 // findAgain returns where known values stand in a text.
 func (p *pass) findAgain(turn *turnState, text *textState) (hits []redact.Hit, err error) {
 	var own, others []redact.Hit
+	var cached bool
 	if !p.known.empty() {
-		key, cached := p.known.key.Join(text.outline.local), false
+		key := p.known.key.Join(text.outline.local)
 		if own, cached = p.recurrences.Get(key); !cached {
 			if own, err = redact.Search(&text.Text, p.known.find); err != nil {
 				return nil, err
 			}
-			p.recurrences.Put(key, own, redact.HitSize*len(own))
+			own = redact.Beyond(own, text.scanned)
+			remember(p.recurrences, key, own)
 		}
 	}
 	if p.Store != nil {
 		// History keeps the form in which it was first sent, even if its answers identify nothing.
-		key, cached := text.outline.local.With("", string(p.view[:])), false
+		key := text.outline.local.With("", string(p.view[:]))
 		if others, cached = p.Store.firstSeen.Get(key); !cached || turn.isLatest || p.identified {
 			if others, err = redact.Search(&text.Text, p.findElsewhere); err != nil {
 				return nil, err
 			}
-			p.Store.firstSeen.Put(key, others, redact.HitSize*len(others))
+			remember(p.Store.firstSeen, key, others)
 		}
 	}
 	for _, h := range slices.Concat(own, others) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"tunic/core/base/keyed"
 	"tunic/core/detect"
 	"tunic/core/redact"
 	"tunic/core/release"
@@ -20,9 +21,9 @@ const (
 	shortestRecorded = 2
 )
 
-func (x *Exchange) hash() *hasher {
+func (x *Exchange) hash() *keyed.Hasher {
 	if x.hasher == nil {
-		x.hasher = newHasher(x.editor.Store.Key)
+		x.hasher = keyed.NewHasher(x.editor.Store.Key)
 	}
 	return x.hasher
 }
@@ -168,9 +169,9 @@ type Recorder struct {
 	edits  []edit
 	marked int // how many of them need no more marks before the end
 
-	prefix  *hasher // nil if only the whole is recorded
-	trimmed int     // white space at the start, or -1 until something else comes
-	hashed  int     // how much of given is in prefix
+	prefix  *keyed.Hasher // nil if only the whole is recorded
+	trimmed int           // white space at the start, or -1 until something else comes
+	hashed  int           // how much of given is in prefix
 }
 
 // NewRecorder starts on a text. With prefixes set, a start of it is known again too.
@@ -181,8 +182,8 @@ func (x *Exchange) NewRecorder(prefixes bool) *Recorder {
 	x.texts++
 	r := &Recorder{x: x, number: x.texts, trimmed: -1}
 	if prefixes {
-		r.prefix = newHasher(x.editor.Store.Key)
-		r.prefix.start("answer")
+		r.prefix = keyed.NewHasher(x.editor.Store.Key)
+		r.prefix.Start("answer")
 	}
 	return r
 }
@@ -246,8 +247,8 @@ func (r *Recorder) checkpoint(length int, last *edit) {
 		}
 		r.trimmed = length - len(text)
 	}
-	r.prefix.write(text)
-	point := checkpoint{Text: r.number, Length: length - r.trimmed, Key: r.prefix.sum()}
+	r.prefix.Write(text)
+	point := checkpoint{Text: r.number, Length: length - r.trimmed, Key: r.prefix.Sum()}
 	if last != nil {
 		point.Edit = new(last.before(r.trimmed))
 	}

@@ -3,6 +3,7 @@ package conversation
 import (
 	"strings"
 
+	"tunic/core/base/keyed"
 	"tunic/core/base/lru"
 	"tunic/core/redact"
 )
@@ -154,10 +155,10 @@ func (p *pass) outlineHandle(handle Handle) handleOutline {
 	return h
 }
 
-func handleKey(h *hasher, handle string) digest { return h.of(handle, "handle") }
+func handleKey(h *keyed.Hasher, handle string) digest { return h.Of(handle, "handle") }
 
 // unitKey leaves out the white space at a text's ends, which clients trim.
-func unitKey(h *hasher, text string) digest { return h.of(strings.Trim(text, space), "answer") }
+func unitKey(h *keyed.Hasher, text string) digest { return h.Of(strings.Trim(text, space), "answer") }
 
 func (p *pass) addDigests(o *outline, turn *Turn) {
 	// The id of its call tells a tool's result from another with the same text.
@@ -172,7 +173,7 @@ func (p *pass) addDigests(o *outline, turn *Turn) {
 	for i := range o.texts {
 		t := &o.texts[i]
 		text := t.in(turn)
-		t.key = p.hasher.of(text.Raw, string(owner), t.Key, string(rune(t.Form)))
+		t.key = p.hasher.Of(text.Raw, string(owner), t.Key, string(rune(t.Form)))
 		all = append(all, t.key[:]...)
 		if turn.Speaker == Model {
 			for _, unit := range text.Units() {
@@ -180,8 +181,8 @@ func (p *pass) addDigests(o *outline, turn *Turn) {
 			}
 		}
 	}
-	o.content = p.hasher.of(string(all))
+	o.content = p.hasher.Of(string(all))
 	if o.name = o.content; len(owner) > 1 {
-		o.name = p.hasher.of(string(owner))
+		o.name = p.hasher.Of(string(owner))
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"tunic/core/base/keyed"
 	"tunic/core/detect"
 	"tunic/core/redact"
 )
@@ -44,7 +45,7 @@ func (p *pass) findRecords(turn *turnState, text *textState) {
 			text.matches = make([]match, len(text.outline.units))
 			if found.answer.of == p.conversation {
 				// The same text in another of its answers may have been written in another way.
-				text.sentKey = text.sentKey.variant(found.answer.ID, 0)
+				text.sentKey = text.sentKey.Variant(found.answer.ID, 0)
 			}
 		}
 		text.matches[i] = found
@@ -213,7 +214,7 @@ func (p *pass) newlyHidden(text *textState, h redact.Hit, a *answer) bool {
 	return slices.Contains(then.Never, neverKey(p.hasher, value))
 }
 
-func neverKey(h *hasher, value string) digest { return h.of(strings.ToLower(value), "never") }
+func neverKey(h *keyed.Hasher, value string) digest { return h.Of(strings.ToLower(value), "never") }
 
 // reversionChanges returns the changes that give the model its own words back.
 func (p *pass) reversionChanges(text *textState) (changes []redact.Change) {

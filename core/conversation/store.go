@@ -1,13 +1,12 @@
 package conversation
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 	"sync"
 	"time"
 
@@ -16,17 +15,8 @@ import (
 )
 
 const (
-	// Lifetime is how long a conversation is kept after its last use.
-	Lifetime = 30 * 24 * time.Hour
-	// MaxSize bounds the entries of all conversations together, in bytes.
-	MaxSize = 64 << 20
-	// maxPassing bounds those of the conversations that hold no secret and were
-	// never continued, so that a program's many single requests push out no other.
-	maxPassing = 8 << 20
 	// entryOverhead is roughly what a conversation and a Log add to each entry.
 	entryOverhead = 256
-	// tidyEvery is how often a Store that is within its bounds looks for old conversations.
-	tidyEvery = time.Hour
 	// firstSeenBudget bounds the cache of what history was hidden of when it was new.
 	firstSeenBudget = 16 << 20
 )
@@ -194,101 +184,45 @@ func (s *Store) change(c *conversation, step func() *update) error {
 		}
 	}
 	u := step()
-	u.Time, u.Table = time.Now().Unix(), c.table.TakeGrowth()
-	encoded, err := json.Marshal(u)
-	if err != nil || c.dropped {
-		return storeError(err)
-	}
-	s.take(c, u, len(encoded))
-	if !s.persists() {
-		return nil
-	}
-	// After a failed write the entries wait here too, so the Log never has a gap.
-	c.unlogged = append(c.unlogged, append(c.id[:len(c.id):len(c.id)], encoded...))
-	if c.table.Len() == 0 && len(c.values) == 0 {
-		return nil
+	if err := s.record(c, u); err != nil || !s.persists() || !c.worthLogging(u) {
+		return err
 	}
 	if !shared {
-		if err := lock(); err != nil || c.dropped {
+		if err := lock(); err != nil {
 			return err
 		}
+	}
+	return s.write(c)
+}
+
+// record applies an update, and queues it for the Log.
+func (s *Store) record(c *conversation, u *update) error {
+	u.Time, u.Table = cmp.Or(u.Time, time.Now().Unix()), c.table.TakeGrowth()
+	entry := bytes.NewBuffer(bytes.Clone(c.id[:]))
+	if err := json.NewEncoder(entry).Encode(u); err != nil || c.dropped {
+		return storeError(err)
+	}
+	if s.take(c, u, entry.Len()); s.persists() {
+		c.unlogged = append(c.unlogged, entry.Bytes())
+	}
+	return nil
+}
+
+// worthLogging reports whether a conversation must be on disk after an update.
+// Until it has an answer, no later request can hold its labels.
+func (c *conversation) worthLogging(u *update) bool {
+	return c.logged > 0 || c.hasSecrets || u.Answer != (digest{}) && c.table.Len()+len(c.values) > 0
+}
+
+// write appends what a conversation has queued. After a failure that stays
+// queued, so the Log never has a gap.
+func (s *Store) write(c *conversation) error {
+	if c.dropped {
+		return nil
 	}
 	if err := s.Log.Append(c.unlogged); err != nil {
 		return storeError(err)
 	}
 	c.logged, c.unlogged = c.logged+len(c.unlogged), nil
 	return nil
-}
-
-// tidy keeps the Store within its bounds.
-func (s *Store) tidy() error {
-	now := time.Now()
-	if s.size < s.tidyAt && now.Sub(s.tidiedAt) < tidyEvery {
-		return nil
-	}
-	going := s.excess(now)
-	if slices.ContainsFunc(slices.Collect(maps.Values(going)), func(c *conversation) bool { return c.logged > 0 }) {
-		unlock, err := s.Log.Lock()
-		if err != nil {
-			return storeError(err)
-		}
-		defer unlock()
-		if err := s.follow(); err != nil {
-			return err
-		}
-		going = s.excess(now)
-		if err := s.Log.Rewrite(func(entry []byte) bool { return going[ownerOf(entry)] == nil }); err != nil {
-			return storeError(err)
-		}
-	}
-	s.drop(func(c *conversation) bool { return going[c.id] != nil })
-	s.tidyAt, s.tidiedAt = s.size+maxPassing/2, now
-	return nil
-}
-
-// excess returns the conversations that have expired, and those that must go to
-// leave room: first the ones that take the most of it for the longest unused.
-func (s *Store) excess(now time.Time) map[digest]*conversation {
-	going := map[digest]*conversation{}
-	var passing, lasting []*conversation
-	for _, c := range s.conversations {
-		switch {
-		case now.Sub(c.used) > Lifetime:
-			going[c.id] = c
-		case c.requests <= 1 && !c.hasSecrets && c.size < maxPassing/16:
-			passing = append(passing, c)
-		default:
-			lasting = append(lasting, c)
-		}
-	}
-	cut := func(all []*conversation, limit int) {
-		size := 0
-		for _, c := range all {
-			size += c.size
-		}
-		if size <= limit {
-			return
-		}
-		burden := func(c *conversation) float64 { return float64(c.size) * (now.Sub(c.used).Seconds() + 1) }
-		slices.SortFunc(all, func(a, b *conversation) int { return cmp.Compare(burden(b), burden(a)) })
-		for ; size > limit*3/4; all = all[1:] {
-			going[all[0].id], size = all[0], size-all[0].size
-		}
-	}
-	cut(passing, maxPassing)
-	cut(lasting, MaxSize-maxPassing*3/2)
-	return going
-}
-
-func (s *Store) drop(goes func(*conversation) bool) {
-	before := len(s.conversations)
-	for id, c := range s.conversations {
-		if goes(c) {
-			c.dropped, s.size = true, s.size-c.size
-			delete(s.conversations, id)
-		}
-	}
-	if len(s.conversations) < before {
-		s.purge(s.conversations)
-	}
 }

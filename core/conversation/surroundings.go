@@ -5,6 +5,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"tunic/core/base/keyed"
 	"tunic/core/redact"
 )
 
@@ -30,8 +31,8 @@ func neighboursOf(text string, start, end int) (n neighbours) {
 	return neighbours{tail(before[len(before)-2]), tail(before[len(before)-1]), head(after[0]), head(after[1])}
 }
 
-func (n neighbours) key(h *hasher, value string) digest {
-	return h.of(value, n.farBefore, n.before, n.after, n.farAfter)
+func (n neighbours) key(h *keyed.Hasher, value string) digest {
+	return h.Of(value, n.farBefore, n.before, n.after, n.farAfter)
 }
 
 // pairs returns each two words that stand next to the value.

@@ -104,7 +104,11 @@ func (x *exchange) apply(request *dialect.Request, turns []dialect.Turn, results
 				request.Doc.Splice(change.Start, change.End, change.Text)
 			}
 		}
-		all = append(all, changes...)
+		if len(all) == 0 {
+			all = changes // which spares a long list a copy
+		} else {
+			all = append(all, changes...)
+		}
 		if cites := request.API.Cites; cites != nil && turn.Role == dialect.Assistant && len(changes) > 0 {
 			shiftHistory(cites, turn, changes)
 		}

@@ -90,10 +90,25 @@ func (h Hit) shifted(by int) Hit {
 	return h
 }
 
-func sortHits(hits []Hit) {
-	slices.SortFunc(hits, func(a, b Hit) int {
-		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(b.End, a.End), cmp.Compare(a.Source, b.Source))
-	})
+func sortHits(hits []Hit) { slices.SortFunc(hits, compareHits) }
+
+func compareHits(a, b Hit) int {
+	return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(b.End, a.End), cmp.Compare(a.Source, b.Source))
+}
+
+// Beyond leaves out the hits that only repeat what a detector found in the same
+// text, which in a list of values is all of them.
+func Beyond(hits, scanned []Hit) (rest []Hit) {
+	if !slices.IsSortedFunc(scanned, compareHits) {
+		return hits
+	}
+	for _, h := range hits {
+		at, _ := slices.BinarySearchFunc(scanned, h.Start, func(s Hit, start int32) int { return cmp.Compare(s.Start, start) })
+		if at == len(scanned) || scanned[at].Source != Detected || scanned[at].Start != h.Start || scanned[at].End != h.End || scanned[at].Category != h.Category {
+			rest = append(rest, h)
+		}
+	}
+	return rest
 }
 
 // Merge returns the hits of a text in order, with no overlap. Hits that hide are

@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"slices"
 	"strings"
 
 	"tunic/core/base/jsontree"
@@ -14,6 +15,7 @@ const maxNesting = 3
 type finder func(key, text string) []Hit
 
 func toHits(hits []Hit, findings []detect.Finding, from Source) []Hit {
+	hits = slices.Grow(hits, len(findings))
 	for _, f := range findings {
 		hits = append(hits, Hit{Start: int32(f.Start), End: int32(f.End), Source: from, Category: f.Category, Rule: f.Rule})
 	}

@@ -122,29 +122,6 @@ func Search(t *Text, find func(text string) ([]Hit, error)) (hits []Hit, failure
 	return hits, failure
 }
 
-// Effect is what a Change does. The numbers are stored.
-type Effect uint8
-
-// The effects.
-const (
-	Hidden   Effect = iota // a value gave way to labels or a mask
-	Watched                // a value was found and left
-	Renamed                // a look-alike gave way to a label
-	Restored               // a label gave way to its value
-	Reverted               // in an earlier answer, what Tunic wrote gave way to what the model did
-)
-
-// Change is one finding or one restored label.
-type Change struct {
-	Start    int             `json:"s"`
-	End      int             `json:"e"`
-	Text     string          `json:"t,omitempty"` // what stands there now, unless the effect is Watched
-	Effect   Effect          `json:"f,omitempty"`
-	Label    string          `json:"l,omitempty"` // the labels of all its parts, or the mask
-	Category detect.Category `json:"c,omitempty"`
-	Rule     string          `json:"r,omitempty"`
-}
-
 // Tally is a set of values by category.
 type Tally map[detect.Category]map[string]struct{}
 

@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"hash/crc32"
+	"slices"
 	"strings"
 )
 
@@ -40,8 +41,13 @@ func place(header []byte, offset int64) []byte {
 	return binary.BigEndian.AppendUint64(bytes.Clone(header), uint64(offset))
 }
 
-// seal returns the frames for entries that are to start at an offset.
-func (l *log) seal(header []byte, offset int64, entries [][]byte) (frames []byte) {
+// seal appends frames for entries to bytes that are to stand at an offset.
+func (l *log) seal(frames, header []byte, offset int64, entries [][]byte) []byte {
+	size := 0
+	for _, entry := range entries {
+		size += frameHeadLength + len(entry) + l.aead.Overhead()
+	}
+	frames = slices.Grow(frames, size)
 	for _, entry := range entries {
 		at := offset + int64(len(frames))
 		frames = binary.BigEndian.AppendUint32(frames, uint32(len(entry)+l.aead.Overhead()))

@@ -32,9 +32,10 @@ type log struct {
 	warn      func(error)
 
 	forgotten []byte
-	header    []byte // of the file as it was last read; nil if there was none
-	offset    int64  // after the last whole frame
-	torn      bool   // something follows that
+	header    []byte      // of the file as it was last read; nil if there was none
+	offset    int64       // after the last whole frame
+	torn      bool        // something follows that
+	seen      fs.FileInfo // the file as it was at that offset
 	locked    bool
 }
 
@@ -80,6 +81,10 @@ func (l *log) read() (entries [][]byte, news conversation.News, err error) {
 	if !l.Persists() {
 		return nil, news, nil
 	}
+	// Nearly always nobody else has written, which one call shows.
+	if now, err := os.Stat(l.path); err == nil && l.header != nil && !l.torn && unchanged(l.seen, now) {
+		return nil, news, nil
+	}
 	file, err := os.Open(l.path)
 	if errors.Is(err, fs.ErrNotExist) {
 		if l.header != nil {
@@ -99,11 +104,11 @@ func (l *log) read() (entries [][]byte, news conversation.News, err error) {
 	if err := checkHeader(header[:n]); err != nil {
 		return nil, news, err
 	}
-	size, err := file.Seek(0, io.SeekEnd)
+	info, err := file.Stat()
 	if err != nil {
 		return nil, news, err
 	}
-	offset := l.offset
+	size, offset := info.Size(), l.offset
 	if !bytes.Equal(header, l.header) || size < offset {
 		offset, news = int64(headerLength), conversation.Rewritten
 	}
@@ -113,9 +118,13 @@ func (l *log) read() (entries [][]byte, news conversation.News, err error) {
 	}
 	entries, length, err := l.open(header, offset, data[:n])
 	if err == nil {
-		l.header, l.offset, l.torn = header, offset+int64(length), length < n
+		l.header, l.offset, l.torn, l.seen = header, offset+int64(length), length < n, info
 	}
 	return entries, news, err
+}
+
+func unchanged(before, now fs.FileInfo) bool {
+	return before != nil && os.SameFile(before, now) && before.Size() == now.Size() && before.ModTime().Equal(now.ModTime())
 }
 
 // setAside moves a damaged file out of the way. Only under the lock is it sure
@@ -153,11 +162,12 @@ func (l *log) Append(entries [][]byte) error {
 			return err
 		}
 	}
-	frames := l.seal(l.header, l.offset, entries)
+	frames := l.seal(nil, l.header, l.offset, entries)
 	if _, err := file.WriteAt(frames, l.offset); err != nil {
 		return errors.Join(err, file.Truncate(l.offset))
 	}
 	l.offset, l.torn = l.offset+int64(len(frames)), false
+	l.seen, _ = file.Stat()
 	return nil
 }
 
@@ -174,13 +184,13 @@ func (l *log) Rewrite(keep func(entry []byte) bool) error {
 // replace puts a new file in the old one's place, in one step.
 func (l *log) replace(entries [][]byte) error {
 	header := newHeader()
-	data := append(bytes.Clone(header), l.seal(header, int64(headerLength), entries)...)
+	data := l.seal(bytes.Clone(header), header, 0, entries)
 	if err := os.WriteFile(l.path+".new", data, 0o600); err != nil {
 		return err
 	}
 	if err := os.Rename(l.path+".new", l.path); err != nil {
 		return err
 	}
-	l.header, l.offset, l.torn = header, int64(len(data)), false
+	l.header, l.offset, l.torn, l.seen = header, int64(len(data)), false, nil
 	return nil
 }

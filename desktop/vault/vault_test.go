@@ -223,19 +223,35 @@ func TestManySingleRequestsPushOutNoConversation(t *testing.T) {
 	s := start(t, dir, key)
 	s.say("", "a@corp.example.com", "first")
 	s.say("first", "b@corp.example.com", "")
-	// Each takes its length twice over, as a label's entry and as a value.
 	filler := strings.Repeat("x", 60)
-	for i := range 300 {
+	for i := range 350 {
 		var list strings.Builder
 		for j := range 250 {
 			fmt.Fprintf(&list, "%s@h%d-%d.example.com ", filler, i, j)
 		}
 		s.say("", list.String(), "")
 	}
-	if size, _ := Size(dir); size > 14<<20 {
+	if size, _ := Size(dir); size > 9<<20 {
 		t.Errorf("the vault has %d bytes", size)
 	}
 	start(t, dir, key).want("first", "c@corp.example.com", "[EMAIL_3]")
+}
+
+func TestAListTooLongToKeepTakesNoSecretWithIt(t *testing.T) {
+	dir := t.TempDir()
+	s := start(t, dir, key)
+	s.say("", "a@corp.example.com", "other")
+	s.say("", "password="+password, "first")
+	exchange, _, err := s.editor.Edit(&conversation.Request{Stored: "first"})
+	testenv.Must(t, err)
+	// What a replaced call leaves is as large as what the model wrote.
+	exchange.RecordCall(strings.Repeat("x", 25<<20), "refused", redact.Plain, nil)
+	testenv.Must(t, exchange.Flush(true))
+	s.say("", "Hello.", "")
+	if size, _ := Size(dir); size > 1<<20 {
+		t.Errorf("the vault has %d bytes", size)
+	}
+	start(t, dir, key).want("other", "b@corp.example.com "+password, "[EMAIL_2] [SECRET_1]")
 }
 
 var update = flag.Bool("update", false, "write the fixture of the current format")

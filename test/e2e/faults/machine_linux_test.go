@@ -49,16 +49,21 @@ func TestAClockThatIsHoursOffIsNamedAndForgivenOnceItIsRight(t *testing.T) {
 }
 
 // A limit of zero on the size of files fails each write, as a full disk does.
-func TestAFullDiskStopsOnlyTheHopThatMustKeepRecords(t *testing.T) {
+func TestAFullDiskStopsOnlyWhatMustBeRecorded(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, rig.Plan{})
 	setLimit(t, s.Sidecar, unix.RLIMIT_FSIZE, 0)
+	if answer := s.Ask(t, prompt(mock.Chat, mock.ModelOK, false)); !strings.Contains(answer.Error, "the vault cannot be used") || answer.Text() != "" {
+		t.Errorf("an answer was given with no record of it: %v", answer)
+	}
+	s.Ask(t, rig.Prompt{API: mock.Chat}.Say("Nothing to hide.")).WantText(t, "Nothing to hide.")
+	setLimit(t, s.Sidecar, unix.RLIMIT_FSIZE, unix.RLIM_INFINITY)
 	setLimit(t, s.Exit, unix.RLIMIT_FSIZE, 0)
 	s.wantWorking(t)
 	s.wantWorking(t)
 
 	setLimit(t, s.Relay, unix.RLIMIT_FSIZE, 0)
-	served := 9
+	served := 11
 	testenv.Eventually(t, "the relay notices", func() bool {
 		ok := s.Ask(t, prompt(mock.Chat, mock.ModelOK, false)).OK()
 		if ok {
