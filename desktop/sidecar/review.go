@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"tunic/core/base/fault"
+	"tunic/core/dialect"
 	"tunic/core/guard"
 	"tunic/desktop/ask"
 	"tunic/desktop/trace"
@@ -27,12 +28,12 @@ type approvals struct {
 	seen map[[sha256.Size]byte]bool
 }
 
-// missing returns what the user wrote and has not approved in the form that it has now.
+// missing returns what the user wrote or attached, and has not approved in the form that it has now.
 func (a *approvals) missing(passages []guard.Passage) (fresh []guard.Passage) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	for _, p := range passages {
-		if trace.IsTyped(p) && !a.seen[sha256.Sum256([]byte(p.After))] {
+		if p.Role == string(dialect.User) && p.Tool == "" && !a.seen[sha256.Sum256([]byte(p.After))] {
 			fresh = append(fresh, p)
 		}
 	}

@@ -2,7 +2,6 @@ package trace
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"regexp"
 	"slices"
@@ -53,16 +52,14 @@ func coverValues(body string, secrets *strings.Replacer) string {
 	})
 }
 
-// ProviderError returns the message of an answer that is the provider's own error, or "".
-func (t Trace) ProviderError() (message string) {
+// ProviderError returns the texts of the provider's own error on one line, or "".
+func (t Trace) ProviderError() string {
 	if t.State != Failed || t.Fault != nil {
 		return ""
 	}
+	var lines []string
 	for _, p := range t.Answer {
-		if strings.HasSuffix(p.Where, "message") {
-			return Cover(p).After
-		}
-		message = cmp.Or(message, Cover(p).After)
+		lines = append(lines, Cover(p).After)
 	}
-	return message
+	return strings.Join(strings.FieldsFunc(strings.Join(lines, "\n"), func(r rune) bool { return r == '\n' || r == '\r' }), " · ")
 }

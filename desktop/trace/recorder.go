@@ -221,6 +221,9 @@ func (r *Recorder) Answer(piece guard.Passage) {
 			}
 			r.answer, r.answerAt[g.Where] = append(r.answer, g), g
 		}
+		if known && t.Status >= http.StatusBadRequest { // an error comes whole, and its members can share a name
+			g.add(guard.Passage{Before: "\n", After: "\n"})
+		}
 		g.add(piece)
 	})
 }

@@ -21,7 +21,7 @@ func TestRequestsAreGroupedByConversation(t *testing.T) {
 		t.Fatal(err)
 	}
 	r.ask(chat{"curl/8", "mock-error", false, []string{"something else"}})
-	r.See("The provider says")
+	r.See("The provider says: the mock failed, as asked · api_error")
 	r.Shoot("traces-provider-error")
 	r.say(first, answer.Choices[0].Message.Content, "now make it shorter")
 	r.See("3 requests", "2 turns", "Turn 2 of 2", "now make it shorter", "something else")

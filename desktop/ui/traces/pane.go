@@ -32,6 +32,7 @@ type Pane struct {
 	incoming           bool            // they are an answer's
 	rightTitle         *kit.Text
 	body, steps, offer *kit.Box
+	rightHead          *kit.Box // gives way to offer, so that the text does not move under the pointer
 	copies             [2]*kit.Button
 	note               string
 	sought             *regexp.Regexp // the search's words, if there are any
@@ -48,8 +49,9 @@ func NewPane(options Options, leftTitle, rightTitle string) *Pane {
 		return kit.Row(0, kit.Column(0).Width(textview.Margin), kit.Grow(title), more, p.copies[side], kit.Column(0).Width(6)).Pad(0, 5).Grow(1)
 	}
 	p.body = kit.Grow(p.view)
-	titles := kit.Row(0, header(kit.Body(leftTitle).Bold().Cut(), 0, p.steps), header(p.rightTitle, 1, kit.Row(0)))
-	p.Box = kit.Column(0, titles, kit.Line(), p.body, p.offer).Card().Pad(1, 1).Grow(1)
+	p.rightHead, p.offer.Hidden = header(p.rightTitle, 1, kit.Row(0)), true
+	titles := kit.Row(0, header(kit.Body(leftTitle).Bold().Cut(), 0, p.steps), p.rightHead, p.offer.Grow(1))
+	p.Box = kit.Column(0, titles, kit.Line(), p.body).Card().Pad(1, 1).Grow(1)
 	p.showSteps()
 	return p
 }
@@ -161,13 +163,13 @@ func (p *Pane) step(by int) {
 	p.view.Select(next.at, next.length)
 }
 
-// say fills the strip under the text.
+// say puts something in the place of the right title, or with no parts puts that back.
 func (p *Pane) say(parts ...fyne.CanvasObject) {
 	if len(parts) == 0 && p.offer.Hidden {
 		return
 	}
-	p.offer.Hidden = len(parts) == 0
-	p.offer.Set(kit.Line(), kit.Row(8, parts...).Pad(textview.Margin, 5))
+	p.offer.Hidden, p.rightHead.Hidden = len(parts) == 0, len(parts) > 0
+	p.offer.Set(kit.Row(8, parts...).Pad(textview.Margin, 0))
 	p.Refresh()
 }
 
@@ -183,7 +185,7 @@ func (p *Pane) showOffer() {
 		p.OnCorrected()
 	}
 	offer := func(words, label string, act func()) {
-		p.say(kit.Grow(kit.Small(words).Cut()), kit.NewButton(label, act).Compact())
+		p.say(kit.Grow(kit.Small(words).Cut()), kit.NewButton(label, act).Primary().Compact())
 	}
 	passage, text := p.passages[from.Block], strings.TrimSpace(p.view.Selected())
 	for i, h := range p.view.Blocks()[from.Block].Sides[from.Side].Highlights {
