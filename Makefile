@@ -25,7 +25,7 @@ cli:
 
 build: cli
 	@packaging/deps.sh desktop
-	CGO_ENABLED=1 $(GO) build -o bin/ ./desktop/cmd/tunic-desktop
+	CGO_ENABLED=1 $(GO) build -tags no_animations -o bin/ ./desktop/cmd/tunic-desktop
 
 # The ci tag gives Fyne a driver that needs no display.
 test:

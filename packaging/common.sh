@@ -24,7 +24,8 @@ release_build() (
 	folder=$4 flags=$5
 	shift 5
 	echo "Building $* for $GOOS/$GOARCH" >&2
-	"$GO" build -trimpath -buildvcs=false -ldflags "-s -w $flags" -o "$folder/" "$@"
+	# With animations, Fyne redraws the whole window to make a text cursor blink.
+	"$GO" build -tags no_animations -trimpath -buildvcs=false -ldflags "-s -w $flags" -o "$folder/" "$@"
 )
 
 # build_cli OS ARCH FOLDER builds tunic and tunicd, which need no C library.

@@ -39,7 +39,7 @@ func onTrayDesk(t testing.TB) *trayDesk {
 	testenv.Need(t, "xvfb-run", "xdotool", "dbus-run-session", "gnome-keyring-daemon", "gcc")
 	home := t.TempDir()
 	testenv.Must(t, os.Symlink(rig.Bin(t, "tunic"), filepath.Join(home, "tunic")))
-	build := exec.Command("go", "build", "-buildvcs=false", "-o", home, "tunic/desktop/cmd/tunic-desktop")
+	build := exec.Command("go", "build", "-tags=no_animations", "-buildvcs=false", "-o", home, "tunic/desktop/cmd/tunic-desktop")
 	build.Env = append(os.Environ(), "CGO_ENABLED=1", "GOFLAGS=")
 	if out, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)

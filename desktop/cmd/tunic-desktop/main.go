@@ -111,6 +111,7 @@ func run(inDemo, hidden bool) error {
 	onTrayClick(show)
 	desktop.Lifecycle().SetOnStarted(func() {
 		host.LeaveDock()
+		host.OnReopen(show)
 		go tunic.Watch(ctx)
 		go instance.Answer(ctx, show)
 		go func() {

@@ -4,3 +4,6 @@ package host
 
 // LeaveDock does nothing: only macOS has a Dock.
 func LeaveDock() {}
+
+// OnReopen does nothing: elsewhere a second start is a second process, which knocks.
+func OnReopen(func()) {}
