@@ -102,6 +102,20 @@ var moreCases = map[string][]string{
 		"\"values\": [\n  [\n    \"Name\",\n    \"DOB\"\n  ],\n  [\n    \"«PERSON May Long»\",\n    \"«BIRTH_DATE 1980-02-11»\"\n  ]\n]",
 		"[('id', 'password'), (1, '«SECRET swordfish»'), (2, other)]", `fields = ["user", "password"]; order = ["created", "updated"]`,
 	},
+	"table by columns": {
+		`{"last_name":{"0":"«PERSON Hale»","1":null},"password":{"0":"«SECRET swordfish»","1":"«SECRET marlin»"},"note":{"0":"fast"}}`,
+		"{'phone': [«PHONE 4155550132», «PHONE 2125550188»], 'pwd': ['«SECRET marlin7»', '«SECRET tuna-42»']}",
+		`{"password": ["required", "min:8"], "token": {"type": "string"}, "last_name": ["This field is required."]}`,
+		"id,password\n\n\n\n\n\n1,«SECRET swordfish»\n",
+	},
+	"rarer sql": {
+		"WHEN NOT MATCHED THEN INSERT (id,password) VALUES (1,'«SECRET swordfish»');", "INSERT u (id, password) VALUES (1, '«SECRET marlin»')",
+		"INSERT INTO u (id, password) VALUES (1, '«SECRET marlin»'), -- Ops' own\n (2, $$«SECRET sword'fish»$$);",
+	},
+	"rarer birth date": {
+		"Patientin (*«BIRTH_DATE 12.03.1966»)\n* 12.03.2024 Termin", "Her date of birth, «BIRTH_DATE 2 June 1955», is wrong",
+		"birth_date=datetime.date(«BIRTH_DATE 1984, 2, 11»), joined=datetime.date(2020, 2, 11)",
+	},
 	"documents and courts": {
 		"«ID_NUMBER P<UTOHALE<<MAY<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<»\n«ID_NUMBER L898902C36UTO7408122F1204159ZE184226B1234510»\nok", "<<<<<<< HEAD\n" + strings.Repeat("<", 30),
 		"Az. «ID_NUMBER 4 O 218/21», «ID_NUMBER 1 BvR 1234/19», 12 May 2019/20", "Krankenversichertennummer «ID_NUMBER A123456780»",

@@ -155,6 +155,7 @@ var repetitive = []string{
 	"otp for ", "1234 is your ", "mnemonic ", "login(", `auth("a",`, "echo ", "a at b dot ", `"pwd" {`, "田中", "김", "zip -a ",
 	"&#64;", "a\x00", "\x00", "=?a?q?", "=C3", "QUFB", keyLine + "\n", "data:\n a: b\n", "stringData:\n", "value=", "<td>", "mrn 1234 ", "/home/", "Address: a ",
 	"insert into t (pwd) values ('", "create table t (a,", "a,pwd\n\"", "id  name  pwd\n", "token=(", "Flat 1, ", "<token>",
+	`[["id","pwd"],`, `["a",`, `"pwd":["`, `"pwd":{"0":"a",`, "INSERT (pwd) VALUES ($$", "A<<<", "--from-literal=a=",
 	"a,password\n", "name,", "pwd,a\nb," + strings.Repeat("c", 300) + "\n",
 }
 

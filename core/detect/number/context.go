@@ -130,7 +130,7 @@ func (c *context) reading() (r reading) {
 		if k == 0 && strings.ContainsAny(gap, ":=>|\t") {
 			r.seen |= linkWord
 		}
-		if k == 0 && gap == ", " && words.LookUp(fillers, word) != numberWord { // only "her passport number, X4471920,"
+		if k == 0 && gap == ", " && words.LookUp(fillers, word) != numberWord && !c.endsIn("of", "birth") { // only "her passport number, X4471920,"
 			break
 		}
 		if word == "b" && gap == ". " && k == 0 {
@@ -164,6 +164,10 @@ func (c *context) reading() (r reading) {
 		}
 	}
 	return reading{}
+}
+
+func (c *context) endsIn(before, last string) bool {
+	return strings.EqualFold(c.words[0], last) && strings.EqualFold(c.words[1], before)
 }
 
 func endsSentence(word, gap string) bool { return len(word) > 3 && strings.HasPrefix(gap, ". ") }
@@ -204,7 +208,7 @@ func labelBefore(s *scan.Scanner, i int) reading {
 			from = scan.RuneStart(s.Text, i-labelWindow)
 		}
 	}
-	c := readContext(s.Text[from:i])
+	c := readContext(s.Text[from:max(from, s.SkipBack(i, "datetime.datetime(", "datetime.date(", "localdate.of("))])
 	return c.reading()
 }
 

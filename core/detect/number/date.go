@@ -84,6 +84,12 @@ func readDate(s *scan.Scanner, i int) date {
 	if d := dateWithMarks(s, i, end); d.End > 0 {
 		return d
 	}
+	if isFullYear(first) && s.Follows(i, "date(", "datetime(", "date.of(") { // a constructor's arguments
+		month, next := field(s, s.SkipAny(end, ", ", ","))
+		if day, stop := field(s, s.SkipAny(next, ", ", ",")); month >= 0 && month <= 12 && isDayOfMonth(day) {
+			return date{Span: scan.Span{Start: i, End: stop}, day: true, year: true}
+		}
+	}
 	name := s.SkipAny(s.SkipAny(end, "st", "nd", "rd", "th", "er", "º", "°"), " day of ", " of ", " de ", ". ", " ", "-", "/", ".")
 	if month := monthEnd(s, name); month > name {
 		d := date{Span: scan.Span{Start: i, End: month}, day: true}
@@ -184,7 +190,7 @@ func findDate(s *scan.Scanner, start, i int) int {
 		return 0
 	}
 	switch {
-	case d.day && (labelBefore(s, d.Start).givesBirth() || bornAfter(s, d.End)):
+	case d.day && (labelBefore(s, d.Start).givesBirth() || bornAfter(s, d.End) || d.year && s.Follows(d.Start, birthStars...)):
 		s.Report(d.Start, d.End, scan.BirthDate, "birth-date")
 	case d.vague:
 		return 0
@@ -197,6 +203,9 @@ func findDate(s *scan.Scanner, start, i int) int {
 func (r reading) givesBirth() bool {
 	return r.category == scan.BirthDate && (!r.apart || r.seen&linkWord != 0)
 }
+
+// birthStars stand for "born" in German and its neighbours.
+var birthStars = []string{"(*", "(* ", ", *", ", * "}
 
 func bornAfter(s *scan.Scanner, i int) bool {
 	return s.SkipAny(i, " (dob)", " (date of birth)", " is my birthday", " is my date of birth",

@@ -39,20 +39,20 @@ var labelLists = map[label]string{
 		carta_d_identità carte_d_identité carte_vitale sécurité_sociale seguridad_social seguro_social cédula cnpj cpf curp cuil cuit dni dowodu dowód identifikations pesel
 		personnummer fødselsnummer henkilötunnus hetu kennitala isikukood asmens_kodas personas_kods rodné_číslo burgerservice rijksregister
 		aadhaar aadhar nric hkid mykad cnic iqama emirates_id kimlik tckn снилс инн іпн егн αφμ αμκα teudat_zehut ת_ז תעודת_זהות الهوية السفر الإقامة आधार
-		social_insurance tax_file tax_id taxid voter_id npwp cccd cmnd ppsn jmbg personal_identity personal_identification id_number id_no`,
+		social_insurance tax_file tax_id taxid voter_id npwp cccd cmnd ppsn jmbg travel_document uhid nhi uscis personal_identity personal_identification id_number id_no`,
 	{scan.IDNumber, needsLength}: `bsn nif nie nir nss ine rut rg cnh pis cnp oib egn afm amka nip inn snils ahv avs svnr insz niss cpr pps tfn ird
-		nhi ohip sin nas ein utr nin bvn nik ktp pan uan dln mbi hicn ni taj ssnit`,
+		ohip sin nas ein utr nin bvn nik ktp pan uan dln mbi hicn ni taj ssnit`,
 	{scan.IDNumber, needsID}: `patient employee student staff member membership subscriber beneficiary insured insurance policyholder claim
 		applicant candidate voter taxpayer tax national citizen resident personal identity identification health medical chart hospital admission
 		prescription inmate prisoner alien pension payroll personnel enrollment enrolment veteran pupil
 		paciente patienten mitarbeiter matrikel steuer versicherungs mitglieds pass fiscal contribuinte assuré afiliado матрикул полис`,
 	{scan.IDNumber, needsSpacedID}: `case cases application applications policy customer client docket license licence permit visa
 		complaint appeal loan mortgage encounter government social_security`,
-	{scan.IDNumber, needsNumber}: `mr dl accession specimen file record registration reference matter plate group plan rx report incident dossier requête expediente póliza
+	{scan.IDNumber, needsNumber}: `mr dl sv accession specimen file record registration reference matter plate group plan rx report incident dossier requête expediente póliza
 		historia processo pratica kunden fall akten schaden vertrags polis cliente sinistre siniestro`,
 	{scan.BankAccount, needsNothing}: `bank_account checking_account savings_account current_account sort_code routing_number bsb clabe iban
 		bankkonto rekening bankgiro cuenta_bancaria conta_corrente conto_corrente compte_bancaire`,
-	{scan.BankAccount, needsLength}: `account acct a_c acc checking savings routing aba konto kto blz cuenta conta compte conto cbu счёт счет счета счёта`,
+	{scan.BankAccount, needsLength}: `account acct a_c acc checking savings routing aba rib konto kto blz cuenta conta compte conto cbu счёт счет счета счёта`,
 	{scan.BankAccount, needsNumber}: `transit`,
 	{scan.DeviceID, needsNothing}:   `imei imsi iccid meid udid idfa gaid mac_address bssid`,
 	{scan.DeviceID, needsLength}:    `vin mac wallet wallet_address bitcoin btc ethereum eth solana monero xmr litecoin usdt btc_address bitcoin_address sol_address`,

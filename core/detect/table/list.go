@@ -104,18 +104,8 @@ func (p *listPass) readList(s *scan.Scanner, i int) (end int, closed bool) {
 	p.cells = p.cells[:0]
 	for stop := i + maxList; i < stop; {
 		start := i
-		if quote := s.At(i); quote == '"' || quote == '\'' {
-			for i++; s.At(i) != quote; i++ {
-				if i >= stop || s.At(i) < ' ' {
-					return i, false
-				}
-				if s.Text[i] == '\\' && !s.Ended(i+1) {
-					i++
-				}
-			}
-			i++
-		} else if i = s.Run(i, ascii.URLSafe|ascii.Dot, scan.MaxName); i == start {
-			return i, len(p.cells) > 0 && ascii.OneOf(s.At(i), "])") // after a trailing comma
+		if i, closed = itemEnd(s, i, stop); !closed {
+			return i, i == start && len(p.cells) > 0 && ascii.OneOf(s.At(i), "])") // after a trailing comma
 		}
 		p.cells = append(p.cells, scan.Span{Start: start, End: i})
 		if i = s.Run(i, ascii.Space, scan.MaxName); s.At(i) != ',' {
@@ -124,4 +114,22 @@ func (p *listPass) readList(s *scan.Scanner, i int) (end int, closed bool) {
 		i = s.Run(i+1, ascii.Space, scan.MaxName)
 	}
 	return i, false
+}
+
+// itemEnd reads the string or plain value at start, a string no further than stop. It returns how far it has read.
+func itemEnd(s *scan.Scanner, start, stop int) (end int, whole bool) {
+	quote := s.At(start)
+	if quote != '"' && quote != '\'' {
+		end = s.Run(start, ascii.URLSafe|ascii.Dot, scan.MaxName)
+		return end, end > start
+	}
+	for end = start + 1; s.At(end) != quote; end++ {
+		if end >= stop || s.At(end) < ' ' {
+			return end, false
+		}
+		if s.Text[end] == '\\' && !s.Ended(end+1) {
+			end++
+		}
+	}
+	return end + 1, true
 }

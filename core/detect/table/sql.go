@@ -111,13 +111,18 @@ func (p *sqlPass) step(s *scan.Scanner, i int) int {
 	return i + 1
 }
 
-// skipSpace also passes the number that a tool puts before a line.
+// skipSpace also passes a comment after a row, and the number that a tool puts before a line.
 func skipSpace(s *scan.Scanner, i int) int {
 	if next := s.LineEnd(i); next > i {
 		if end := s.AfterLineNumber(next); s.Follows(end, "\t", "→") {
 			return end
 		}
 		return next
+	}
+	if s.Follows(i, ", ", ") ") && s.Has(i, "-- ") {
+		for stop := i + maxCell; i < stop && !s.Ended(i) && s.LineEnd(i) == i; {
+			i++
+		}
 	}
 	return s.Run(i, ascii.Blank, scan.MaxToken)
 }
@@ -138,6 +143,11 @@ func (p *sqlPass) open(s *scan.Scanner, start int) int {
 		opened, i = opened || s.Follows(next, "into", "table"), next
 	}
 	end := identifierEnd(s, i)
+	// MERGE names no table, and SQL Server needs no INTO.
+	if list := s.Run(end, ascii.Blank, 1); !opened && s.Has(start, "INSERT") && s.At(list) == '(' {
+		p.statement = statement{state: afterName}
+		return list
+	}
 	if !opened || end == i {
 		return start + 1
 	}
@@ -222,6 +232,13 @@ func (p *sqlPass) value(s *scan.Scanner, i int) int {
 			p.quote = c
 		} else if s.At(i+1) != '"' { // '" + name + "' is code
 			start, end = i+1, next-1
+		}
+	case s.Has(i, "$$"):
+		for end = i + len("$$"); end < i+maxCell && !s.Ended(end) && !s.Has(end, "$$"); {
+			end++
+		}
+		if start, next = i+len("$$"), end; s.Has(end, "$$") {
+			next += len("$$")
 		}
 	case s.Is(i, ascii.WordByte):
 		if next = s.Run(i, ascii.WordByte|ascii.Dot, maxCell); s.Is(i, ascii.Digit) && p.depth == 1 && s.At(i-1) != '$' {

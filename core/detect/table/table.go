@@ -1,5 +1,5 @@
 // Package table reads the cells of a table under the names of their columns: delimited
-// and aligned text, SQL statements, HTML and lists of rows in JSON or Python.
+// and aligned text, SQL statements, HTML and lists of rows or columns in JSON or Python.
 package table
 
 import (
@@ -16,7 +16,7 @@ type CellReader func(name, text string) []scan.Finding
 
 // Passes returns a pass for each form of table.
 func Passes(read CellReader) []scan.Pass {
-	return []scan.Pass{&textPass{read: read}, &sqlPass{read: read}, &htmlPass{read: read}, &listPass{read: read}}
+	return []scan.Pass{&textPass{read: read}, &sqlPass{read: read}, &htmlPass{read: read}, &listPass{read: read}, &seriesPass{read: read}}
 }
 
 const (

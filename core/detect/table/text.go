@@ -158,6 +158,9 @@ func (p *textPass) readLine(s *scan.Scanner, line scan.Span) {
 		return
 	case text == "" && (t.numbered || start == line.Start):
 		p.above = scan.Span{Start: line.End, End: line.End}
+		if t.strays > 0 && isQuoting(t.delimiter) && !t.spaced {
+			return // any number of blank lines may stand in a saved file
+		}
 		if t.stray(); len(t.columns) == 1 && t.columns[0].unsure {
 			*t = layout{}
 		}
