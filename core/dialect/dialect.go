@@ -63,15 +63,17 @@ const (
 	Complete             // the model goes on with a bare text
 	Count                // a conversation's tokens are counted
 	Embed                // each input becomes a vector
-	List                 // the models are listed
+	List                 // the models are listed, or one is described
 )
 
 // API is one route.
 type API struct {
-	Name    string
-	Path    string // {model} stands for the model's name
-	Dialect Dialect
-	Task    Task
+	Name string
+	Path string // {model} stands for the model's name, and {model...} for one that may hold / and :
+	// OtherVersion, if set, may stand for the dialect's Version in a tool's path.
+	OtherVersion string
+	Dialect      Dialect
+	Task         Task
 
 	// Turns are the root fields in reading order. The last holds the conversation.
 	Turns []string
@@ -86,7 +88,8 @@ type API struct {
 	Stream *Stream    // nil if the route never streams
 	Calls  *Calls     // nil if its answers call no tools
 	Cites  *Citations // nil if they point into no text by counting
-	Models *ModelList // set if Task is List
+	Quotes *Quotes    // nil if they point into no document of the request
+	Models *ModelList // set if it lists models
 }
 
 // Method returns the one method that the route takes.
@@ -117,6 +120,8 @@ type ModelList struct {
 	Field string // holds the list
 	Query string // asks for the largest page
 	Name  func(entry jsontree.Value) string
+	// Entry returns the JSON for a model of which only the name is known.
+	Entry func(name string) string
 	// Render returns a whole list, given each entry's name and JSON.
 	Render func(names, entries []string) string
 }

@@ -23,7 +23,7 @@ type Stream struct {
 	Idle func(latest jsontree.Value) Frame
 
 	EndMarker    string // data that is not JSON and closes the stream
-	NoComments   bool   // a comment would break the vendor's clients
+	DataOnly     bool   // a comment, another field or a change of line ending would break the vendor's clients
 	PiecesReturn bool   // clients may send each piece back as a turn of its own
 }
 
@@ -104,6 +104,21 @@ type Citations struct {
 // Cited is positions in a channel's text that an event gives.
 type Cited struct {
 	Channel   string
+	Positions []jsontree.Value
+}
+
+// Quotes are how an answer points into the request's documents by counting characters.
+type Quotes struct {
+	// Documents returns the text of each, in the API's order. It is missing for
+	// one that is not plain text.
+	Documents func(r *Request) []jsontree.Value
+	// In returns those of an answer, an event or a turn of the model's.
+	In func(root jsontree.Value) []Quote
+}
+
+// Quote is positions in one document.
+type Quote struct {
+	Document  int
 	Positions []jsontree.Value
 }
 

@@ -12,6 +12,9 @@ func DataList(query string) *ModelList {
 	return &ModelList{
 		Field: "data", Query: query,
 		Name: func(entry jsontree.Value) string { return entry.Get("id").Text() },
+		Entry: func(name string) string {
+			return `{"id":` + jsontree.Quote(name) + `,"object":"model","type":"model"}`
+		},
 		Render: func(names, entries []string) string {
 			first, last := "null", "null"
 			if len(names) > 0 {

@@ -32,8 +32,10 @@ type Request struct {
 
 // Traits is what a request asks for, apart from its text.
 type Traits struct {
-	Model  string
-	Stream bool
+	Model string
+	// OtherModels are those that a fallback, a tool or the like would run.
+	OtherModels []string
+	Stream      bool
 	// TokenIDs is set if the prompt is given in a form that no scanner can read.
 	TokenIDs bool
 	// WantsTokens is set if the answer would spell itself out token by token,
@@ -51,6 +53,13 @@ type Traits struct {
 	Refusal     *Refusal // set if the request cannot be carried as it is
 }
 
+// NoteModel adds to OtherModels, unless name is empty.
+func (t *Traits) NoteModel(name string) {
+	if name != "" {
+		t.OtherModels = append(t.OtherModels, name)
+	}
+}
+
 // Field is a value and the name by which a message may speak of it.
 type Field struct {
 	Name  string
@@ -59,18 +68,34 @@ type Field struct {
 
 // Match reports whether path is the route's, and returns the model named in it, if any.
 func (a *API) Match(path string) (model string, matches bool) {
-	before, after, hasModel := strings.Cut(a.Path, "{model}")
+	path = a.inOwnVersion(path)
+	before, after, hasModel := strings.Cut(a.Path, "{model")
 	if !hasModel {
 		return "", path == a.Path
 	}
+	dots, after, _ := strings.Cut(after, "}")
 	model, starts := strings.CutPrefix(path, before)
 	model, ends := strings.CutSuffix(model, after)
+	if !starts || !ends || dots == "" && strings.ContainsAny(model, "/:") {
+		return "", false
+	}
 	// The name is part of the provider's URL, so it must lead nowhere else.
-	plain := modelBytes.holdsAll(model) && strings.Trim(model, ".") != ""
-	return model, starts && ends && plain
+	for step := range strings.SplitSeq(model, "/") {
+		if !modelBytes.holdsAll(step) || strings.Trim(step, ".") == "" {
+			return "", false
+		}
+	}
+	return model, true
 }
 
-var modelBytes = newByteSet(alphanumeric + "-_.@")
+func (a *API) inOwnVersion(path string) string {
+	if rest, other := strings.CutPrefix(path, a.OtherVersion+"/"); other && a.OtherVersion != "" {
+		return a.Dialect.Version() + "/" + rest
+	}
+	return path
+}
+
+var modelBytes = newByteSet(alphanumeric + "-_.@:")
 
 // ReadRequest reads, decodes and parses r's body, or returns hop's refusal.
 func (a *API) ReadRequest(r *http.Request, hop fault.Hop, limit int64) (*Request, *fault.Error) {
@@ -88,12 +113,15 @@ func (a *API) ReadRequest(r *http.Request, hop fault.Hop, limit int64) (*Request
 	if doc.Root().Kind() != jsontree.Object {
 		return nil, fault.New(hop, http.StatusBadRequest, "invalid_json", "the body is not a JSON object")
 	}
-	request := &Request{API: a, Path: r.URL.Path, Body: data, Doc: doc, OwnLogin: r.Context().Value(ownLoginKey{}) != nil}
+	request := &Request{API: a, Path: a.inOwnVersion(r.URL.Path), Body: data, Doc: doc, OwnLogin: r.Context().Value(ownLoginKey{}) != nil}
 	if r.URL.RawQuery != "" {
 		request.Query = a.Dialect.Query(r.URL.Query())
 	}
 	if request.Traits = a.Dialect.Inspect(request); request.Refusal != nil {
 		return nil, request.Refusal.At(hop)
+	}
+	if model, _ := a.Match(request.Path); model != "" {
+		request.Model = model
 	}
 	return request, nil
 }

@@ -1,7 +1,6 @@
 package dialect
 
 import (
-	"cmp"
 	"strings"
 
 	"tunic/core/base/jsontree"
@@ -12,17 +11,19 @@ type Form uint8
 
 // The forms. Every string is Text unless a Schema says otherwise.
 const (
-	Text     Form = iota
-	Key           // an object's key
-	JSON          // JSON that the other side will parse, such as tool arguments
-	Script        // JavaScript, in which a value can only stand in a string, and so escaped
-	Number        // a number among a tool's arguments
-	Thought       // thinking with no signature yet: never restored, so its labels are ours
-	Media         // a file in base64: see Attachment
-	Login         // known to be the user's name, whatever it looks like
-	Location      // known to name the user's repository
-	Speaker       // a message's name, which may hold no bracket or star
-	Tokens        // a list that spells an answer out, such as logprobs
+	Text       Form = iota
+	Key             // an object's key
+	JSON            // JSON that the other side will parse, such as tool arguments
+	Script          // JavaScript, in which a value can only stand in a string, and so escaped
+	Number          // a number among a tool's arguments
+	Thought         // thinking with no signature yet: never restored, so its labels are ours
+	Media           // a file in base64: see Attachment
+	Login           // known to be the user's name, whatever it looks like
+	Location        // known to name the user's repository
+	Speaker         // a message's name, which may hold no bracket or star
+	Identifier      // a name whose spelling the provider checks, and which the answer repeats
+	URL             // the provider goes there, so no label can stand in it
+	Tokens          // a list that spells an answer out, such as logprobs
 	// The rest pass byte for byte.
 	Handle // an id that the provider issued, by which its answer is known again
 	Sealed // a Handle that stands for text which Tunic cannot read or change
@@ -33,33 +34,8 @@ const (
 // Fixed reports whether text of this form must not be changed.
 func (f Form) Fixed() bool { return f >= Handle }
 
-// Zone says who chose the member names at some place in a document. A Schema
-// holds only where the API chose them: a tool's argument called "id" or
-// "signature" is as much content as any other.
-type Zone struct {
-	// Form returns the form of a string, given its raw inside. Nil makes all Text.
-	Form func(owner jsontree.Value, name, inside string) Form
-	// Inner has the zones of the members that are not in this one.
-	Inner map[string]*Zone
-
-	schema *Schema // set in the zone of the protocol
-}
-
-// The zones that every dialect has.
-var (
-	DataZone     = &Zone{}
-	ArgumentZone = &Zone{} // where numbers are read too
-	// IssuedZone holds only what the provider issued.
-	IssuedZone = &Zone{Form: func(_ jsontree.Value, _, inside string) Form {
-		if IsToken(inside) {
-			return Opaque
-		}
-		return Text
-	}}
-)
-
 // Class is what a field of the protocol holds. A field may have several.
-type Class uint16
+type Class uint32
 
 // The classes. A field with none holds content.
 const (
@@ -68,6 +44,12 @@ const (
 	Name                         // of a model, a tool or the like
 	ID                           // a Handle
 	Seal                         // a signature, encrypted content, or the id of stored history
+	Validated                    // see Identifier
+	Fetched                      // see URL
+	Listed                       // its other classes also hold for each string of a list
+	Parameters                   // the JSON schema of a tool's arguments
+	ByName                       // an object whose keys are of the class Name
+	Varies                       // Schema.Holds says what it holds
 	Arguments                    // a tool's: an object, or JSON in a string
 	Payload                      // base64
 	Issued                       // an object of the provider's tokens
@@ -89,17 +71,22 @@ type Schema struct {
 	Roots map[string]*Zone
 	// Special, if set, gives the forms that depend on a string's neighbours.
 	Special func(owner jsontree.Value, name string) (Form, bool)
+	// Holds says what a field of the class Varies holds in some object.
+	Holds func(owner jsontree.Value, name string) Holding
+	// IsPart reports whether the API has parts of some type in a ToolResult.
+	IsPart func(kind string) bool
 	// ForeignTypes are those of the objects that are as a Foreign field is.
 	ForeignTypes []string
 	// CamelCase is set if field names hold capitals.
 	CamelCase bool
 
 	protocol Zone
+	held     [holdings]Zone
 }
 
 // Classify turns lists of names, with spaces between, into a table by name. A
 // name in several lists gets the bits of each.
-func Classify[C ~uint8 | ~uint16](lists map[C]string) map[string]C {
+func Classify[C ~uint8 | ~uint32](lists map[C]string) map[string]C {
 	table := map[string]C{}
 	for class, names := range lists {
 		for name := range strings.FieldsSeq(names) {
@@ -112,34 +99,9 @@ func Classify[C ~uint8 | ~uint16](lists map[C]string) map[string]C {
 // NewSchema readies a Schema for use.
 func NewSchema(s Schema) *Schema {
 	s.protocol = Zone{Form: s.form, schema: &s}
+	s.held[ToolResult] = Zone{Form: s.form, schema: &s, result: true}
+	s.held[Thinking], s.held[SignedThinking] = s.thinkingZone(Thought), s.thinkingZone(Signed)
 	return &s
-}
-
-func (s *Schema) rootZone(field string) *Zone {
-	zone, known := s.Roots[field]
-	switch {
-	case !known:
-		return DataZone
-	case zone == nil:
-		return &s.protocol
-	}
-	return zone
-}
-
-// enter returns the zone of the object or array that owner holds under name.
-func (z *Zone) enter(owner jsontree.Value, name string) *Zone {
-	if z.schema == nil {
-		return cmp.Or(z.Inner[name], z)
-	}
-	switch class := z.schema.Fields[name]; {
-	case class&Arguments != 0 && (owner.Get("type").IsSet() || owner.Get("name").IsSet()):
-		return ArgumentZone
-	case class&(Structure|Arguments) != 0:
-		return z
-	case class&Issued != 0:
-		return IssuedZone
-	}
-	return DataZone
 }
 
 // shortestMedia keeps a number or a key from passing as a payload.
@@ -162,6 +124,19 @@ func (s *Schema) form(owner jsontree.Value, name, inside string) Form {
 		return JSON
 	case class&Payload != 0 && len(inside) >= shortestMedia && isBase64(inside):
 		return Media
+	case class&Validated != 0:
+		return IdentifierIn(inside)
+	case class&Fetched != 0 && (class&Payload == 0 || strings.HasPrefix(inside, "http")):
+		return URL
+	}
+	return Text
+}
+
+// IdentifierIn returns the form of a name that the provider checks. One that
+// would fail the check as it is loses nothing by a label.
+func IdentifierIn(name string) Form {
+	if name != "" && identifierBytes.holdsAll(name) {
+		return Identifier
 	}
 	return Text
 }
@@ -213,8 +188,9 @@ const (
 )
 
 var (
-	fieldBytes = newByteSet(lowerCase + "_.")
-	camelBytes = newByteSet(letters + "_")
+	fieldBytes      = newByteSet(lowerCase + "_.")
+	camelBytes      = newByteSet(letters + "_")
+	identifierBytes = newByteSet(alphanumeric + "_.-")
 	// The backslash is for encoders that write \/ or wrap lines with \n.
 	base64Bytes = newByteSet(alphanumeric + `+/=-_\`)
 	tokenBytes  = newByteSet(alphanumeric + `+/=-_\.:|`)

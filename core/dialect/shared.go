@@ -71,7 +71,7 @@ func (c sharedCheck) value(value jsontree.Value, name string) *Refusal {
 		return &Refusal{"invalid_json", "a type holds an invalid escape"}
 	}
 	if c.IsReference != nil && c.IsReference(value, name) {
-		return refuseStored("a reference to an item")
+		return refuseStored("a reference to an item", `set "store": false, so that the client sends each item whole`)
 	}
 	kind := value.Get("type").Text()
 	for key, child := range value.Members() {
@@ -98,7 +98,7 @@ func (c sharedCheck) member(m Member) *Refusal {
 		return nil
 	case rule <= Exact, c.Harmless != nil && c.Harmless(m):
 	case rule == StoredAtRoot && m.OwnerName == "", rule == Stored && m.Value.Raw() != "[]":
-		return refuseStored(m.Name)
+		return refuseStored(m.Name, "send the content itself")
 	case c.AllowRemoteURLs:
 	case rule == Fetcher, rule == Remote && m.Value.Kind() == jsontree.String && !strings.HasPrefix(m.Value.Inside(), "data:"):
 		return &Refusal{"remote_url", m.Name + " asks the provider to fetch a URL, which the operator has not allowed; send the content as base64"}
@@ -109,6 +109,6 @@ func (c sharedCheck) member(m Member) *Refusal {
 	return c.value(m.Value, m.Name)
 }
 
-func refuseStored(what string) *Refusal {
-	return &Refusal{"stored_object", what + " points to something stored at the provider, whose account is shared; send the content itself"}
+func refuseStored(what, remedy string) *Refusal {
+	return &Refusal{"stored_object", what + " points to something stored at the provider, whose account is shared; " + remedy}
 }

@@ -77,7 +77,10 @@ func (z *Zone) formOf(owner jsontree.Value, name, inside string) Form {
 	case z.Form == nil:
 		return Text
 	}
-	return z.Form(owner, name, inside)
+	if form := z.Form(owner, name, inside); form != URL || !hasDataScheme(inside) {
+		return form
+	}
+	return Text
 }
 
 // walk descends into value, the member called name of the object owner.
@@ -89,8 +92,8 @@ func (w *Walker) walk(value, owner jsontree.Value, name string, zone *Zone) {
 	switch value.Kind() {
 	case jsontree.String:
 		member := name
-		if zone.schema != nil && depth > 0 && w.leaf.path[depth-1].container.Kind() == jsontree.Array {
-			member = "" // no exception is for a list, and asking owner about each element is quadratic
+		if zone.schema != nil && depth > 0 && w.leaf.path[depth-1].container.Kind() == jsontree.Array && zone.schema.Fields[name]&Listed == 0 {
+			member = "" // few exceptions are for a list, and asking owner about each element is quadratic
 		}
 		form := zone.formOf(owner, member, value.Inside())
 		if form == Text && !w.answer && w.leaf.schema.isFile(owner, member, value.Inside(), zone) {
@@ -98,7 +101,7 @@ func (w *Walker) walk(value, owner jsontree.Value, name string, zone *Zone) {
 		}
 		w.emit(value, name, form)
 	case jsontree.Number:
-		if zone == ArgumentZone {
+		if zone == ArgumentZone || zone.result {
 			w.emit(value, name, Number)
 		}
 	case jsontree.Array:
@@ -107,6 +110,9 @@ func (w *Walker) walk(value, owner jsontree.Value, name string, zone *Zone) {
 			w.walk(element, owner, name, zone)
 		}
 	case jsontree.Object:
+		if zone.result {
+			zone = zone.schema.zoneInResult(value)
+		}
 		if w.answer {
 			w.walkAnswerObject(value, depth, zone)
 			break
@@ -139,10 +145,12 @@ func (w *Walker) walkAnswerObject(object jsontree.Value, depth int, zone *Zone) 
 func (w *Walker) walkMember(owner jsontree.Value, m member, depth int, zone *Zone) {
 	content := zone.schema == nil || !zone.schema.IsFieldName(m.name)
 	w.leaf.path = append(w.leaf.path[:depth], step{container: owner, name: m.name, content: content})
-	if content {
+	if content && zone.Key != nil && !w.answer {
+		w.emit(m.key, "", zone.Key(m.key.Inside()))
+	} else if content {
 		w.emit(m.key, "", Key)
 	}
-	if m.value.Kind() > jsontree.String {
+	if kind := m.value.Kind(); kind > jsontree.String || kind == jsontree.Number && !w.answer {
 		zone = zone.enter(owner, m.name)
 	}
 	w.walk(m.value, owner, m.name, zone)
@@ -160,7 +168,7 @@ func (l *Leaf) Text() (raw string, start int) {
 // Context returns the leaf's name as a hint of what it holds. The APIs' names for
 // running text are none: one text goes by several, from a stream to the next turn.
 func (l *Leaf) Context() string {
-	if l.schema.Fields[l.Name]&Prose != 0 {
+	if l.Form == Identifier || l.schema.Fields[l.Name]&Prose != 0 {
 		return ""
 	}
 	return l.Name

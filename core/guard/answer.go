@@ -77,6 +77,7 @@ func (x *exchange) rewriteWhole(data []byte, failed bool) ([]byte, *fault.Error)
 			refusal = x.rewriteLeaf(leaf, "", leaf.IsEcho())
 		}
 	})
+	x.documents.shift(x.api.Quotes, doc.Root())
 	x.usage.Add(x.api.Dialect.Usage(doc.Root()))
 	data, _, _ = x.withdraw(doc.Bytes())
 	return data, refusal

@@ -71,3 +71,51 @@ func shiftHistory(cites *dialect.Citations, turn dialect.Turn, changes changesBy
 		}
 	})
 }
+
+// reversed returns the shifts that lead from the new text to the old.
+func (s *shifts) reversed() *shifts {
+	back, gained := &shifts{bytes: s.bytes}, 0
+	for _, c := range s.changes {
+		back.changes = append(back.changes, shift{c.start + gained, c.newEnd, c.end})
+		gained = c.newEnd - c.end
+	}
+	return back
+}
+
+// documentShifts has those of the request's documents that changed, by number.
+type documentShifts map[int]*shifts
+
+func (d documentShifts) shift(quotes *dialect.Quotes, root jsontree.Value) {
+	if len(d) == 0 {
+		return
+	}
+	for _, quote := range quotes.In(root) {
+		if moved := d[quote.Document]; moved != nil {
+			moved.apply(quote.Positions)
+		}
+	}
+}
+
+// shiftQuotes makes the history's citations count in the documents as they are
+// sent, and returns the shifts that do the opposite for the answer's.
+func shiftQuotes(request *dialect.Request, changes changesByPlace) documentShifts {
+	quotes := request.API.Quotes
+	if quotes == nil || len(changes) == 0 {
+		return nil
+	}
+	forth, back := documentShifts{}, documentShifts{}
+	for number, text := range quotes.Documents(request) {
+		if text.Kind() != jsontree.String {
+			continue
+		}
+		if within := changes.within(text.Start(), len(text.Raw())); len(within) > 0 {
+			moved := new(shifts)
+			moved.add(text.Inside(), text.Start()+1, within, jsontree.Unescape)
+			forth[number], back[number] = moved, moved.reversed()
+		}
+	}
+	for _, turn := range request.Conversation().Elements() {
+		forth.shift(quotes, turn)
+	}
+	return back
+}

@@ -2,6 +2,7 @@ package guard
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"io"
 	"net/http"
@@ -173,12 +174,16 @@ func (s *eventStream) whole() bool {
 
 // accept takes the next event from the provider.
 func (s *eventStream) accept(event sse.Event) *fault.Error {
+	if event.Foreign {
+		if event = bareError(event.Raw); event.Data == nil {
+			return unreadable("the stream holds a line that is not part of an event")
+		}
+	}
+	event = event.Standard() // no client reads the other fields, and nothing has scanned them
 	data := bytes.TrimSpace(event.Data)
 	switch {
-	case event.Foreign:
-		return unreadable("the stream holds a line that is not part of an event")
 	case len(data) == 0:
-		if !s.api.Stream.NoComments {
+		if !s.api.Stream.DataOnly {
 			s.out = append(s.out, event.Raw...)
 		}
 		return nil
@@ -187,6 +192,9 @@ func (s *eventStream) accept(event sse.Event) *fault.Error {
 		failure := s.endAll()
 		s.out = append(s.out, event.Raw...)
 		return failure
+	}
+	if s.api.Stream.DataOnly {
+		event.Raw, event.Name = sse.Append(nil, "", data), nil
 	}
 	if failure := s.parse(event); failure != nil {
 		return failure
@@ -197,6 +205,16 @@ func (s *eventStream) accept(event sse.Event) *fault.Error {
 		}
 	}
 	return s.rewrite(event)
+}
+
+// bareError returns an event for an error that stands in a stream as plain JSON,
+// as Gemini's can. For other text it returns the zero Event.
+func bareError(raw []byte) sse.Event {
+	var line bytes.Buffer
+	if doc, err := jsontree.Parse(raw); err != nil || !doc.Root().Get("error").IsSet() || json.Compact(&line, raw) != nil {
+		return sse.Event{}
+	}
+	return sse.Event{Raw: sse.Append(nil, "", line.Bytes()), Data: line.Bytes()}
 }
 
 func (s *eventStream) parse(event sse.Event) *fault.Error {
@@ -235,6 +253,7 @@ func (s *eventStream) rewrite(event sse.Event) *fault.Error {
 			moved.apply(cited.Positions)
 		}
 	}
+	s.documents.shift(s.api.Quotes, doc.Root())
 	s.usage.Add(s.api.Dialect.Usage(doc.Root()))
 	data, first, keep := s.withdraw(doc.Bytes())
 	switch s.send(first...); {

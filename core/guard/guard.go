@@ -108,6 +108,7 @@ type exchange struct {
 	record     *conversation.Exchange
 	answer     *redact.Answer
 	usage      dialect.Usage
+	documents  documentShifts
 	structured bool // the model was asked for JSON
 	spoken     int  // bytes of text in the answer, for when there is no usage
 

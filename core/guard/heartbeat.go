@@ -16,7 +16,7 @@ func (x *exchange) signOfLife() []byte {
 	if idle := x.idle.Load(); idle != nil {
 		return *idle
 	}
-	if x.config.Heartbeat && !x.api.Stream.NoComments {
+	if x.config.Heartbeat && !x.api.Stream.DataOnly {
 		return heartbeatComment
 	}
 	return nil

@@ -82,7 +82,7 @@ func passages(request *dialect.Request, changes changesByPlace, rules Rules, not
 			tool := tools.Of(leaf)
 			text, start := leaf.Text()
 			within := changes.within(start, len(text))
-			if leaf.Form == dialect.Media || leaf.Form.Fixed() || len(within) == 0 && (leaf.Form == dialect.Key || leaf.Form == dialect.Number) {
+			if leaf.Form == dialect.Media || leaf.Form.Fixed() || len(within) == 0 && (leaf.Form == dialect.Key || leaf.Form == dialect.Identifier || leaf.Form == dialect.Number) {
 				return
 			}
 			passage := newPassage(text, start, within, rules, jsontree.Unescape)

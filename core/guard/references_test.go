@@ -174,6 +174,14 @@ func TestAnErrorThatStandsBareInAStreamReachesTheTool(t *testing.T) {
 	equal(t, r.post("/v1beta/models/m:streamGenerateContent?alt=sse", "{}"), stream(`{"candidates":[{}]}`, `{"error":{"code":503}}`))
 }
 
+func TestGeminisEventsAllEndAlike(t *testing.T) {
+	event := func(text string) string { return `{"candidates":[{"content":{"parts":[{"text":"` + text + `"}]}}]}` }
+	const last = `{"candidates":[{"finishReason":"STOP"}]}`
+	r := newRig(t, SidecarPolicy())
+	r.answer = strings.ReplaceAll(": comment\n\n"+stream(event("to "), event("[EMAIL_1] "), last), "\n", "\r\n")
+	equal(t, r.post("/v1beta/models/m:streamGenerateContent?alt=sse", `{"contents":"a@corp.io"}`), stream(event("to "), event("a@corp.io "), last))
+}
+
 func TestAThreadAndACompactedHistoryCarryTheirLabelsOn(t *testing.T) {
 	r := newRig(t, SidecarPolicy())
 	r.answer = `{"id":"msg_1"}`

@@ -61,6 +61,9 @@ func (x *exchange) prepare(r *http.Request, call *dialect.Call) (*http.Request, 
 	report.Counts = count(x.record.Found)
 	changes = x.withDoubts(files, changes, report.Counts)
 	refusal = cmp.Or(x.blocked("request", x.config.Policy.Input, changes), x.checkCredentials(request, changes), x.checkSignals())
+	if refusal == nil && request.Refusal != nil {
+		refusal = request.Refusal.At(x.config.Hop)
+	}
 	opened := request
 	if refusal == nil {
 		request, report.Files, refusal = x.closeFiles(r.Context(), opened, files, changes)
@@ -163,7 +166,9 @@ func (x *exchange) redact(request *dialect.Request, report *Request) (changesByP
 		return nil, x.refuse(CodeTooManyFindings, err.Error())
 	}
 	x.record = record
-	return x.apply(request, turns, results, report), nil
+	changes := x.apply(request, turns, results, report)
+	x.documents = shiftQuotes(request, changes)
+	return changes, nil
 }
 
 // vaultFailed is a 400, because tools retry a 5xx for minutes without showing its message.

@@ -1,6 +1,8 @@
 package guard
 
 import (
+	"cmp"
+
 	"tunic/core/base/jsontree"
 	"tunic/core/conversation"
 	"tunic/core/dialect"
@@ -8,8 +10,12 @@ import (
 	"tunic/core/redact"
 )
 
-// maxSignals bounds the injection signals that a turn or a request lists.
-const maxSignals = 100
+const (
+	// checkedRemark marks a turn that holds a URL or a name which the provider checks.
+	checkedRemark = "checked"
+	// maxSignals bounds the injection signals that a turn or a request lists.
+	maxSignals = 100
+)
 
 var speakers = map[dialect.Role]conversation.Speaker{
 	dialect.Tools: conversation.Setup, dialect.System: conversation.Setup,
@@ -20,6 +26,7 @@ var speakers = map[dialect.Role]conversation.Speaker{
 var forms = map[dialect.Form]redact.Form{
 	dialect.JSON: redact.JSON, dialect.Script: redact.Script, dialect.Number: redact.Number, dialect.Thought: redact.Thought,
 	dialect.Login: redact.Login, dialect.Location: redact.Repository, dialect.Speaker: redact.Name,
+	dialect.Identifier: redact.Identifier,
 }
 
 // places say to the user where a secret was found.
@@ -60,7 +67,7 @@ func (x *exchange) asTurns(request *dialect.Request, turns []dialect.Turn, repor
 // read returns what a turn holds.
 func (x *exchange) read(turn dialect.Turn) conversation.Contents {
 	contents := conversation.Contents{Where: places[turn.Role]}
-	origin, signals := turn.Value.Start(), 0
+	origin, signals, checked := turn.Value.Start(), 0, false
 	turn.Walk(func(leaf *dialect.Leaf) {
 		raw, start := leaf.Text()
 		switch {
@@ -69,6 +76,8 @@ func (x *exchange) read(turn dialect.Turn) conversation.Contents {
 			return
 		case leaf.Form.Fixed(), leaf.Form == dialect.Media:
 			return
+		case !checked && (leaf.Form == dialect.URL || leaf.Form == dialect.Identifier):
+			checked, contents.Remarks = true, append(contents.Remarks, conversation.Remark{What: checkedRemark})
 		}
 		start -= origin
 		contents.Texts = append(contents.Texts, conversation.Text{Start: start, End: start + len(raw), Key: leaf.Context(), Form: forms[leaf.Form]})
@@ -116,7 +125,9 @@ func (x *exchange) apply(request *dialect.Request, turns []dialect.Turn, results
 			removed.Note(dropSigned(request, turn), "signed thinking, since your change of policy rewrote the text before it")
 		}
 		for _, remark := range results[i].Remarks {
-			if len(x.outcome.Signals) < maxSignals {
+			if remark.What == checkedRemark {
+				request.Refusal = cmp.Or(request.Refusal, x.checkLabelled(turn, changes))
+			} else if len(x.outcome.Signals) < maxSignals {
 				x.outcome.Signals = append(x.outcome.Signals, Signal{injection.Kind(remark.What), turn.Where() + remark.Where})
 			}
 		}

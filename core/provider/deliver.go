@@ -74,15 +74,26 @@ func (d *delivery) candidates() (found []*account, refusal *fault.Error) {
 			found = append(found, a)
 		}
 	}
+	list := "GET " + d.request.API.Dialect.Version() + "/models"
 	switch {
 	case !spoken:
 		return nil, d.refuse("api_not_offered", "no provider here speaks the "+d.request.API.Name+" API")
 	case found == nil:
-		return nil, d.refuse("model_not_allowed", "this model is not allowed here; GET /v1/models lists those that are")
+		return nil, d.refuse("model_not_allowed", "this model is not allowed here; "+list+" lists those that are")
 	case !allows(d.caller.Models, d.request.Model):
-		return nil, d.refuse("model_not_allowed", "this key may not use this model; GET /v1/models lists those that it may")
+		return nil, d.refuse("model_not_allowed", "this key may not use this model; "+list+" lists those that it may")
+	}
+	if d.options.Shared {
+		found = slices.DeleteFunc(found, func(a *account) bool { return !d.allowsOtherModels(a) })
+	}
+	if len(found) == 0 {
+		return nil, d.refuse("model_not_allowed", "a fallback, a tool or another part of the request names a model that is not allowed here; "+list+" lists those that are")
 	}
 	return found, nil
+}
+
+func (d *delivery) allowsOtherModels(a *account) bool {
+	return !slices.ContainsFunc(d.request.OtherModels, func(name string) bool { return !allows(a.Models, name) || !allows(d.caller.Models, name) })
 }
 
 func (a *account) sharesPoolWith(other *account) bool {

@@ -41,9 +41,13 @@ func (p *Router) listModels(r *http.Request, request *dialect.Request) (*http.Re
 		refused, failure = cmp.Or(refused, response), cmp.Or(failure, err)
 		listed = listed || models.IsSet()
 		for _, model := range models.Elements() {
-			if name := request.API.Models.Name(model); name != "" && allows(a.Models, name) && allows(caller.Models, name) && !seen[name] {
+			name, entry := asked.API.Models.Name(model), model.Raw()
+			if asked.API.Models.Field != request.API.Models.Field {
+				entry = request.API.Models.Entry(name)
+			}
+			if name != "" && allows(a.Models, name) && allows(caller.Models, name) && !seen[name] {
 				seen[name] = true
-				names, entries = append(names, name), append(entries, model.Raw())
+				names, entries = append(names, name), append(entries, entry)
 			}
 		}
 	}
@@ -76,7 +80,7 @@ func restingLast(accounts []*account) []*account {
 func (a *account) listRequest(like *dialect.Request) *dialect.Request {
 	request := *like
 	if own := apis.Named(cmp.Or(a.Kind, a.quirkOf(nil).home)); own != nil {
-		request.API = own.APIs()[slices.IndexFunc(own.APIs(), func(api *dialect.API) bool { return api.Task == dialect.List })]
+		request.API = own.APIs()[slices.IndexFunc(own.APIs(), func(api *dialect.API) bool { return api.Models != nil })]
 	}
 	request.Path, request.Query = request.API.Path, request.API.Models.Query
 	return &request

@@ -136,7 +136,7 @@ func (p *Router) RoundTrip(r *http.Request) (*http.Response, error) {
 	if refusal != nil {
 		return nil, refusal
 	}
-	if request.API.Task == dialect.List {
+	if request.API.Models != nil {
 		return p.listModels(r, request)
 	}
 	d := delivery{Router: p, r: r, request: request, caller: callerOf(r.Context())}

@@ -34,7 +34,7 @@ var quirks = []quirk{
 // one tenant of a shared account past the allow-list or to another's data.
 var serverFields = dialect.Classify(map[dialect.Rule]string{
 	dialect.ToolData:     `guided_json structured_outputs`,
-	dialect.StoredAtRoot: `cached_content models kv_transfer_params`,
+	dialect.StoredAtRoot: `cached_content models kv_transfer_params data_sources`,
 })
 
 // quirkOf returns what is known of an account's server. answer may be nil.

@@ -22,6 +22,7 @@ const (
 	Login           // known to be the user's name, whatever it looks like
 	Repository      // known to name the user's repository
 	Name            // may hold no bracket or star
+	Identifier      // a Name that must come back, and so is hidden whole or not at all
 )
 
 // Text is the inside of a JSON string, or a JSON number.

@@ -65,7 +65,7 @@ func (l *Labeller) Changes(t *Text, hits []Hit) []Change {
 			change.Text = l.hide(t, h)
 		}
 		change.Label = unescape(change.Text, h.escapes+h.nested)
-		if t.Form == Name {
+		if t.Form == Name || t.Form == Identifier {
 			change.Text = unbracket.Replace(change.Text)
 		}
 		if h.number && change.Effect == Hidden {
@@ -139,7 +139,7 @@ func (l *Labeller) hide(t *Text, h Hit) string {
 		like.Number = like.Number || isNumber(value) && strings.HasSuffix(strings.TrimRight(lead, " "), `":`) // in JSON among other text
 	}
 	parts := []span{{0, len(value)}}
-	if t.Form != Name && !h.number {
+	if t.Form != Name && t.Form != Identifier && !h.number {
 		parts = partsOf(h.Category, value, lead)
 	}
 	if parts[0] != (span{0, len(value)}) {

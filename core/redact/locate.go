@@ -37,7 +37,23 @@ func (find finder) locate(t *Text) []Hit {
 	default:
 		hits = find.inText(key, t.Decoded(), 0)
 	}
+	if t.Form == Identifier {
+		hits = widen(hits, len(t.Decoded()))
+	}
 	return mapBack(hits, t.Raw, false)
+}
+
+// widen makes the first value to hide take up the whole text, as a secret if any is
+// one. A label with no brackets is known again only if it stands alone.
+func widen(hits []Hit, length int) []Hit {
+	at := slices.IndexFunc(hits, func(h Hit) bool { return h.Source < Lookalike && h.Category == detect.Secret })
+	if at < 0 {
+		at = slices.IndexFunc(hits, func(h Hit) bool { return h.Source < Lookalike })
+	}
+	if at < 0 {
+		return hits
+	}
+	return []Hit{{End: int32(length), Source: hits[at].Source, Category: hits[at].Category, Rule: hits[at].Rule}}
 }
 
 // inEscaped searches the decoded inside of a string and maps the hits back.

@@ -7,6 +7,7 @@ import (
 
 	"tunic/core/base/conf"
 	"tunic/core/dialect"
+	"tunic/core/dialect/apis"
 	"tunic/core/oblivious/invite"
 	"tunic/core/provider"
 )
@@ -36,17 +37,16 @@ type Timeouts struct {
 	Idle      time.Duration `yaml:"idle"`
 }
 
-var apis = map[string]dialect.Kind{"": "", "openai": dialect.OpenAI, "anthropic": dialect.Anthropic}
+func (p Provider) kind() dialect.Kind { return dialect.Kind(strings.ToLower(p.API)) }
 
 func (p Provider) check() error {
-	_, knownAPI := apis[strings.ToLower(p.API)]
 	switch u, err := url.Parse(p.BaseURL); {
 	case err != nil || u.Hostname() == "" || u.Scheme != "http" && u.Scheme != "https":
 		return conf.Atf("base_url", "expected a URL such as https://api.openai.com/v1")
 	case u.Scheme == "http" && !invite.Loopback(u.Hostname()) && !p.AllowPlainHTTP:
 		return conf.Atf("base_url", "plain HTTP is refused off loopback; use https://, or on a network that you trust set allow_plain_http (--allow-plain-http in init)")
-	case !knownAPI:
-		return conf.Atf("api", "expected openai or anthropic; leave it out if the provider serves both")
+	case p.API != "" && apis.Named(p.kind()) == nil:
+		return conf.Atf("api", "expected openai, anthropic or gemini; leave it out if the provider serves all three")
 	}
 	return conf.At("api_key", checkSecret(p.APIKey))
 }
@@ -74,7 +74,7 @@ func (f Forwarding) router(role Role, providers []Provider, observer provider.Ob
 	}
 	for _, p := range providers {
 		options.Accounts = append(options.Accounts, provider.Account{
-			Name: p.Name, Kind: apis[strings.ToLower(p.API)], BaseURL: p.BaseURL, Key: p.APIKey, Models: p.Models,
+			Name: p.Name, Kind: p.kind(), BaseURL: p.BaseURL, Key: p.APIKey, Models: p.Models,
 			Pool: p.Pool, Salting: p.salting(),
 		})
 	}

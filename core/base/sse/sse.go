@@ -38,7 +38,9 @@ type Event struct {
 	Raw     []byte // as received; all Raws in a row are the stream
 	Name    []byte // the event field
 	Data    []byte // the data fields joined by LF; nil for comments alone
-	Foreign bool   // some line is neither a comment nor a field of the standard
+	Foreign bool   // some line is neither a comment nor shaped like a field
+
+	unknown bool // some field is not the standard's
 }
 
 // Reader splits a stream into events. Lines may end in LF, CRLF or CR.
@@ -166,11 +168,31 @@ func (r *Reader) take() Event {
 			event.Name = value
 		case "", "id", "retry":
 		default:
-			event.Foreign = true
+			event.unknown = true
+			event.Foreign = event.Foreign || len(name) == text || len(bytes.Trim(name, nameBytes)) > 0
 		}
 		rest = rest[next:]
 	}
 	return event
+}
+
+const nameBytes = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_."
+
+// Standard returns the event without the fields that the standard tells clients to ignore.
+func (e Event) Standard() Event {
+	if !e.unknown {
+		return e
+	}
+	rest := bytes.TrimPrefix(e.Raw, []byte(byteOrderMark))
+	for e.Raw, e.unknown = nil, false; len(rest) > 0; {
+		text, next := lineEnd(rest)
+		switch name, _ := field(rest[:text]); string(name) {
+		case "", "data", "event", "id", "retry":
+			e.Raw = append(append(e.Raw, rest[:text]...), '\n')
+		}
+		rest = rest[next:]
+	}
+	return e
 }
 
 // field splits a line. The value is never nil and has no spare capacity.

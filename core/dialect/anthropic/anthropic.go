@@ -19,12 +19,13 @@ type vendor struct{}
 // The routes.
 var (
 	Messages = &dialect.API{Name: "Messages", Path: "/v1/messages", Dialect: vendor{},
-		Turns: turns, Role: role, AddNote: addNote, Signed: signedBlocks, Stream: stream, Calls: calls}
+		Turns: turns, Role: role, AddNote: addNote, Signed: signedBlocks, Stream: stream, Calls: calls, Quotes: quotes}
 	CountTokens = &dialect.API{Name: "Count tokens", Path: "/v1/messages/count_tokens", Dialect: vendor{}, Task: dialect.Count,
-		Turns: turns, Role: role, AddNote: addNote, Signed: signedBlocks}
+		Turns: turns, Role: role, AddNote: addNote, Signed: signedBlocks, Quotes: quotes}
 	Models = &dialect.API{Name: "Models", Path: "/v1/models", Dialect: vendor{}, Task: dialect.List, Models: dialect.DataList("limit=1000")}
+	Model  = &dialect.API{Name: "Models", Path: "/v1/models/{model...}", Dialect: vendor{}, Task: dialect.List}
 
-	routes  = []*dialect.API{Messages, CountTokens, Models}
+	routes  = []*dialect.API{Messages, CountTokens, Models, Model}
 	turns   = []string{"tools", "system", "messages"}
 	headers = []string{"Anthropic-Version", "Anthropic-Beta"}
 )
@@ -97,7 +98,32 @@ func (vendor) Inspect(r *dialect.Request) dialect.Traits {
 			traits.Compacted = traits.Compacted || block.Get("type").Inside() == "compaction"
 		}
 	}
+	traits.NoteModel(root.Get("fallbacks").Text()) // "default" leaves the choice to the provider
+	for _, fallback := range root.Get("fallbacks").Elements() {
+		traits.NoteModel(fallback.Get("model").Text())
+	}
+	eachTool(root, func(tool jsontree.Value) { traits.NoteModel(tool.Get("model").Text()) })
 	return traits
+}
+
+// eachTool visits the tools that a request defines, at its start or along the way.
+func eachTool(root jsontree.Value, visit func(tool jsontree.Value)) {
+	for _, tool := range root.Get("tools").Elements() {
+		visit(tool)
+	}
+	added := func(block jsontree.Value) {
+		if tool := block.Get("tool").Get("definition"); tool.IsSet() {
+			visit(tool)
+		}
+	}
+	for _, message := range root.Get("messages").Elements() {
+		for _, block := range message.Get("content").Elements() {
+			added(block)
+			for _, change := range block.Get("tool_changes").Elements() {
+				added(change)
+			}
+		}
+	}
 }
 
 func (vendor) Usage(root jsontree.Value) dialect.Usage {

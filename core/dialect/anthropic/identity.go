@@ -14,9 +14,8 @@ func (vendor) RemoveIdentity(r *dialect.Request, removed *dialect.Removals) {
 		removed.Remove(root, "", "metadata")
 	}
 	removed.Remove(root, "", "user")
-	for _, tool := range root.Get("tools").Elements() {
-		removed.Remove(tool, "tools[].", "user_location")
-	}
+	removed.Remove(root, "", dialect.ServerIdentity...)
+	eachTool(root, func(tool jsontree.Value) { removed.Remove(tool, "tools[].", "user_location") })
 	removed.Note(!r.OwnLogin && removeBillingBlock(root), "system[]: billing header")
 	digests := map[string]string{}
 	numberDigests(root.Get("safeguards"), false, digests)

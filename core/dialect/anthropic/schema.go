@@ -1,6 +1,8 @@
 package anthropic
 
 import (
+	"slices"
+
 	"tunic/core/base/jsontree"
 	"tunic/core/dialect"
 )
@@ -8,13 +10,22 @@ import (
 var schema = dialect.NewSchema(dialect.Schema{
 	Roots: map[string]*dialect.Zone{
 		"messages": nil, "system": nil, "tools": nil, "tool_choice": nil, "thinking": nil, "model": nil, "thread": nil,
+		"mcp_servers": nil, "context_management": nil, "fallbacks": nil, "container": nil, "diagnostics": dialect.IssuedZone,
 		"resumption": dialect.IssuedZone, "fallback_credit_token": dialect.IssuedZone, "safeguards": safeguardZone,
 	},
 	Fields: dialect.Classify(map[dialect.Class]string{
-		dialect.Structure: `cache_control citation citations content content_block data delta format incomplete_content
-			message source text tool_choice tools usage`,
-		dialect.Enum:       `type role status stop_reason service_tier effort`,
-		dialect.Name:       `name model media_type ttl file_id encrypted_index encrypted_stdout`,
+		dialect.Structure: `cache_control caller citation citations client_tool_results container content content_block
+			context_management data definition delta edits format from incomplete_content message server_tool_results
+			skills source stop_details text to tool tool_changes tool_choice tool_configuration tool_references tools url_sources usage`,
+		dialect.Enum: `type role status stop_reason service_tier effort`,
+		dialect.Name: `name model media_type ttl file_id encrypted_index encrypted_stdout tool_id skill_id
+			fallback_credit_token recommended_model tool_name toolset_name exclude_tools clear_tool_inputs allowed_tools`,
+		dialect.Validated:  `server_name mcp_server_name`,
+		dialect.Fetched:    `allowed_domains blocked_domains`,
+		dialect.Listed:     `exclude_tools clear_tool_inputs allowed_tools allowed_domains blocked_domains`,
+		dialect.Parameters: `input_schema`,
+		dialect.ByName:     `configs`,
+		dialect.Varies:     `content`,
 		dialect.ID:         `id tool_use_id`,
 		dialect.Seal:       `signature encrypted_content previous_message_id`,
 		dialect.Arguments:  `input partial_json`,
@@ -27,13 +38,26 @@ var schema = dialect.NewSchema(dialect.Schema{
 	}),
 	ForeignTypes: []string{"tool_result", "mcp_tool_result", "document", "search_result"},
 	Special:      special,
+	Holds: func(owner jsontree.Value, _ string) dialect.Holding {
+		if kind := owner.Get("type").Inside(); kind == "tool_result" || kind == "mcp_tool_result" {
+			return dialect.ToolResult
+		}
+		return dialect.Usual
+	},
+	IsPart: func(kind string) bool {
+		return slices.Contains([]string{"text", "image", "document", "search_result", "tool_reference", "browser_state"}, kind)
+	},
 })
 
 func special(owner jsontree.Value, name string) (dialect.Form, bool) {
-	if name != "data" && name != "thinking" && name != "content" {
+	if name != "data" && name != "thinking" && name != "content" && name != "url" && name != "name" {
 		return dialect.Text, false
 	}
 	switch kind := owner.Get("type").Inside(); {
+	case name == "url" && kind == "url":
+		return dialect.URL, true
+	case name == "name" && kind == "url": // an MCP server's
+		return dialect.IdentifierIn(owner.Get(name).Inside()), true
 	case name == "data" && kind == "redacted_thinking":
 		return dialect.Sealed, true
 	case name == "data" && kind == "text":
@@ -66,10 +90,11 @@ var gitZone = &dialect.Zone{Form: func(_ jsontree.Value, name, _ string) dialect
 
 var sharing = dialect.Sharing{
 	Fields: dialect.Classify(map[dialect.Rule]string{
-		dialect.ToolData: `input_schema output_schema schema input_examples safeguards citations`,
-		dialect.Exact:    `model type metadata input messages tools`,
-		dialect.Stored:   `previous_message_id file_id file_ids container container_id skill_id connector_id resumption`,
-		dialect.Remote:   `url image_url`,
+		dialect.ToolData:     `input_schema output_schema schema input_examples safeguards citations`,
+		dialect.Exact:        `model type metadata input messages tools fallbacks`,
+		dialect.StoredAtRoot: `thread`,
+		dialect.Stored:       `previous_message_id file_id file_ids container container_id skill_id connector_id resumption`,
+		dialect.Remote:       `url image_url`,
 	}),
 	// A result or a browser's tab names where it came from; nobody fetches that again.
 	Harmless: func(m dialect.Member) bool {

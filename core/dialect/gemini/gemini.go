@@ -4,6 +4,7 @@ package gemini
 import (
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -18,46 +19,65 @@ var Dialect dialect.Dialect = vendor{}
 type vendor struct{}
 
 const (
-	version    = "/v1beta"
+	version = "/v1beta"
+	// stable is the Go SDK's default. It is a subset of version, and is carried as that.
+	stable     = "/v1"
 	modelPath  = version + "/models/{model}:"
+	keyHeader  = "X-Goog-Api-Key"
 	streamVerb = "streamGenerateContent"
 )
 
 // The routes. The model is in the path, and streaming in the verb.
 var (
-	Generate = &dialect.API{Name: "Generate content", Path: modelPath + "generateContent", Dialect: vendor{},
+	Generate = &dialect.API{Name: "Generate content", Path: modelPath + "generateContent", OtherVersion: stable, Dialect: vendor{},
 		Turns: turns, Role: role, AddNote: addNote, Calls: calls, Cites: grounding}
-	StreamGenerate = &dialect.API{Name: "Generate content", Path: modelPath + streamVerb, Dialect: vendor{},
+	StreamGenerate = &dialect.API{Name: "Generate content", Path: modelPath + streamVerb, OtherVersion: stable, Dialect: vendor{},
 		Turns: turns, Role: role, AddNote: addNote, Calls: calls, Cites: grounding, Stream: stream}
 	// CountTokens gets no note, since the route takes no system prompt.
-	CountTokens = &dialect.API{Name: "Count tokens", Path: modelPath + "countTokens", Dialect: vendor{}, Task: dialect.Count,
+	CountTokens = &dialect.API{Name: "Count tokens", Path: modelPath + "countTokens", OtherVersion: stable, Dialect: vendor{}, Task: dialect.Count,
 		Turns: turns, Role: role}
-	Embed = &dialect.API{Name: "Embeddings", Path: modelPath + "embedContent", Dialect: vendor{}, Task: dialect.Embed,
+	Embed = &dialect.API{Name: "Embeddings", Path: modelPath + "embedContent", OtherVersion: stable, Dialect: vendor{}, Task: dialect.Embed,
 		Turns: []string{"content"}, Role: role}
-	BatchEmbed = &dialect.API{Name: "Embeddings", Path: modelPath + "batchEmbedContents", Dialect: vendor{}, Task: dialect.Embed,
+	BatchEmbed = &dialect.API{Name: "Embeddings", Path: modelPath + "batchEmbedContents", OtherVersion: stable, Dialect: vendor{}, Task: dialect.Embed,
 		Turns: []string{"requests"}, Role: role}
-	Models = &dialect.API{Name: "Models", Path: version + "/models", Dialect: vendor{}, Task: dialect.List, Models: &dialect.ModelList{
+	Models = &dialect.API{Name: "Models", Path: version + "/models", OtherVersion: stable, Dialect: vendor{}, Task: dialect.List, Models: &dialect.ModelList{
 		Field: "models", Query: "pageSize=1000",
 		Name:   func(entry jsontree.Value) string { return strings.TrimPrefix(entry.Get("name").Text(), "models/") },
+		Entry:  func(name string) string { return `{"name":` + jsontree.Quote("models/"+name) + `}` },
 		Render: func(_, entries []string) string { return `{"models":[` + strings.Join(entries, ",") + `]}` },
 	}}
+	Model = &dialect.API{Name: "Models", Path: version + "/models/{model}", OtherVersion: stable, Dialect: vendor{}, Task: dialect.List}
 
-	routes = []*dialect.API{Generate, StreamGenerate, CountTokens, Embed, BatchEmbed, Models}
+	routes = []*dialect.API{Generate, StreamGenerate, CountTokens, Embed, BatchEmbed, Models, Model}
 	turns  = []string{"tools", "systemInstruction", "system_instruction", "contents"}
 )
 
-func (vendor) Kind() dialect.Kind                { return dialect.Gemini }
-func (vendor) APIs() []*dialect.API              { return routes }
-func (vendor) Version() string                   { return version }
-func (vendor) Claims(r *http.Request) bool       { return strings.HasPrefix(r.URL.Path, version+"/") }
-func (vendor) Credential(r *http.Request) string { return r.Header.Get("X-Goog-Api-Key") }
-func (vendor) Headers() []string                 { return nil }
-func (vendor) Schema() *dialect.Schema           { return schema }
-func (vendor) Finish(*dialect.Request)           {}
+func (vendor) Kind() dialect.Kind      { return dialect.Gemini }
+func (vendor) APIs() []*dialect.API    { return routes }
+func (vendor) Version() string         { return version }
+func (vendor) Headers() []string       { return nil }
+func (vendor) Schema() *dialect.Schema { return schema }
+func (vendor) Finish(*dialect.Request) {}
+
+// Claims tells its stable routes from OpenAI's, which begin alike, by the verb or the key.
+func (vendor) Claims(r *http.Request) bool {
+	if !strings.HasPrefix(r.URL.Path, stable+"/models") {
+		return strings.HasPrefix(r.URL.Path, version+"/")
+	}
+	return r.Method == http.MethodPost && strings.Contains(r.URL.Path, ":") || r.Header.Get(keyHeader) != "" || r.URL.Query().Has("key")
+}
+
+// Credential also takes the key from the query, where Google's own examples put it.
+func (v vendor) Credential(r *http.Request) string {
+	if key := r.Header.Get(keyHeader); key != "" || !v.Claims(r) {
+		return key
+	}
+	return r.URL.Query().Get("key")
+}
 
 func (vendor) Authorize(header http.Header, key string) {
 	if key != "" {
-		header.Set("X-Goog-Api-Key", key)
+		header.Set(keyHeader, key)
 	}
 }
 
@@ -107,7 +127,9 @@ func (vendor) Inspect(r *dialect.Request) dialect.Traits {
 		WantsTokens: get(config, "responseLogprobs").IsSet(),
 		WantsJSON:   get(config, "responseMimeType").Text() == "application/json",
 	}
-	traits.Model, _ = r.API.Match(r.Path)
+	for _, inner := range slices.Concat([]jsontree.Value{root, get(root, "generateContentRequest")}, list(root.Get("requests"))) {
+		traits.NoteModel(strings.TrimPrefix(inner.Get("model").Text(), "models/"))
+	}
 	if traits.Stream && r.Query == "" {
 		traits.Refusal = &dialect.Refusal{Code: "not_sse", Message: "a stream is carried as server-sent events only; add ?alt=sse to the URL"}
 	}
@@ -115,6 +137,17 @@ func (vendor) Inspect(r *dialect.Request) dialect.Traits {
 		traits.Refusal = &dialect.Refusal{Code: "partial_arguments", Message: "a call's arguments are restored whole; ask without streamFunctionCallArguments"}
 	}
 	return traits
+}
+
+// list returns the elements of a repeated field. The server takes a lone one without its brackets.
+func list(field jsontree.Value) (elements []jsontree.Value) {
+	if field.Kind() == jsontree.Object {
+		return []jsontree.Value{field}
+	}
+	for _, element := range field.Elements() {
+		elements = append(elements, element)
+	}
+	return elements
 }
 
 func (vendor) RemoveIdentity(r *dialect.Request, removed *dialect.Removals) {
@@ -136,9 +169,14 @@ func addNote(r *dialect.Request, beside dialect.Turn, note string) bool {
 	content := beside.Value
 	if !content.IsSet() {
 		if content = get(r.Doc.Root(), "systemInstruction"); !content.IsSet() {
+			r.Doc.Root().Remove(r.Doc.Root().Get("system_instruction")) // a null
 			r.Doc.Root().Put("systemInstruction", `{"parts":[`+dialect.TextPart("", note)+`]}`)
 			return true
 		}
+	}
+	if part := content.Get("parts"); part.Kind() == jsontree.Object {
+		part.Wrap("[", ","+dialect.TextPart("", note)+"]")
+		return true
 	}
 	return dialect.AppendText(content.Get("parts"), "", note)
 }

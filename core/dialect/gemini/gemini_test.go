@@ -104,7 +104,7 @@ func TestWhatCannotBeRestoredIsRefused(t *testing.T) {
 func TestAKeyInTheQueryIsReadAndNotPassedOn(t *testing.T) {
 	r := httptest.NewRequest(http.MethodPost, "/v1beta/models/m:streamGenerateContent?key=k&alt=sse", nil)
 	check.Equal(t, gemini.Dialect.Credential(r)+" "+gemini.Dialect.Query(r.URL.Query()), "k alt=sse")
-	check.Equal(t, gemini.Dialect.Credential(httptest.NewRequest(http.MethodGet, "/v1/models?key=k", nil)), "")
+	check.Equal(t, gemini.Dialect.Credential(httptest.NewRequest(http.MethodGet, "/v1/responses?key=k", nil)), "")
 }
 
 func TestTheSignatureStaysOnTheFirstCall(t *testing.T) {

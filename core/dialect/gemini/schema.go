@@ -49,18 +49,24 @@ var schema = dialect.NewSchema(dialect.Schema{
 	CamelCase: true,
 	Roots: inBothSpellings(map[string]*dialect.Zone{
 		"contents": nil, "content": nil, "requests": nil, "systemInstruction": nil, "tools": nil, "toolConfig": nil, "model": nil,
-		"generationConfig": nil, "safetySettings": nil, "generateContentRequest": nil, "cachedContent": nil,
+		"generationConfig": nil, "safetySettings": nil, "generateContentRequest": nil, "cachedContent": nil, "continuationToken": nil,
 	}),
 	Fields: inBothSpellings(dialect.Classify(map[dialect.Class]string{
 		dialect.Structure: `candidates codeExecutionResult content contents executableCode fileData functionCall
 			functionCallingConfig functionDeclarations functionResponse generationConfig inlineData parts safetyRatings
-			safetySettings systemInstruction thinkingConfig toolConfig tools usageMetadata`,
-		dialect.Enum:       `role finishReason category threshold probability mode language outcome thinkingLevel taskType`,
-		dialect.Name:       `name model modelVersion mimeType responseMimeType cachedContent`,
+			safetySettings systemInstruction thinkingConfig toolCall toolConfig toolResponse tools usageMetadata
+			mcpServers streamableHttpTransport googleSearch enterpriseWebSearch speechConfig voiceConfig replicatedVoiceConfig
+			voiceConsentSignature multiSpeakerVoiceConfig speakerVoiceConfigs groundingMetadata searchEntryPoint`,
+		dialect.Enum: `role finishReason category threshold probability mode language outcome thinkingLevel taskType`,
+		dialect.Name: `name model modelVersion mimeType responseMimeType cachedContent toolName allowedFunctionNames
+			signature sdkBlob googleMapsWidgetContextToken`,
+		dialect.Fetched:    `fileUri url excludeDomains`,
+		dialect.Listed:     `allowedFunctionNames excludeDomains`,
+		dialect.Parameters: `parameters parametersJsonSchema`,
 		dialect.ID:         `id responseId`,
-		dialect.Seal:       `thoughtSignature`,
+		dialect.Seal:       `thoughtSignature continuationToken`,
 		dialect.Arguments:  `args response`,
-		dialect.Payload:    `data`,
+		dialect.Payload:    `data voiceSampleAudio consentAudio`,
 		dialect.Vector:     `embedding embeddings`,
 		dialect.TokenList:  `logprobsResult`,
 		dialect.Prose:      `text output content`,
@@ -78,13 +84,14 @@ var schema = dialect.NewSchema(dialect.Schema{
 })
 
 var sharedFields = inBothSpellings(dialect.Classify(map[dialect.Rule]string{
-	dialect.ToolData: `args response parameters parametersJsonSchema responseSchema responseJsonSchema`,
-	dialect.Exact:    `model labels`,
-	dialect.Stored:   `cachedContent fileUri fileSearch retrieval`,
+	dialect.ToolData: `args response parameters parametersJsonSchema responseSchema responseJsonSchema partMetadata`,
+	dialect.Exact:    `model labels store requests generateContentRequest`,
+	dialect.Stored:   `cachedContent fileUri fileSearch retrieval authConfig gcsUri generationOutputConfig modelArmorConfig routingConfig`,
 	dialect.Fetcher:  `urlContext mcpServers`,
 }))
 
 func (vendor) Share(r *dialect.Request, rules dialect.SharedRules) *dialect.Refusal {
+	r.Doc.Root().Get("store").Replace("false")
 	return sharing.Check(r, rules)
 }
 

@@ -2,6 +2,7 @@ package gemini
 
 import (
 	"strconv"
+	"strings"
 
 	"tunic/core/base/fault"
 	"tunic/core/base/jsontree"
@@ -10,7 +11,7 @@ import (
 
 // Each event is a whole response object, in which a part's position starts afresh.
 var stream = &dialect.Stream{
-	Read: readEvent, Channel: partChannel, NoComments: true, PiecesReturn: true,
+	Read: readEvent, Channel: partChannel, DataOnly: true, PiecesReturn: true,
 	Address: func(_ int, name string, value jsontree.Value) string {
 		switch name {
 		case "index", "role", "thought", "modelVersion", "responseId":
@@ -19,7 +20,10 @@ var stream = &dialect.Stream{
 		return ""
 	},
 	Fail: func(e *fault.Error) dialect.Frame { return dialect.Frame{Data: vendor{}.ErrorBody(e)} },
-	Idle: func(jsontree.Value) dialect.Frame { return dialect.Frame{Data: "{}"} },
+	// After an event with no candidate, the Go SDK's chats forget the whole turn.
+	Idle: func(jsontree.Value) dialect.Frame {
+		return dialect.Frame{Data: `{"candidates":[{"content":{"role":"model","parts":[{"text":""}]}}]}`}
+	},
 }
 
 func candidateName(candidate jsontree.Value) string {
@@ -69,9 +73,14 @@ var grounding = &dialect.Citations{Bytes: true, Into: func(text *dialect.Leaf) (
 	if !isText {
 		return nil
 	}
+	spoken := false
 	for position, part := range candidate.Get("content").Get("parts").Elements() {
 		if part != text.Owner() {
+			spoken = spoken || part.Get("text").IsSet() && !part.Get("thought").IsSet()
 			continue
+		}
+		if !spoken {
+			positions = recitedAt(positions, candidate) // these name no part, and count from the first
 		}
 		for _, support := range candidate.Get("groundingMetadata").Get("groundingSupports").Elements() {
 			if segment := support.Get("segment"); segment.Get("partIndex").Int() == position {
@@ -86,6 +95,13 @@ func groundedAt(candidate jsontree.Value) (positions []jsontree.Value) {
 	for _, support := range candidate.Get("groundingMetadata").Get("groundingSupports").Elements() {
 		positions = dialect.Numbers(positions, support.Get("segment"), "startIndex", "endIndex")
 	}
+	return recitedAt(positions, candidate)
+}
+
+func recitedAt(positions []jsontree.Value, candidate jsontree.Value) []jsontree.Value {
+	for _, source := range candidate.Get("citationMetadata").Get("citationSources").Elements() {
+		positions = dialect.Numbers(positions, source, "startIndex", "endIndex")
+	}
 	return positions
 }
 
@@ -98,15 +114,37 @@ var calls = &dialect.Calls{
 		})
 		return parts
 	},
-	Withdraw: func(root jsontree.Value, w *dialect.Withdrawn) ([]dialect.Frame, bool) {
-		eachCall(root, func(id string, part jsontree.Value) {
-			if reason, withdrawn := w.Reasons[id]; withdrawn {
-				part.Remove(part.Get("functionCall"))
-				part.Put("text", jsontree.Quote(dialect.NoteBreak+reason))
+	Withdraw: withdraw,
+}
+
+// withdraw leaves the signature with the first call that stays. Of calls made
+// together only the first has one, and the provider wants it back on the first.
+func withdraw(root jsontree.Value, w *dialect.Withdrawn) (first []dialect.Frame, keep bool) {
+	var signed jsontree.Value // a part whose call is withdrawn
+	var candidate string
+	eachCall(root, func(id string, part jsontree.Value) {
+		if of, _, _ := strings.Cut(id, "."); of != candidate {
+			candidate, signed = of, jsontree.Value{}
+		}
+		reason, withdrawn := w.Reasons[id]
+		switch own, lost := part.Get("thoughtSignature"), signed.Get("thoughtSignature"); {
+		case withdrawn && own.IsSet():
+			signed = part
+		case !withdrawn && !own.IsSet() && lost.IsSet():
+			part.Put("thoughtSignature", lost.Raw())
+			signed.Remove(lost)
+		}
+		if withdrawn {
+			// The member changes in place, since one that is added cannot outlast a removal.
+			for key, call := range part.Members() {
+				if key.Text() == "functionCall" {
+					key.Replace(`"text"`)
+					call.Replace(jsontree.Quote(dialect.NoteBreak + reason))
+				}
 			}
-		})
-		return nil, true
-	},
+		}
+	})
+	return nil, true
 }
 
 func eachCall(root jsontree.Value, visit func(id string, part jsontree.Value)) {

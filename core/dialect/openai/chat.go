@@ -28,7 +28,16 @@ func addChatNote(r *dialect.Request, beside dialect.Turn, note string) bool {
 var choiceStream = &dialect.Stream{
 	Read: readChoices, Channel: choiceChannel, Address: address, EndMarker: "[DONE]",
 	Fail: func(e *fault.Error) dialect.Frame { return dialect.Frame{Data: vendor{}.ErrorBody(e)} },
-	Idle: func(latest jsontree.Value) dialect.Frame { return chunk(latest, 0, "{}") },
+	Idle: func(latest jsontree.Value) dialect.Frame {
+		// It is for a choice that is still open: a client may take it to reopen a finished one.
+		open := 0
+		for _, choice := range latest.Get("choices").Elements() {
+			if open = choice.Get("index").Int(); len(callsInChoice(choice)) > 0 {
+				break
+			}
+		}
+		return chunk(latest, open, "{}")
+	},
 }
 
 // chunk returns an event of the same answer as like, with one choice's delta.
@@ -65,16 +74,20 @@ func choiceName(choice jsontree.Value) string {
 	return "choices[0]"
 }
 
+// thinkingParts follows a choice's name in the channels of Mistral's thinking,
+// which comes as a list where the answer itself is a string.
+const thinkingParts = ".delta.content[0].thinking"
+
 func readChoices(e *dialect.Event) {
 	e.Failed = e.Root.Get("object").Inside() == "error"
 	for _, choice := range e.Root.Get("choices").Elements() {
 		name, delta := choiceName(choice), choice.Get("delta")
 		e.Opened = append(e.Opened, name)
-		for _, detail := range delta.Get("reasoning_details").Elements() {
-			if dialect.IsSigned(detail) {
-				e.Sign(name + ".delta.reasoning_details")
-				break
-			}
+		if anySigned(delta.Get("reasoning_details")) {
+			e.Sign(name + ".delta.reasoning_details")
+		}
+		if anySigned(delta.Get("content")) {
+			e.Sign(name + thinkingParts)
 		}
 		if annotations := delta.Get("annotations"); annotations.IsSet() {
 			e.Cited = append(e.Cited, dialect.Cited{Channel: name + ".delta.content", Positions: positions(annotations)})
@@ -82,7 +95,7 @@ func readChoices(e *dialect.Event) {
 		if choice.Get("finish_reason").Inside() != "" {
 			e.Finished, e.Ends = append(e.Finished, name), append(e.Ends, name)
 		} else if delta.Get("content").Inside() != "" {
-			e.Ends = append(e.Ends, name+".delta.reasoning")
+			e.Ends = append(e.Ends, name+".delta.reasoning", name+thinkingParts)
 		}
 	}
 }

@@ -17,16 +17,11 @@ var clientMadeID = regexp.MustCompile(`^[a-z]+_[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9
 func (vendor) RemoveIdentity(r *dialect.Request, removed *dialect.Removals) {
 	root := r.Doc.Root()
 	removed.Remove(root, "", "user", "safety_identifier", "metadata", "client_metadata", "storage_routing")
+	removed.Remove(root, "", dialect.ServerIdentity...)
 	removed.Remove(root.Get("web_search_options"), "web_search_options.", "user_location")
-	removeLocations := func(holder jsontree.Value) {
-		for _, tool := range holder.Get("tools").Elements() {
-			removed.Remove(tool, "tools[].", "user_location")
-		}
-	}
-	removeLocations(root)
+	eachTool(root, func(tool jsontree.Value) { removed.Remove(tool, "tools[].", "user_location") })
 	removed.Note(numberSpeakers(root.Get("messages")), "messages[].name")
 	for _, item := range root.Get("input").Elements() {
-		removeLocations(item) // Codex's tools travel in its first item
 		removed.Remove(item, "input[].", "internal_chat_message_metadata_passthrough")
 		if id := item.Get("id").Text(); strings.Contains(id, "-") && clientMadeID.MatchString(id) && !refersByID(item) {
 			removed.Remove(item, "input[].", "id")

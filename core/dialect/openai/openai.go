@@ -25,15 +25,22 @@ var (
 		Turns: []string{"tools", "functions", "messages"}, Role: role, AddNote: addChatNote,
 		Stream: choiceStream, Calls: chatCalls, Cites: annotations}
 	Responses = &dialect.API{Name: "Responses", Path: "/v1/responses", Dialect: vendor{},
-		Turns: []string{"tools", "instructions", "input"}, Role: role, AddNote: addResponsesNote,
+		Turns: itemTurns, Role: role, AddNote: addResponsesNote,
 		Stream: itemStream, Calls: itemCalls, Cites: annotations}
+	// Compact answers with the items that stand for a history from then on.
+	Compact = &dialect.API{Name: "Compact", Path: "/v1/responses/compact", Dialect: vendor{},
+		Turns: itemTurns, Role: role, AddNote: addResponsesNote, Cites: annotations}
+	InputTokens = &dialect.API{Name: "Count tokens", Path: "/v1/responses/input_tokens", Dialect: vendor{}, Task: dialect.Count,
+		Turns: itemTurns, Role: role, AddNote: addResponsesNote, Cites: annotations}
 	Embeddings = &dialect.API{Name: "Embeddings", Path: "/v1/embeddings", Dialect: vendor{}, Task: dialect.Embed,
 		Turns: []string{"input"}, Role: role}
 	Completions = &dialect.API{Name: "Completions", Path: "/v1/completions", Dialect: vendor{}, Task: dialect.Complete,
 		Turns: []string{"prompt"}, Role: role, Stream: choiceStream}
 	Models = &dialect.API{Name: "Models", Path: "/v1/models", Dialect: vendor{}, Task: dialect.List, Models: dialect.DataList("")}
+	Model  = &dialect.API{Name: "Models", Path: "/v1/models/{model...}", Dialect: vendor{}, Task: dialect.List}
 
-	routes = []*dialect.API{Chat, Responses, Embeddings, Completions, Models}
+	routes    = []*dialect.API{Chat, Responses, Compact, InputTokens, Embeddings, Completions, Models, Model}
+	itemTurns = []string{"tools", "instructions", "input"}
 )
 
 func (vendor) Kind() dialect.Kind                { return dialect.OpenAI }
@@ -94,6 +101,11 @@ func (vendor) Inspect(r *dialect.Request) dialect.Traits {
 		Credentials: slices.Concat(r.FieldsIn("tools", "authorization"), r.FieldsIn("tools", "headers"),
 			r.FieldsIn("tools", "environment.network_policy.domain_secrets"), r.FieldsIn("tools", "container.network_policy.domain_secrets")),
 	}
+	traits.NoteModel(root.Get("moderation").Get("model").Text())
+	eachTool(root, func(tool jsontree.Value) {
+		traits.NoteModel(tool.Get("model").Text())
+		traits.NoteModel(tool.Get("svg").Get("model").Text())
+	})
 	for _, included := range root.Get("include").Elements() {
 		traits.WantsTokens = traits.WantsTokens || strings.HasSuffix(included.Text(), "logprobs")
 	}
@@ -106,6 +118,18 @@ func (vendor) Inspect(r *dialect.Request) dialect.Traits {
 		inspectHistory(root, &traits)
 	}
 	return traits
+}
+
+// eachTool visits the tools that a request defines. Codex's travel in its first
+// item, and a namespace holds further ones.
+func eachTool(holder jsontree.Value, visit func(tool jsontree.Value)) {
+	for _, tool := range holder.Get("tools").Elements() {
+		visit(tool)
+		eachTool(tool, visit)
+	}
+	for _, item := range holder.Get("input").Elements() {
+		eachTool(item, visit)
+	}
 }
 
 func (vendor) Usage(root jsontree.Value) dialect.Usage {

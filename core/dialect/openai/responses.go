@@ -106,6 +106,8 @@ func itemChannel(e *dialect.Event, leaf *dialect.Leaf) (dialect.Channel, bool) {
 		channel.Name += "." + leaf.Name
 	}
 	switch {
+	case kind == "reasoning_text":
+		channel.Form = dialect.Thought // its item may end with a signature
 	case kind == "audio":
 		channel.Form = dialect.Media
 	case strings.HasSuffix(kind, "_arguments"):

@@ -10,10 +10,10 @@ import (
 var sharing = dialect.Sharing{
 	Fields: dialect.Classify(map[dialect.Rule]string{
 		dialect.ToolData:     `parameters input_schema output_schema schema arguments annotations citations action results`,
-		dialect.Exact:        `model type store user metadata safety_identifier prompt_cache_key input messages tools`,
+		dialect.Exact:        `model type store user metadata safety_identifier prompt_cache_key input messages tools moderation svg`,
 		dialect.StoredAtRoot: `conversation background prompt`,
 		dialect.Stored: `previous_response_id comparison_response_id continuation_id file_id file_ids vector_store_ids
-			container container_id skill_id connector_id`,
+			container container_id skill_id connector_id tunnel_id`,
 		dialect.Remote: `url image_url file_url audio_url video_url server_url file_data`,
 	}),
 	IsReference: isReference,
@@ -51,11 +51,11 @@ func (vendor) Share(r *dialect.Request, rules dialect.SharedRules) *dialect.Refu
 func isReference(object jsontree.Value, name string) bool {
 	kind := object.Get("type").Text()
 	switch {
-	case kind == "item_reference", kind == "container_reference":
+	case kind == "item_reference":
 		return true
 	case !object.Get("id").IsSet():
 		return false
-	case name == "audio":
+	case name == "audio", name == "voice":
 		return true
 	case name != "input":
 		return false
