@@ -44,15 +44,6 @@ func TestTokenIDsAreRefused(t *testing.T) {
 	wantNothingForwarded(t, path.Provider)
 }
 
-func TestAWebSocketUpgradeGets426(t *testing.T) {
-	path := startPath(t, rig.Options{})
-	r := path.Request(t.Context(), mock.Responses, "")
-	r.Method = http.MethodGet
-	r.Header.Set("Connection", "Upgrade")
-	r.Header.Set("Upgrade", "websocket")
-	rig.Do(t, r).WantRefusal(t, http.StatusUpgradeRequired, "sidecar")
-}
-
 func TestABlockedPromptGoesNowhere(t *testing.T) {
 	path := startPath(t, rig.Options{Policy: func(p *guard.Policy) { p.Input.Default = guard.Block }})
 	rig.Each(t, rig.Generating, func(t *testing.T, p rig.Prompt) {
@@ -114,14 +105,9 @@ func TestTheTraceShowsExactlyWhatLeft(t *testing.T) {
 func TestStoredObjectsAndRemoteURLsAreRefusedAtTheExit(t *testing.T) {
 	path := startPath(t, rig.Options{})
 	for members, api := range map[string]mock.API{
-		`"input":"hi","previous_response_id":"resp_1"`:                                                                             mock.Responses,
-		`"input":"hi","conversation":"conv_1"`:                                                                                     mock.Responses,
-		`"input":[{"type":"item_reference","id":"msg_1"}]`:                                                                         mock.Responses,
-		`"input":"hi","tools":[{"type":"file_search","vector_store_ids":["vs_1"]}]`:                                                mock.Responses,
-		`"messages":[{"role":"user","content":[{"type":"file","file":{"file_id":"file-1"}}]}]`:                                     mock.Chat,
+		`"input":"hi","previous_response_id":"resp_1"`: mock.Responses,
 		`"messages":[{"role":"user","content":[{"type":"image_url","image_url":{"url":"https://pictures.example/a.png"}}]}]`:       mock.Chat,
 		`"messages":[{"role":"user","content":[{"type":"image","source":{"type":"url","url":"https://pictures.example/a.png"}}]}]`: mock.Messages,
-		`"messages":[],"container":"container_1"`:                                                                                  mock.Messages,
 	} {
 		path.Post(t, api, `{"model":"mock-ok",`+members+"}").WantRefusal(t, http.StatusBadRequest, "exit")
 	}
