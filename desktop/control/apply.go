@@ -295,6 +295,7 @@ func (c *Controller) applyPolicy() {
 	if s.keeping != apart {
 		config.EmbeddingKey = c.embeddingKey()
 	}
+	config.Files, config.AskFile = c.files, c.askForFile
 	next, err := guard.New(config, s.route)
 	if err != nil {
 		s.dropRoute(err)

@@ -67,6 +67,7 @@ type Controller struct {
 	server     *http.Server
 	changes    trace.Notifier
 	questions  ask.Queue
+	files      *guard.FileMemory
 
 	life    context.Context
 	end     context.CancelCauseFunc
@@ -91,7 +92,7 @@ type Controller struct {
 
 // New returns a Controller that has not started. It does not block.
 func New(options Options) *Controller {
-	c := &Controller{options: options, traces: trace.NewStore(profile.DefaultTraces), controlKey: rand.Text()}
+	c := &Controller{files: guard.NewFileMemory(), options: options, traces: trace.NewStore(profile.DefaultTraces), controlKey: rand.Text()}
 	c.life, c.end = context.WithCancelCause(context.Background())
 	if options.Store != nil {
 		c.log = tally.Open(options.Store.LogDir())
@@ -163,6 +164,11 @@ func (c *Controller) Ask(ctx context.Context, question ask.Question) int {
 		return c.options.AskApp(ctx, question)
 	}
 	return c.questions.Ask(ctx, question)
+}
+
+// askForFile makes no offer that the administrator's floor rules out.
+func (c *Controller) askForFile(ctx context.Context, file guard.FileQuestion) bool {
+	return c.current().floor.AllowsAttachments(guard.PassFiles) && ask.Func(c.Ask).ForFile(ctx, file)
 }
 
 // Store returns Options.Store.

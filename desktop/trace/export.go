@@ -44,11 +44,15 @@ func (t Trace) Export(now guard.Policy) ([]byte, error) {
 		return nil, err
 	}
 	t.Tool, t.Path, t.Model = scrub(t.Tool), scrub(t.Path), scrub(t.Model)
-	for _, places := range []*[]string{&t.Media, &t.Calls, &t.Signals, &t.RemovedFields} {
+	for _, places := range []*[]string{&t.Calls, &t.Signals, &t.RemovedFields} {
 		*places = slices.Clone(*places)
 		for i, place := range *places {
 			(*places)[i] = scrub(place)
 		}
+	}
+	t.Files = slices.Clone(t.Files)
+	for i, file := range t.Files {
+		t.Files[i].Where, t.Files[i].Name = scrub(file.Where), scrub(file.Name)
 	}
 	t.Peer = "" // the relay's name says whose tenant the user is
 	if t.Seal != nil {

@@ -128,8 +128,8 @@ func (t Trace) textLearnt() (learnt, kept []string) {
 	if len(t.Passed) > 0 {
 		learnt = append(learnt, Describe(t.Passed)+" (not hidden)")
 	}
-	if len(t.Media) > 0 {
-		learnt = append(learnt, "media, not inspected")
+	if t.Unread > 0 {
+		learnt = append(learnt, Plural(t.Unread, "file")+", not read")
 	}
 	var removed []string
 	if n := len(t.RemovedHeaders); n > 0 {

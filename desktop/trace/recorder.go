@@ -120,7 +120,8 @@ func (r *Recorder) Request(request *guard.Request) {
 		t.API, t.Model, t.Stream = request.API, name(request.Model), request.Stream
 		t.RequestBytes, t.SentBytes, t.PromptTokens = len(request.Original), len(request.Sent), request.PromptTokens
 		t.SentHeaders, t.RemovedHeaders = names(request.SentHeaders), names(request.RemovedHeaders)
-		t.RemovedFields, t.Media = names(request.RemovedFields), names(request.Media)
+		t.RemovedFields = names(request.RemovedFields)
+		t.noteFiles(request.Files)
 		t.Hidden, t.Passed = r.only(guard.Redact, request.Counts), r.only(guard.Alert, request.Counts)
 		t.Blocked = r.only(guard.Block, request.Counts)
 		t.Stages = []Stage{{"read", max(time.Since(t.Started)-request.Took, 0)}, {"redact", request.Took}}

@@ -66,6 +66,8 @@ type Summary struct {
 	Hidden, Passed, Blocked guard.Counts
 	// Unsought lists the categories that the policy had switched off.
 	Unsought []detect.Category `json:",omitempty"`
+	// The attachments that passed unread, and those of which something was left out.
+	Unread, LeftOut int
 
 	Checks audit.Checks
 	Calls  []string // what became of each call that wanted a secret or was stopped
@@ -81,9 +83,9 @@ type Trace struct {
 	RequestBytes, SentBytes int      // the body as written, and after redaction
 	SentHeaders             []string // the ones that go on towards the provider
 	RemovedHeaders          []string
-	RemovedFields           []string // identity fields removed or made neutral
-	Media                   []string // where media passed uninspected
-	Seal                    *Seal    // nil in direct mode, and if nothing was sealed
+	RemovedFields           []string     // identity fields removed or made neutral
+	Files                   []guard.File // the latest attachments, without their pictures
+	Seal                    *Seal        // nil in direct mode, and if nothing was sealed
 	Stages                  []Stage
 
 	// Answer has one Passage for each text or tool call. Before is what the

@@ -170,8 +170,8 @@ func TestWithPassFilesGoUntouchedAndTheTraceSaysSo(t *testing.T) {
 	} {
 		members = strings.ReplaceAll(members, "§", image)
 		wantWithin(t, string(api), forwarded(t, path, api, `{"model":"mock-ok",`+members+"}"), members)
-		if media := path.LastTrace(t).Media; len(media) != 1 {
-			t.Errorf("%s: the trace lists %q as uninspected", api, media)
+		if last := path.LastTrace(t); last.Unread != 1 {
+			t.Errorf("%s: the trace lists %+v", api, last.Files)
 		}
 	}
 }

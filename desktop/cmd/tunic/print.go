@@ -62,7 +62,9 @@ func printTrace(out io.Writer, v trace.View, text trace.Text) {
 	row(w, "hidden", trace.Describe(v.Hidden))
 	row(w, "not hidden", trace.Describe(v.Passed))
 	row(w, "removed", strings.Join(slices.Concat(v.RemovedHeaders, v.RemovedFields), ", "))
-	row(w, "uninspected", strings.Join(v.Media, ", "))
+	for _, file := range v.Files {
+		row(w, "file", trace.FileTitle(file)+": "+trace.FileFate(file))
+	}
 	printSeal(w, v.Seal)
 	for _, stop := range v.Stops()[1:] {
 		row(w, strings.ToLower(stop.Name), prefixed("learnt ", strings.Join(stop.Learnt, "; "))+"\n"+prefixed("did not learn ", strings.Join(stop.NotLearnt, "; ")))

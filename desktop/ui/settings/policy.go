@@ -7,6 +7,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"tunic/core/attach/picture"
 	"tunic/core/guard"
 	"tunic/desktop/profile"
 	"tunic/desktop/trace"
@@ -84,14 +85,17 @@ func (s *Screen) policyPage() *kit.Box {
 }
 
 func (s *Screen) attachmentsRow() fyne.CanvasObject {
-	rising := []guard.Attachments{guard.PassFiles, guard.InspectFiles, guard.BlockFiles}
+	help := "Inspect reads and redacts each, and leaves out what it cannot read. Pass sends them unread. " + picture.Caveat
+	if !picture.Installed() {
+		help += " Pictures need tesseract. " + strings.ReplaceAll(picture.InstallHint(), "`", "")
+	}
 	type choice = option[guard.Attachments]
-	return kit.Setting("Files and pictures", "Inspect reads and redacts each, and leaves out what it cannot read. Pass sends them unread.",
+	return kit.Setting("Files and pictures", help,
 		segments(s, setting[guard.Attachments]{
 			get: func(now snapshot) guard.Attachments { return cmp.Or(now.Policy.Attachments, guard.InspectFiles) },
 			set: func(to *profile.Settings, a guard.Attachments) { to.Policy.Attachments = a },
 			allows: func(now snapshot, a guard.Attachments) bool {
-				return slices.Index(rising, a) >= slices.Index(rising, now.floor.Policy.Attachments)
+				return now.floor.AllowsAttachments(a)
 			},
 		}, choice{"Pass", guard.PassFiles}, choice{"Inspect", guard.InspectFiles}, choice{"Block", guard.BlockFiles}))
 }

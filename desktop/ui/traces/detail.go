@@ -21,6 +21,7 @@ const (
 	promptTab
 	answerTab
 	findingsTab
+	filesTab
 	encryptionTab
 	detailsTab
 	jsonTab
@@ -44,6 +45,7 @@ type detail struct {
 	turns                *kit.Box // steps through the conversation
 	bodies               kit.Latest
 	findings             *findings
+	files                *files
 
 	trace      trace.Trace
 	stops      []trace.Stop // as drawn in path
@@ -70,7 +72,8 @@ func newDetail(options Options, touched func()) *detail {
 	d.answer.incoming = true
 	d.scroll = kit.Page(0, d.page)
 	d.findings = newFindings(options, d.goTo, func() []guard.Passage { return slices.Concat(d.loaded.passages, d.trace.Answer) })
-	d.tabs = kit.NewTabs([]string{"Overview", "Prompt", "Answer", "Findings", "Encryption", "Details", "JSON"}, overviewTab, func(int) {
+	d.files = newFiles(options.Loop, func() { d.scroll.Refresh() })
+	d.tabs = kit.NewTabs([]string{"Overview", "Prompt", "Answer", "Findings", "Files", "Encryption", "Details", "JSON"}, overviewTab, func(int) {
 		touched()
 		d.showTab()
 	})
@@ -96,6 +99,7 @@ func (d *detail) forget() {
 	d.bodiesShow = bodiesKey{}
 	d.findings.result.SetText("")
 	d.findings.set(nil, nil, false)
+	d.files.forget()
 }
 
 // loadedPrompt is a request's prompt, ready to be drawn with its secrets covered.
@@ -139,6 +143,7 @@ func (d *detail) show(t trace.Trace, prompt loadedPrompt) {
 		d.answer.view.Update(blocks)
 		d.answer.showSteps()
 	}
+	d.showFilesTab()
 	d.explainGaps()
 	d.showPage()
 	d.showFindings()
@@ -246,6 +251,17 @@ func (d *detail) setNarrow(narrow bool) {
 	}
 }
 
+// showFilesTab offers the tab only for a request that has files.
+func (d *detail) showFilesTab() {
+	tab := d.tabs.Buttons[filesTab]
+	tab.Hidden = len(d.trace.Files) == 0
+	tab.Set(fmt.Sprintf("Files (%d)", len(d.trace.Files)), "")
+	if tab.Hidden && d.tabs.Chosen == filesTab {
+		d.tabs.Choose(overviewTab)
+		d.showTab()
+	}
+}
+
 func (d *detail) toggleReveal() {
 	d.touched()
 	d.revealed = !d.revealed
@@ -282,6 +298,9 @@ func (d *detail) showTab() {
 // showPage builds the pages that are made anew for each change, if one is open.
 func (d *detail) showPage() {
 	switch d.tabs.Chosen {
+	case filesTab:
+		d.files.show(d.trace)
+		d.page.Set(d.files.Box)
 	case encryptionTab:
 		d.page.Set(encryptionPage(d.trace))
 	case detailsTab:

@@ -90,7 +90,6 @@ func detailsPage(t trace.Trace) fyne.CanvasObject {
 		listFact("Headers removed", t.RemovedHeaders, kit.Ink),
 		listFact("Headers passed on", t.SentHeaders, kit.Ink),
 		listFact("Identity fields removed", t.RemovedFields, kit.Ink),
-		listFact("Media not inspected", t.Media, kit.Warn),
 		linesFact("Injection signals", t.Signals),
 	))
 	answer := kit.Section("Answer", "", kit.Rows(
@@ -141,7 +140,8 @@ func warnings(t trace.Trace) (list []string) {
 	add(t.Exposed() && len(t.Passed) > 0, "sent in clear: "+trace.Describe(t.Passed))
 	add(t.Exposed() && len(t.Unsought) > 0, "not looked for: "+trace.Name(t.Unsought))
 	add(len(t.Unrestored) > 0, "a label in the answer could not be restored")
-	add(len(t.Media) > 0, "media passed without inspection")
+	add(t.Unread > 0, trace.Plural(t.Unread, "file")+" passed unread")
+	add(t.LeftOut > 0, trace.Plural(t.LeftOut, "file")+" could not be read: see Files")
 	add(t.AnswerCut, "only the start of this answer is kept here")
 	return list
 }

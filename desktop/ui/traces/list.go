@@ -178,6 +178,12 @@ func chipsOf(s trace.Summary) (chips []chip) {
 	for _, phrase := range trace.DescribeChecks(s.Checks) {
 		chips = append(chips, chip{phrase, kit.Warn})
 	}
+	if s.Unread > 0 && s.State != trace.Refused {
+		chips = append(chips, chip{trace.Plural(s.Unread, "file") + " not read", kit.Warn})
+	}
+	if s.LeftOut > 0 {
+		chips = append(chips, chip{trace.Plural(s.LeftOut, "file") + " left out", kit.Warn})
+	}
 	for _, category := range slices.Sorted(maps.Keys(s.Hidden)) {
 		chips = append(chips, chip{trace.Describe(guard.Counts{category: s.Hidden[category]}), CategoryColor(category)})
 	}

@@ -1,0 +1,2 @@
+// Package files tests attachments along the whole path, in each API.
+package files
