@@ -49,8 +49,7 @@ type Request struct {
 	RemovedHeaders []string
 	RemovedFields  []string // identity fields removed or made neutral
 	Files          []File
-	Media          []string // where media passed uninspected
-	Note           string   // what the model was told about labels, if anything
+	Note           string // what the model was told about labels, if anything
 	Counts         Counts
 	PromptTokens   int // an estimate from the text
 	Took           time.Duration

@@ -68,11 +68,6 @@ func (x *exchange) prepare(r *http.Request, call *dialect.Call) (*http.Request, 
 	if refusal == nil {
 		request, report.Files, refusal = x.closeFiles(r.Context(), opened, files, changes)
 	}
-	for _, file := range report.Files {
-		if file.Fate == Unread {
-			report.Media = append(report.Media, file.Where)
-		}
-	}
 	api.Dialect.Finish(request)
 	x.api, x.answer, x.structured = api, x.record.Answer(), request.WantsJSON
 	x.record.RecordHandle(request.StoredAs)
