@@ -14,6 +14,8 @@ const (
 	headroom = 32 << 20
 	// leastHeap is the heap at which Go collects at a percentage of 100.
 	leastHeap = 4 << 20
+	// largeHeap is one that must not double before it is collected.
+	largeHeap = 96 << 20
 	// quietFor is how long after the last request memory goes back to the system.
 	quietFor  = 3 * time.Second
 	paceEvery = 250 * time.Millisecond
@@ -38,7 +40,11 @@ func Pace() {
 			lastBusy = time.Now()
 			held := max(samples[0].Value.Uint64()+samples[1].Value.Uint64(), leastHeap)
 			// In steps, because each change stops the world.
-			if want := max(int(headroom/held), 1) * 100; want != percent {
+			want := max(int(headroom/held), 1) * 100
+			if held > largeHeap {
+				want = 50
+			}
+			if want != percent {
 				percent = want
 				debug.SetGCPercent(percent)
 			}
