@@ -86,6 +86,7 @@ func (c *Client) findCard(ctx context.Context) (*pass.Card, error) {
 // credential and spends nothing.
 func (c *Client) CheckCard(ctx context.Context) (*pass.Card, error) {
 	way, card, err := c.connect(ctx)
+	c.noteOutcome(err)
 	if err == nil {
 		way.CloseIdleConnections()
 		if running := c.onChange.Load() != nil; running {

@@ -6,6 +6,7 @@ package anonymous
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"net/http"
@@ -35,9 +36,6 @@ const (
 	CodeRefused     = "passes_refused"
 	CodeWallet      = "wallet_failed"
 )
-
-// StopsAll reports whether the next request will meet a fault of this code too.
-func StopsAll(code string) bool { return code == CodeNoProxy || code == CodeCardChanged }
 
 // GetTor says how to get the proxy that this mode needs.
 const GetTor = "Install and start Tor: `apt install tor`, `brew install tor && brew services start tor`, or the Expert Bundle from torproject.org. " +
@@ -88,6 +86,7 @@ type Client struct {
 	onChange atomic.Pointer[func()]
 	status   atomic.Pointer[Status]
 	drawErr  atomic.Pointer[fault.Error] // why the last draw failed
+	blocked  atomic.Pointer[fault.Error] // what the next request will meet too
 
 	refreshing sync.Mutex
 
@@ -105,7 +104,8 @@ func New(config Config) *Client {
 }
 
 // RoundTrip sends r on the tab of its conversation.
-func (c *Client) RoundTrip(r *http.Request) (*http.Response, error) {
+func (c *Client) RoundTrip(r *http.Request) (response *http.Response, err error) {
+	defer func() { c.noteOutcome(err) }()
 	tokens := shape.Padded(int(max(r.ContentLength, 0))) / wire.BytesPerToken
 	t, err := c.openTab(r.Context(), dialect.CallOf(r.Context()).Conversation, tokens)
 	if err != nil {
@@ -114,8 +114,17 @@ func (c *Client) RoundTrip(r *http.Request) (*http.Response, error) {
 		}
 		return nil, err
 	}
-	response, err := t.tunnel.RoundTrip(r)
+	response, err = t.tunnel.RoundTrip(r)
 	return response, t.explain(err)
+}
+
+// noteOutcome keeps a missing proxy or a changed card in Status until something gets through.
+func (c *Client) noteOutcome(err error) {
+	f, _ := errors.AsType[*fault.Error](err)
+	lasting := f != nil && (f.Code == CodeNoProxy || f.Code == CodeCardChanged)
+	if (err == nil || lasting) && c.blocked.Swap(f) != f {
+		c.refresh()
+	}
 }
 
 // Probe is tunnel.Tunnel.Probe on the shared tab. It may cost a pass.

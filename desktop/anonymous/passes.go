@@ -20,6 +20,8 @@ type Status struct {
 	Crowd  int       // the tenants who drew today's passes, by the relay's word; zero if unknown
 	// DrawError says why the last draw failed, and DrawCode is its code.
 	DrawError, DrawCode string
+	// Blocked says that the proxy is missing, or that the card has changed.
+	Blocked string
 }
 
 // PassWords says how many passes there are, and when more come.
@@ -95,6 +97,9 @@ func (c *Client) statusOf(contents wallet.Contents) Status {
 	}
 	if failure := c.drawErr.Load(); failure != nil {
 		s.DrawError, s.DrawCode = failure.Message, failure.Code
+	}
+	if failure := c.blocked.Load(); failure != nil {
+		s.Blocked = failure.Message
 	}
 	if !hasBegun(contents, today) {
 		return s

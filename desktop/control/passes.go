@@ -30,10 +30,13 @@ func (s *State) notePasses(passes anonymous.Status) {
 		trouble = Problem{"passes could not be drawn: " + passes.DrawError, "Tunic tries again by itself. `tunic doctor` tests the way."}
 	case passes.Left == 0 && !passes.MoreAt.IsZero():
 		trouble = Problem{passes.PassWords(), anonymous.WaitForPasses}
-	default:
+	case passes.Blocked == "":
 		return
 	}
-	if passes.Left == 0 && (s.Status == Ready || s.Status == Fault) {
+	if passes.Blocked != "" {
+		trouble = Problem{passes.Blocked, "Test the connection: in the app, or with `tunic doctor`."}
+	}
+	if (passes.Left == 0 || passes.Blocked != "") && (s.Status == Ready || s.Status == Fault) {
 		s.Status, s.Problem = Fault, trouble
 	} else if s.Notice == (Problem{}) {
 		s.Notice = trouble

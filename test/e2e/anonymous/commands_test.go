@@ -90,6 +90,7 @@ func TestFromTheCommandLine(t *testing.T) {
 		answer := d.Ask(t, rig.Prompt{API: mock.Chat}.Say("hello"))
 		return answer.Status == 400 && strings.Contains(answer.Error, "no proxy answers")
 	})
+	d.wantOutput(t, "status", "Not working: no proxy answers")
 
 	d.Relay.End(t, os.Interrupt)
 	audit, err := os.ReadFile(filepath.Join(d.Dir, "relay", "relay.audit.jsonl"))
