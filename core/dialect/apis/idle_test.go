@@ -55,7 +55,7 @@ func TestIdleEventsChangeNothingInOpenAIsSDK(t *testing.T) {
 		check.Equal(t, whole.AddChunk(chunks.Current()), true)
 	}
 	testenv.Must(t, chunks.Err())
-	check.Equal(t, string(whole.Choices[0].FinishReason)+whole.Choices[0].Message.Content+whole.Choices[1].Message.ToolCalls[0].Function.Arguments, "stophi{}")
+	check.Equal(t, whole.Choices[0].FinishReason+whole.Choices[0].Message.Content+whole.Choices[1].Message.ToolCalls[0].Function.Arguments, "stophi{}")
 
 	items := client(holding(t, openai.Responses, 1, `{"type":"response.created"}`, `{"type":"response.output_item.added"}`, `{"type":"response.completed"}`))
 	known, events := 0, items.Responses.NewStreaming(t.Context(), responses.ResponseNewParams{})
