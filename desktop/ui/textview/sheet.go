@@ -69,6 +69,7 @@ func (s *sheet) extend(to fyne.Position) {
 
 func (s *sheet) Dragged(event *fyne.DragEvent) {
 	v := s.view
+	v.home = nil
 	// The event's own position is stale once the drag has scrolled the sheet.
 	inView := event.AbsolutePosition.Subtract(fyne.CurrentApp().Driver().AbsolutePositionForObject(v))
 	beyond := min(0, inView.Y) + max(0, inView.Y-v.Size().Height)
@@ -110,6 +111,7 @@ func (s *sheet) TypedShortcut(shortcut fyne.Shortcut) {
 func (s *sheet) TypedKey(event *fyne.KeyEvent) {
 	v, line := s.view, face().LineHeight()
 	at, page := v.scroll.Offset.Y, v.Size().Height-line
+	v.home = nil
 	switch event.Name {
 	case fyne.KeyUp:
 		v.scrollTo(at - line)

@@ -35,6 +35,7 @@ type View struct {
 	rows      []row
 	wrappedTo float32 // the width that rows are for
 	pending   *Place  // where to scroll once there is a size
+	home *Place // where the view was put; it stays in sight until the user scrolls
 	placing   bool    // the view is scrolling itself
 	selection selection
 }
@@ -52,6 +53,7 @@ func New() *View {
 	v.scroll.OnScrolled = func(fyne.Position) {
 		v.sheet.Refresh()
 		if !v.placing {
+			v.home = nil
 			v.OnTouched()
 		}
 	}
@@ -63,7 +65,7 @@ func face() *kit.Face { return kit.FaceOf(kit.SmallSize, fyne.TextStyle{Monospac
 // Open shows new text, scrolled to a place.
 func (v *View) Open(blocks []Block, at Place) {
 	v.blocks, v.selection, v.pending = blocks, selection{}, &at
-	v.rows = nil
+	v.rows, v.home = nil, &at
 	v.wrap()
 	v.OnSelected()
 }
@@ -71,7 +73,7 @@ func (v *View) Open(blocks []Block, at Place) {
 // Update shows a later state of the same text. If its end was in view, it stays so.
 func (v *View) Update(blocks []Block) {
 	following := v.scroll.Offset.Y >= v.lastOffset()-face().LineHeight()
-	v.blocks = blocks
+	v.blocks, v.home = blocks, nil
 	v.wrap()
 	if following {
 		v.scrollTo(v.lastOffset())
@@ -88,7 +90,7 @@ func (v *View) Blocks() []Block { return v.blocks }
 func (v *View) Select(at Place, length int) {
 	end := at
 	end.Offset += length
-	v.selection, v.pending = selection{at, end}, &at
+	v.selection, v.pending, v.home = selection{at, end}, &at, &at
 	v.settle()
 	v.OnSelected()
 }
@@ -98,7 +100,9 @@ func (v *View) Top() Place { return v.placeAt(0, fyne.NewPos(0, v.scroll.Offset.
 
 // Resize implements fyne.CanvasObject.
 func (v *View) Resize(size fyne.Size) {
-	if size.Width != v.wrappedTo && v.pending == nil && v.scroll.Offset.Y > 0 {
+	if v.home != nil {
+		v.pending = v.home
+	} else if size.Width != v.wrappedTo && v.pending == nil && v.scroll.Offset.Y > 0 {
 		top := v.Top()
 		v.pending = &top
 	}

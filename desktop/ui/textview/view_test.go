@@ -131,3 +131,11 @@ func TestInvisibleCharactersAreShown(t *testing.T) {
 	desk, _ := open(t, Place{}, both("a\u202eb\x1bc", ""))
 	desk.See("a·b·c")
 }
+
+func TestTheOpeningPlaceStaysInSightWhenTheViewShrinks(t *testing.T) {
+	desk, view := open(t, Place{Block: 1}, both(numbered(100), ""), both("the newest", ""))
+	desk.Window.Resize(fyne.NewSize(800, 60))
+	if !desk.Shows("the newest") {
+		t.Errorf("the screen says:\n%s", desk.Words())
+	}
+}
