@@ -5,12 +5,10 @@ package ui
 import (
 	"context"
 	"slices"
-	"strings"
 	"time"
 
 	"fyne.io/fyne/v2"
 
-	"tunic/core/base/fault"
 	"tunic/desktop/control"
 	"tunic/desktop/trace"
 	"tunic/desktop/ui/host"
@@ -95,13 +93,12 @@ func (a *App) Watch(ctx context.Context) {
 	go a.Control.Recheck(ctx)
 
 	var revision uint64
-	told, toldAt := trace.ID(0), map[notice]time.Time{}
+	notices := newNoticer()
 	for pause, looked := shortestPause, time.Now(); ; {
 		changed := a.Control.Traces().Since(revision)
 		for _, summary := range changed {
 			revision = max(revision, summary.Revision)
-			if n, due := noticeFor(summary); due && summary.ID > told && time.Since(toldAt[n]) > noticePause {
-				told, toldAt[n] = summary.ID, time.Now()
+			if n, due := notices.about(summary, time.Now()); due {
 				a.Loop(func() { a.notify(n) })
 			}
 		}
@@ -162,35 +159,6 @@ func (a *App) update() {
 	if a.window != nil && a.window.visible {
 		a.window.update(state)
 	}
-}
-
-// notice is a fixed text. On Windows, Fyne passes a notification through
-// PowerShell, so nothing from a peer or a prompt may ever be in one.
-type notice int
-
-const (
-	notWorking notice = iota
-	stillRunning
-	needsAnswer
-	blocked
-)
-
-// noticePause keeps a tool that tries again from raising one notice after another.
-const noticePause = 30 * time.Second
-
-// noticeFor returns what the user is told of a request, since tools often hide the reason.
-func noticeFor(s trace.Summary) (n notice, due bool) {
-	return blocked, s.Fault != nil && s.Fault.Hop == fault.Sidecar && strings.HasSuffix(s.Fault.Code, "_blocked")
-}
-
-func (a *App) notify(n notice) {
-	text := [...]*fyne.Notification{
-		notWorking:   {Title: "Tunic is not working", Content: "Requests are not getting through. Open Tunic to see why."},
-		stillRunning: {Title: "Tunic is still running", Content: "Open or quit it from its icon in the tray."},
-		needsAnswer:  {Title: "Tunic needs your answer", Content: "A request is waiting for you, for two minutes at most."},
-		blocked:      {Title: "Tunic blocked a request", Content: "Your settings stopped it or its answer. Open Tunic to see why."},
-	}[n]
-	go a.Fyne.SendNotification(text) // it waits for the desktop's answer
 }
 
 // act does something slow off the UI goroutine, and shows the window if it fails.

@@ -48,6 +48,16 @@ type fakeTray struct {
 func (f *fakeTray) SetSystemTrayMenu(menu *fyne.Menu)    { f.menu = menu; f.sets++ }
 func (f *fakeTray) SetSystemTrayIcon(icon fyne.Resource) { f.icon = icon.Name() }
 
+// fakeDesktop notes what the app asks of the system.
+type fakeDesktop struct {
+	fyne.App
+	notices chan *fyne.Notification
+	quit    bool
+}
+
+func (f *fakeDesktop) SendNotification(n *fyne.Notification) { f.notices <- n }
+func (f *fakeDesktop) Quit()                                 { f.quit = true }
+
 func item(menu *fyne.Menu, label string) *fyne.MenuItem {
 	return menu.Items[slices.IndexFunc(menu.Items, func(item *fyne.MenuItem) bool { return item.Label == label })]
 }
@@ -59,6 +69,7 @@ type running struct {
 	app     *App
 	control *control.Controller
 	tray    *fakeTray
+	desktop *fakeDesktop
 }
 
 // start runs the app in the demo, unless adjust says otherwise.
@@ -73,7 +84,8 @@ func start(t testing.TB, adjust ...func(*control.Options)) *running {
 	r := &running{Desk: uitest.New(t), t: t, control: control.New(options), tray: &fakeTray{}}
 	t.Cleanup(r.control.Close)
 	_ = r.control.Start(t.Context()) // the window shows what went wrong
-	r.app = New(Options{Fyne: r.App, Control: r.control, Loop: r.Do, Tray: r.tray, TrayShown: func() bool { return true }})
+	r.desktop = &fakeDesktop{App: r.App, notices: make(chan *fyne.Notification, 64)}
+	r.app = New(Options{Fyne: r.desktop, Control: r.control, Loop: r.Do, Tray: r.tray, TrayShown: func() bool { return true }})
 	go r.app.Watch(t.Context())
 	r.app.Show()
 	r.Window = r.app.window.Window

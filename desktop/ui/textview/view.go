@@ -35,7 +35,7 @@ type View struct {
 	rows      []row
 	wrappedTo float32 // the width that rows are for
 	pending   *Place  // where to scroll once there is a size
-	home *Place // where the view was put; it stays in sight until the user scrolls
+	home      *Place  // where the view was put; it stays in sight until the user scrolls
 	placing   bool    // the view is scrolling itself
 	selection selection
 }
