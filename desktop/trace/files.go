@@ -9,6 +9,7 @@ import (
 
 // noteFiles keeps what must outlast a request's text.
 func (t *Trace) noteFiles(files []guard.File) {
+	t.Files, t.Unread, t.LeftOut = nil, 0, 0 // a review can have the request redacted again
 	for i, file := range files {
 		if file.Fate == guard.Unread {
 			t.Unread++

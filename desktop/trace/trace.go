@@ -177,7 +177,9 @@ func (s Summary) Outcome() string {
 }
 
 // Exposed reports whether values left in clear, or may have since nothing looked for them.
-func (s Summary) Exposed() bool { return s.State != Refused && len(s.Passed)+len(s.Unsought) > 0 }
+func (s Summary) Exposed() bool {
+	return s.State != Refused && len(s.Passed)+len(s.Unsought)+s.Unread > 0
+}
 
 // WithAction lists the categories for which a policy's input has one of the actions.
 func WithAction(policy guard.Policy, actions ...guard.Action) []detect.Category {
