@@ -133,7 +133,7 @@ func TestInvisibleCharactersAreShown(t *testing.T) {
 }
 
 func TestTheOpeningPlaceStaysInSightWhenTheViewShrinks(t *testing.T) {
-	desk, view := open(t, Place{Block: 1}, both(numbered(100), ""), both("the newest", ""))
+	desk, _ := open(t, Place{Block: 1}, both(numbered(100), ""), both("the newest", ""))
 	desk.Window.Resize(fyne.NewSize(800, 60))
 	if !desk.Shows("the newest") {
 		t.Errorf("the screen says:\n%s", desk.Words())
