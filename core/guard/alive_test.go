@@ -7,13 +7,14 @@ import (
 	"testing/synctest"
 	"time"
 
+	"tunic/core/privacy"
 	"tunic/core/release"
 )
 
 // Codex and Qwen Code give up on a stream that has only comments.
 func TestAStreamHasEventsWhileTheUserDecides(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		r := newRig(t, SidecarPolicy())
+		r := newRig(t, privacy.SidecarPolicy())
 		r.ask = func(context.Context, release.Question) release.Decision {
 			time.Sleep(2*time.Minute - time.Second)
 			return release.AllowOnce

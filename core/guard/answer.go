@@ -12,6 +12,7 @@ import (
 	"tunic/core/base/jsontree"
 	"tunic/core/base/sse"
 	"tunic/core/dialect"
+	"tunic/core/markup"
 )
 
 // receive returns the response that the tool may see, or why there is none.
@@ -106,8 +107,8 @@ func (x *exchange) rewriteLeaf(leaf *dialect.Leaf, prefix string, repeat bool) *
 	text := x.newText(how)
 	if x.api.Cites != nil && how.Spoken {
 		if positions := x.api.Cites.Into(leaf); len(positions) > 0 {
-			text.shifts = &shifts{bytes: x.api.Cites.Bytes}
-			defer text.shifts.apply(positions)
+			text.shifts = &markup.Shifts{Bytes: x.api.Cites.Bytes}
+			defer text.shifts.Apply(positions)
 		}
 	}
 	after, refusal := text.write(before, true)

@@ -12,16 +12,17 @@ import (
 
 	"tunic/core/base/jsontree"
 	"tunic/core/detect"
+	"tunic/core/privacy"
 	"tunic/core/release"
 )
 
 // awkward is a value that needs escaping in JSON.
 const awkward = `pa"ss\w0rd`
 
-func awkwardPolicy() Policy {
-	policy := SidecarPolicy()
+func awkwardPolicy() privacy.Policy {
+	policy := privacy.SidecarPolicy()
 	policy.Patterns = []detect.Pattern{{Name: "awkward", Regex: `pa"ss\\w0rd`, Category: detect.Secret}}
-	policy.SecretsInCalls = AllowSecrets
+	policy.SecretsInCalls = privacy.AllowSecrets
 	return policy
 }
 
@@ -38,12 +39,12 @@ func TestLabelsComeBackAsModelsWriteThem(t *testing.T) {
 		`email_1, Email 1, a[email_1], {email_1}, MY_EMAIL_1, EMAIL_1s`:          `email_1, Email 1, a[email_1], {email_1}, MY_EMAIL_1, EMAIL_1s`,
 		`EMAIL_1="[EMAIL_1]"; echo $EMAIL_1 ${EMAIL_1} EMAIL_1`:                  `EMAIL_1="a+b@corp.io"; echo $EMAIL_1 ${EMAIL_1} EMAIL_1`,
 	} {
-		equal(t, newRig(t, SidecarPolicy()).hear(says, "a+b@corp.io"), want)
+		equal(t, newRig(t, privacy.SidecarPolicy()).hear(says, "a+b@corp.io"), want)
 	}
 }
 
 func TestInventedLabelsAndBareSecretsAreCounted(t *testing.T) {
-	r := newRig(t, SidecarPolicy())
+	r := newRig(t, privacy.SidecarPolicy())
 	r.hear("[EMAIL_1] [EMAIL_9] [EMAIL_9] SECRET_1 a[MAX_1] MY_EMAIL_1", "a@corp.io password=hunter2xyz")
 	equal(t, fmt.Sprint(r.outcome.Restored, r.outcome.Unrestored), "1 [[EMAIL_9] [SECRET_1]]")
 }
@@ -100,7 +101,7 @@ func TestAValueFromAJSONFileGoesBackInEitherSpelling(t *testing.T) {
 }
 
 func TestTheGatewayRedactsAStream(t *testing.T) {
-	r := newRig(t, GatewayPolicy())
+	r := newRig(t, privacy.GatewayPolicy())
 	r.answer = chatStream(contentDelta, "The contact's phone is 138", "1234", "5678, email a", "lice@corp.example.com for the record.")
 	equal(t, joined(t, r.post(chat, chatOf("hi"))), "The contact's phone is [CN_PHONE_1], email [EMAIL_1] for the record.")
 	equal(t, fmt.Sprint(r.outcome.Output, r.outcome.CompletionTokens), "map[CN_PHONE:1 EMAIL:1] 20")
@@ -110,14 +111,14 @@ func TestTheGatewayRedactsAStream(t *testing.T) {
 }
 
 func TestAnAPIsNameForItsTextIsNoCue(t *testing.T) {
-	r := newRig(t, GatewayPolicy())
+	r := newRig(t, privacy.GatewayPolicy())
 	r.answer = `{"choices":[{"text":"6781234"}],"phone":"6781234"}`
 	equal(t, r.post("/v1/completions", "{}"), `{"choices":[{"text":"6781234"}],"phone":"[PHONE_1]"}`)
 }
 
 func TestABlockedAnswerShowsNoPartOfTheValue(t *testing.T) {
-	policy := GatewayPolicy()
-	policy.Output.Default = Block
+	policy := privacy.GatewayPolicy()
+	policy.Output.Default = privacy.Block
 	r := newRig(t, policy)
 	for _, r.answer = range []string{chatStream(contentDelta, "It is 138", "12345678", " ok"), `{"text":"13812345678"}`} {
 		got := r.post(chat, chatOf("hi"))
@@ -132,7 +133,7 @@ func TestThinkingIsRedactedUnlessItIsSigned(t *testing.T) {
 		return `{"type":"content_block_delta","index":0,"delta":{"type":"thinking_delta","thinking":"` + piece + `"}}`
 	}
 	const signature = `{"type":"content_block_delta","index":0,"delta":{"type":"signature_delta","signature":"c2ln"}}`
-	r := newRig(t, GatewayPolicy())
+	r := newRig(t, privacy.GatewayPolicy())
 	for closing, want := range map[string]string{signature: "Call 13812345678 today.", `{"type":"ping"}`: "Call [CN_PHONE_1] today."} {
 		r.answer = stream(thinking("Call 138"), thinking("12345678 to"), thinking("day."), closing,
 			`{"type":"content_block_stop","index":0}`, `{"type":"message_stop"}`)
@@ -148,7 +149,7 @@ func TestThinkingIsRedactedUnlessItIsSigned(t *testing.T) {
 }
 
 func TestAlertsDelayNothing(t *testing.T) {
-	r := newRig(t, SidecarPolicy())
+	r := newRig(t, privacy.SidecarPolicy())
 	r.answer = ": keep-alive\r\n\r\n" + chatStream(contentDelta, "Call 138", "12345678", " now")
 	equal(t, r.post(chat, chatOf("hi")), r.answer)
 	equal(t, r.outcome.Output[detect.CNPhone], 1)
@@ -160,7 +161,7 @@ func TestAlertsDelayNothing(t *testing.T) {
 }
 
 func TestHeldTextGoesOutBeforeItsEnd(t *testing.T) {
-	r := newRig(t, SidecarPolicy())
+	r := newRig(t, privacy.SidecarPolicy())
 	r.answer = "event: content_block_delta\n" + stream(
 		`{"type":"content_block_delta","index":1,"delta":{"type":"text_delta","text":"[EMAIL_1] [EM"}}`,
 		`{"type":"content_block_stop","index":1}`, `{"type":"message_stop"}`)
@@ -184,7 +185,7 @@ func TestEveryCopyOfResponsesTextIsRestoredAndReportedOnce(t *testing.T) {
 			`{"type":"response.output_item.done","output_index":0,"item":`+item+`}`,
 			`{"type":"response.completed","response":{"output":[`+item+`],"usage":{"input_tokens":9,"output_tokens":4}}}`)
 	}
-	r := newRig(t, SidecarPolicy())
+	r := newRig(t, privacy.SidecarPolicy())
 	r.answer = copies("To [EMA", "IL_1].")
 	equal(t, r.post(responses, `{"input":"a@corp.io"}`), copies("To ", "a@corp.io."))
 	var shown string
@@ -196,7 +197,7 @@ func TestEveryCopyOfResponsesTextIsRestoredAndReportedOnce(t *testing.T) {
 }
 
 func TestABrokenStreamEndsInAnError(t *testing.T) {
-	r := newRig(t, SidecarPolicy())
+	r := newRig(t, privacy.SidecarPolicy())
 	for _, c := range []struct{ path, answer, want string }{
 		{chat, stream(contentDelta("a")), `data: {"error":{"type":"api_error","message":"tunic provider: the stream ended`},
 		{chat, stream(contentDelta("a"), `{"choices":[{"delta":{"content":"SECRET`, finished), "not valid JSON"},
@@ -218,7 +219,7 @@ func TestABrokenStreamEndsInAnError(t *testing.T) {
 }
 
 func TestAProvidersErrorPassesAndItsNonsenseDoesNot(t *testing.T) {
-	r := newRig(t, SidecarPolicy())
+	r := newRig(t, privacy.SidecarPolicy())
 	r.answer, r.status = "<html>busy</html>", http.StatusServiceUnavailable
 	equal(t, r.post(chat, "{}"), r.answer)
 	equal(t, r.outcome.Status, http.StatusServiceUnavailable)
@@ -230,9 +231,9 @@ func TestAProvidersErrorPassesAndItsNonsenseDoesNot(t *testing.T) {
 }
 
 func TestTwoGuardsInARow(t *testing.T) {
-	policy := GatewayPolicy()
-	policy.Input.Default = Off
-	gateway, sidecar := newRig(t, policy), newRig(t, SidecarPolicy())
+	policy := privacy.GatewayPolicy()
+	policy.Input.Default = privacy.Off
+	gateway, sidecar := newRig(t, policy), newRig(t, privacy.SidecarPolicy())
 	var err error
 	if sidecar.guard, err = New(sidecar.guard.config, gateway.guard); err != nil {
 		t.Fatal(err)
@@ -259,7 +260,7 @@ func TestAValueStaysHiddenHoweverItCameBack(t *testing.T) {
 func TestTokenListsNeverSpellOutARedactedAnswer(t *testing.T) {
 	const choice = `{"choices":[{"logprobs":{"content":[{"token":"1381"}]},"token_ids":[7],"finish_reason":"stop"}]}`
 	for _, answer := range []string{choice, stream(choice)} {
-		gateway, sidecar := newRig(t, GatewayPolicy()), newRig(t, SidecarPolicy())
+		gateway, sidecar := newRig(t, privacy.GatewayPolicy()), newRig(t, privacy.SidecarPolicy())
 		gateway.answer, sidecar.answer = answer, answer
 		equal(t, gateway.post(chat, `{"n_probs":1}`), strings.NewReplacer(`{"content":[{"token":"1381"}]}`, "null", "7", "").Replace(answer))
 		equal(t, sidecar.post(chat, `{"n_probs":1}`), answer)
@@ -267,7 +268,7 @@ func TestTokenListsNeverSpellOutARedactedAnswer(t *testing.T) {
 }
 
 func TestAnEventWithTooManyChoicesIsRefused(t *testing.T) {
-	r := newRig(t, SidecarPolicy())
+	r := newRig(t, privacy.SidecarPolicy())
 	r.answer = stream(`{"choices":[` + strings.Repeat(`{"finish_reason":"stop"},`, maxChannels) + "{}]}")
 	r.post(chat, "{}")
 	equal(t, r.outcome.Fault, errTooManyChoices)
@@ -284,7 +285,7 @@ func TestAGatewayKeepsASilentStreamAlive(t *testing.T) {
 			fmt.Fprint(provider, stream(finished))
 			provider.Close()
 		}()
-		r := newRig(t, GatewayPolicy())
+		r := newRig(t, privacy.GatewayPolicy())
 		r.guard.config.Heartbeat, r.answer, r.body = true, stream(finished), events
 		equal(t, r.post(chat, "{}"), strings.Repeat(": keep-alive\n\n", 40)+stream(finished))
 	})
@@ -292,7 +293,7 @@ func TestAGatewayKeepsASilentStreamAlive(t *testing.T) {
 
 func TestARestoredNumberHasTheTypeThatItsToolAsksFor(t *testing.T) {
 	const tools = `{"tools":[{"function":{"name":"save","parameters":{"properties":{"card":{"type":"integer"},"phone":{"type":"string"}}}}}],`
-	r := newRig(t, SidecarPolicy())
+	r := newRig(t, privacy.SidecarPolicy())
 	r.answer = chatStream(argumentsDelta, `{"card":"[CREDIT_CARD_1]","phone":"[CN_PHONE_1]","other":"[CN_PHONE_1]"}`)
 	got := joined(t, r.post(chat, tools+chatOf(`Card 4111111111111111, and {"mobile": 13812345678}`)[1:]))
 	equal(t, got, `{"card":4111111111111111,"phone":"13812345678","other":13812345678}`)
@@ -300,7 +301,7 @@ func TestARestoredNumberHasTheTypeThatItsToolAsksFor(t *testing.T) {
 
 func TestAStreamStaysAliveWhileItsCallIsHeld(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		r := newRig(t, SidecarPolicy())
+		r := newRig(t, privacy.SidecarPolicy())
 		r.ask = func(context.Context, release.Question) release.Decision {
 			time.Sleep(time.Minute + time.Second)
 			return release.AllowOnce

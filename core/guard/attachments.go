@@ -13,6 +13,7 @@ import (
 	"tunic/core/base/httpx"
 	"tunic/core/base/jsontree"
 	"tunic/core/dialect"
+	"tunic/core/privacy"
 )
 
 // A request's files are redacted in three steps. This file reads each and puts
@@ -40,8 +41,8 @@ type attachment struct {
 // openFiles returns the request's files, and the request with their text in their place.
 func (x *exchange) openFiles(ctx context.Context, request *dialect.Request) (*dialect.Request, []attachment, *fault.Error) {
 	policy := x.config.Policy.Attachments
-	inspects := policy != PassFiles && (x.editor.Redactor.Hide != nil || x.editor.Redactor.Watch != nil)
-	if !inspects && policy != BlockFiles && x.call.Watcher == nil {
+	inspects := policy != privacy.PassFiles && (x.editor.Redactor.Hide != nil || x.editor.Redactor.Watch != nil)
+	if !inspects && policy != privacy.BlockFiles && x.call.Watcher == nil {
 		return request, nil, nil
 	}
 	var files []attachment
@@ -51,7 +52,7 @@ func (x *exchange) openFiles(ctx context.Context, request *dialect.Request) (*di
 		}
 	}
 	switch {
-	case len(files) > 0 && policy == BlockFiles:
+	case len(files) > 0 && policy == privacy.BlockFiles:
 		x.outcome.Blocked = true
 		return nil, nil, x.refuse("attachment_blocked", files[0].Where+" is an attached file, and policy.attachments is block")
 	case len(files) == 0 || !inspects:
@@ -109,15 +110,14 @@ func (x *exchange) readFiles(ctx context.Context, files []attachment) *fault.Err
 }
 
 // settle decides on a file that was not read in full. It passes, or is left
-// out, or stops the request: an application behind a gateway would never
-// notice a sentence in its place.
+// out, or stops the request.
 func (x *exchange) settle(ctx context.Context, a *attachment) *fault.Error {
 	problem := a.file.Problem
 	switch {
 	case problem == nil:
 	case x.editor.Redactor.Hide == nil, x.userLetsPass(ctx, a, problem.Error()):
 		a.file = nil
-	case x.config.Hop != fault.Sidecar, a.Handling != dialect.Replaceable:
+	case x.config.RefuseUnreadable, a.Handling != dialect.Replaceable:
 		return x.refuse("unreadable_attachment", fmt.Sprintf("the file in %s cannot be checked: %v; to send files unread, set policy.attachments to pass", a.Where, problem))
 	}
 	return nil

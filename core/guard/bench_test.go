@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"tunic/core/privacy"
 )
 
 const prose = "The parser stops at the first bad byte, and says where it was. Ask for the \"full\" report if that is not enough.\n"
@@ -14,7 +16,7 @@ func BenchmarkStreamedAnswer(b *testing.B) {
 		events = append(events, `{"id":"chatcmpl-1","object":"chat.completion.chunk","created":1700000000,"model":"m",`+
 			fmt.Sprintf(`"choices":[{"index":0,"delta":{"content":%q},"logprobs":null,"finish_reason":null}]}`, " "+word))
 	}
-	for name, policy := range map[string]Policy{"sidecar": SidecarPolicy(), "gateway": GatewayPolicy()} {
+	for name, policy := range map[string]privacy.Policy{"sidecar": privacy.SidecarPolicy(), "gateway": privacy.GatewayPolicy()} {
 		b.Run(name, func(b *testing.B) {
 			r := newRig(b, policy)
 			r.answer = stream(append(events, finished, "[DONE]")...)
@@ -31,7 +33,7 @@ func BenchmarkRepeatedHistory(b *testing.B) {
 	for i := range turns {
 		turns[i] = fmt.Sprintf("%sReply to user%d@corp.io.", strings.Repeat(prose, 30), i%20)
 	}
-	r, body := newRig(b, SidecarPolicy()), chatOf(turns...)
+	r, body := newRig(b, privacy.SidecarPolicy()), chatOf(turns...)
 	b.SetBytes(int64(len(body)))
 	for b.Loop() {
 		r.post(chat, body)
@@ -40,7 +42,7 @@ func BenchmarkRepeatedHistory(b *testing.B) {
 
 // BenchmarkAgentTurn adds a turn to a conversation of 1 MiB whose answers are on record.
 func BenchmarkAgentTurn(b *testing.B) {
-	r := newRig(b, SidecarPolicy())
+	r := newRig(b, privacy.SidecarPolicy())
 	history := `{"model":"m","messages":[{"role":"user","content":"Begin."}`
 	turn := func(i int) string {
 		text := fmt.Sprintf("Step %d is done, and I wrote to ", i)

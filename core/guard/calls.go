@@ -9,6 +9,7 @@ import (
 	"tunic/core/base/jsontree"
 	"tunic/core/detect"
 	"tunic/core/dialect"
+	"tunic/core/privacy"
 	"tunic/core/redact"
 	"tunic/core/release"
 )
@@ -103,7 +104,11 @@ func (x *exchange) decide(call toolCall, whole release.Call) (verdict, *fault.Er
 		reason, result = release.WithheldReason(secretLabels(plan.Gated)), Withheld
 	}
 	if reason == "" {
-		plan.Arguments = x.types.conform(call, plan)
+		if call.form == dialect.JSON && len(plan.Used) > 0 {
+			plan.Arguments = x.types.Conform(call.tool, plan.Arguments, func(value string) bool {
+				return slices.ContainsFunc(plan.Used, func(slot release.Slot) bool { return slot.Value == value })
+			})
+		}
 		x.answer.Used(plan.Used)
 		x.noteCall(call, secretLabels(plan.Used), Released)
 		x.record.RecordCall(whole.Arguments, plan.Arguments, forms[call.form], x.answer.Slots)
@@ -140,9 +145,9 @@ func (x *exchange) findInCall(call toolCall, written string) (hidden, found []re
 // the secrets that it would pass on.
 func (x *exchange) mayHaveSecrets(tool string, plan release.Plan) bool {
 	switch way := x.config.Policy.SecretsFor(tool); {
-	case len(plan.Gated) == 0, way == AllowSecrets, way == AskForSecrets && x.record.Allowed(plan.Gated):
+	case len(plan.Gated) == 0, way == privacy.AllowSecrets, way == privacy.AskForSecrets && x.record.Allowed(plan.Gated):
 		return true
-	case way == WithholdSecrets, x.call.Ask == nil:
+	case way == privacy.WithholdSecrets, x.call.Ask == nil:
 		return false
 	}
 	question := release.Question{Tool: tool, Covered: plan.Covered, Signalled: x.record.Signalled()}

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"tunic/core/privacy"
 )
 
 // citing returns a text around value, and the positions of its last word.
@@ -31,7 +33,7 @@ func TestCitationsStayOnTheirWordsAndGoBackAsTheyCame(t *testing.T) {
 		{chat, `{"choices":[{"message":%s}]}`, `{"messages":[{"content":%q},%s]}`, chatMessage},
 		{responses, `{"output":[%s]}`, `{"input":[{"content":%q},%s]}`, responsesItem},
 	} {
-		r := newRig(t, SidecarPolicy())
+		r := newRig(t, privacy.SidecarPolicy())
 		r.answer = fmt.Sprintf(c.answer, c.message(label))
 		equal(t, r.post(c.path, fmt.Sprintf(c.history, value, c.message(value))), fmt.Sprintf(c.answer, c.message(value)))
 		equal(t, r.sent, fmt.Sprintf(c.history, label, c.message(label)))
@@ -41,7 +43,7 @@ func TestCitationsStayOnTheirWordsAndGoBackAsTheyCame(t *testing.T) {
 	_, want := citing(value)
 	first, second, _ := strings.Cut(text, "MAIL")
 	const part = `data: {"output_index":2,"content_index":0,"type":"response.output_text.`
-	r := newRig(t, SidecarPolicy())
+	r := newRig(t, privacy.SidecarPolicy())
 	for path, answer := range map[string]string{
 		chat: stream(contentDelta(first+"MAIL"), contentDelta(second),
 			`{"choices":[{"delta":{"annotations":[{"url_citation":{`+positions+`}}]},"finish_reason":"stop"}]}`),

@@ -13,6 +13,7 @@ import (
 	"tunic/core/base/jsontree"
 	"tunic/core/base/sse"
 	"tunic/core/dialect"
+	"tunic/core/markup"
 )
 
 const (
@@ -42,9 +43,9 @@ type eventStream struct {
 
 	held       heldEvents
 	channels   []*channel
-	shifted    map[string]*shifts // by channel; a citation can come after the text's end
-	streamed   string             // the channel that had the latest piece
-	unfinished map[string]bool    // by part of the answer
+	shifted    map[string]*markup.Shifts // by channel; a citation can come after the text's end
+	streamed   string                    // the channel that had the latest piece
+	unfinished map[string]bool           // by part of the answer
 	addedLF    bool
 	final      bool
 	ended      bool
@@ -59,7 +60,7 @@ type channel struct {
 }
 
 func newEventStream(x *exchange, source io.ReadCloser) *eventStream {
-	return &eventStream{exchange: x, source: source, events: sse.NewReader(source), shifted: map[string]*shifts{}, unfinished: map[string]bool{}}
+	return &eventStream{exchange: x, source: source, events: sse.NewReader(source), shifted: map[string]*markup.Shifts{}, unfinished: map[string]bool{}}
 }
 
 func (s *eventStream) Close() error {
@@ -250,7 +251,7 @@ func (s *eventStream) rewrite(event sse.Event) *fault.Error {
 	}
 	for _, cited := range meaning.Cited {
 		if moved := s.shifted[cited.Channel]; moved != nil {
-			moved.apply(cited.Positions)
+			moved.Apply(cited.Positions)
 		}
 	}
 	s.documents.shift(s.api.Quotes, doc.Root())
@@ -296,7 +297,7 @@ func (s *eventStream) piece(of dialect.Channel, leaf *dialect.Leaf, ends []strin
 		}
 		s.channels = append(s.channels, &channel{text: s.newText(reading{Channel: of, streamed: true, inCall: leaf.InToolCall() || of.Form == dialect.JSON})})
 		if of.Spoken && s.api.Cites != nil && len(s.shifted) < maxChannels {
-			s.channels[at].shifts = &shifts{bytes: s.api.Cites.Bytes}
+			s.channels[at].shifts = &markup.Shifts{Bytes: s.api.Cites.Bytes}
 			s.shifted[of.Name] = s.channels[at].shifts
 		}
 	}

@@ -16,10 +16,12 @@ import (
 	"time"
 
 	"tunic/core/base/fault"
+	"tunic/core/base/sse"
 	"tunic/core/conversation"
 	"tunic/core/detect"
 	"tunic/core/dialect"
 	"tunic/core/dialect/apis"
+	"tunic/core/privacy"
 	"tunic/core/redact"
 	"tunic/core/release"
 )
@@ -27,10 +29,13 @@ import (
 // Config describes a Guard.
 type Config struct {
 	Hop      fault.Hop // the part that the Guard is in, for its refusals
-	Policy   Policy
+	Policy   privacy.Policy
 	Identity detect.Identity
 	// Heartbeat keeps silent streams alive for the sake of a proxy in front.
 	Heartbeat bool
+	// RefuseUnreadable stops a request with a file that cannot be read, and does not
+	// leave the file out: an application would never notice a sentence in its place.
+	RefuseUnreadable bool
 	// AfterSidecar allows a request room for the labels that a sidecar put in.
 	AfterSidecar bool
 	// Terms are hidden as the policy's own are, but were learnt and not asked for:
@@ -78,17 +83,17 @@ func New(config Config, next http.RoundTripper) (*Guard, error) {
 		options.OwnRules = append(options.OwnRules, pattern.Name)
 	}
 	policy.Always = slices.Concat(policy.Always, config.Terms)
-	input, err := policy.detectors(policy.Input, config.Identity)
+	input, err := policy.Detectors(policy.Input, config.Identity)
 	if err != nil {
 		return nil, err
 	}
-	output, err := policy.detectors(policy.Output, config.Identity)
+	output, err := policy.Detectors(policy.Output, config.Identity)
 	if err != nil {
 		return nil, err
 	}
 	options.Redactor = redact.New(redact.Options{
-		Detectors: input, Categories: policy.Categories(), Hidden: policy.hidden(),
-		Always: policy.Always, Never: policy.Never, Mask: policy.Mode == Mask, Restore: policy.Restore,
+		Detectors: input, Categories: policy.Categories(), Hidden: policy.Hidden(),
+		Always: policy.Always, Never: policy.Never, Mask: policy.Mode == privacy.Mask, Restore: policy.Restore,
 	})
 	return &Guard{config: config, next: next, editor: conversation.NewEditor(options), output: output, files: cmp.Or(config.Files, NewFileMemory())}, nil
 }
@@ -112,7 +117,7 @@ type exchange struct {
 	structured bool // the model was asked for JSON
 	spoken     int  // bytes of text in the answer, for when there is no usage
 
-	types     argumentTypes
+	types     dialect.ArgumentTypes
 	verdicts  map[release.Call]verdict
 	withdrawn dialect.Withdrawn
 	// idle is the event that keeps the stream alive while a call is held.
@@ -150,8 +155,8 @@ func (x *exchange) send(w http.ResponseWriter, response *http.Response) {
 		to = flushing{w}
 		_, _ = to.Write(nil)
 		if x.config.Heartbeat || x.holdsCalls() {
-			beating := startHeartbeat(to, x.signOfLife)
-			defer beating.stop()
+			beating := sse.StartHeartbeat(to, x.signOfLife)
+			defer beating.Stop()
 			to = beating
 		}
 	}

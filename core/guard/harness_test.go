@@ -13,6 +13,8 @@ import (
 	"tunic/core/base/fault"
 	"tunic/core/base/jsontree"
 	"tunic/core/conversation"
+	"tunic/core/markup"
+	"tunic/core/privacy"
 	"tunic/core/release"
 )
 
@@ -35,17 +37,17 @@ type rig struct {
 	ask    func(context.Context, release.Question) release.Decision
 
 	request *Request
-	pieces  []Passage
+	pieces  []markup.Passage
 	outcome Outcome
 }
 
-func newRig(t testing.TB, policy Policy) *rig {
+func newRig(t testing.TB, policy privacy.Policy) *rig {
 	return newRigWith(t, Config{Hop: fault.Sidecar, Policy: policy, Store: conversation.NewStore(conversation.StoreOptions{})})
 }
 
 // newGatewayRig keeps nothing from one request to the next.
-func newGatewayRig(t testing.TB, policy Policy) *rig {
-	return newRigWith(t, Config{Hop: fault.Gateway, Policy: policy})
+func newGatewayRig(t testing.TB, policy privacy.Policy) *rig {
+	return newRigWith(t, Config{Hop: fault.Gateway, RefuseUnreadable: true, Policy: policy})
 }
 
 func newRigWith(t testing.TB, config Config) *rig {
@@ -72,9 +74,9 @@ func (r *rig) RoundTrip(request *http.Request) (*http.Response, error) {
 	return &http.Response{StatusCode: r.status, Header: header, ContentLength: -1, Body: cmp.Or(r.body, io.NopCloser(strings.NewReader(r.answer)))}, nil
 }
 
-func (r *rig) Request(request *Request) { r.request, r.pieces = request, nil }
-func (r *rig) Head(int, []string)       {}
-func (r *rig) Answer(piece Passage)     { r.pieces = append(r.pieces, piece) }
+func (r *rig) Request(request *Request)    { r.request, r.pieces = request, nil }
+func (r *rig) Head(int, []string)          {}
+func (r *rig) Answer(piece markup.Passage) { r.pieces = append(r.pieces, piece) }
 
 // post returns what the tool gets.
 func (r *rig) post(path, body string) string {

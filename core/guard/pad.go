@@ -3,6 +3,8 @@ package guard
 import (
 	"tunic/core/conversation"
 	"tunic/core/dialect"
+	"tunic/core/markup"
+	"tunic/core/privacy"
 	"tunic/core/redact"
 )
 
@@ -21,11 +23,11 @@ type Pad struct {
 func NewPad() *Pad { return &Pad{store: conversation.NewStore(conversation.StoreOptions{})} }
 
 // Hide returns what config's policy makes of text.
-func (p *Pad) Hide(config Config, text string) (Passage, error) {
+func (p *Pad) Hide(config Config, text string) (markup.Passage, error) {
 	config.Store = p.store
 	g, err := New(config, nil)
 	if err != nil {
-		return Passage{}, err
+		return markup.Passage{}, err
 	}
 	request := onlyMessage(text)
 	if p.record != nil {
@@ -33,24 +35,24 @@ func (p *Pad) Hide(config Config, text string) (Passage, error) {
 	}
 	record, results, err := g.editor.Edit(request)
 	if err != nil {
-		return Passage{}, err
+		return markup.Passage{}, err
 	}
 	record.RecordHandle(padHandle)
 	if err := record.Flush(true); err != nil {
-		return Passage{}, err
+		return markup.Passage{}, err
 	}
 	p.record = record
 	return messagePassage(request, results, config.Policy.Input), nil
 }
 
 // Restore puts the values back into an answer, and lists the labels that stand for none.
-func (p *Pad) Restore(text string) (restored Passage, unknown []string) {
+func (p *Pad) Restore(text string) (restored markup.Passage, unknown []string) {
 	if p.record == nil {
-		return Passage{Before: text, After: text}, nil
+		return markup.Passage{Before: text, After: text}, nil
 	}
 	answer := p.record.Answer()
 	before, changes := answer.Stream(redact.Reading{}).Write(text, true)
-	restored = newPassage(before, 0, changes, Rules{}, asItIs)
+	restored = markup.NewPassage(before, 0, changes, privacy.Rules{}, markup.AsItIs)
 	restored.Role = string(dialect.Assistant)
 	return restored, answer.Unrestored
 }

@@ -5,10 +5,11 @@ import (
 	"testing"
 
 	"tunic/core/guard"
+	"tunic/core/privacy"
 )
 
 func TestPadKeepsEachLabelThroughEditsAndCorrections(t *testing.T) {
-	pad, config := guard.NewPad(), guard.Config{Policy: guard.SidecarPolicy()}
+	pad, config := guard.NewPad(), guard.Config{Policy: privacy.SidecarPolicy()}
 	hide := func(text, want string) {
 		t.Helper()
 		if got, err := pad.Hide(config, text); err != nil || got.After != want {

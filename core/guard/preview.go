@@ -4,16 +4,18 @@ import (
 	"tunic/core/base/jsontree"
 	"tunic/core/conversation"
 	"tunic/core/dialect"
+	"tunic/core/markup"
+	"tunic/core/privacy"
 )
 
 // Preview shows what the policy would do to text as the only message of a
 // request. Nothing is sent, and nothing is remembered. text need not be valid UTF-8.
-func (g *Guard) Preview(text string) (Passage, error) {
+func (g *Guard) Preview(text string) (markup.Passage, error) {
 	request := onlyMessage(text)
 	// A new Editor leaves no trace in the caches either.
 	_, results, err := conversation.NewEditor(conversation.Options{Redactor: g.editor.Redactor}).Edit(request)
 	if err != nil {
-		return Passage{}, err
+		return markup.Passage{}, err
 	}
 	return messagePassage(request, results, g.config.Policy.Input), nil
 }
@@ -27,8 +29,8 @@ func onlyMessage(text string) *conversation.Request {
 	}
 }
 
-func messagePassage(request *conversation.Request, results []conversation.TurnResult, rules Rules) Passage {
-	passage := newPassage(request.Turns[0].Raw, 0, sortByPlace(results[0].Changes), rules, jsontree.Unescape)
+func messagePassage(request *conversation.Request, results []conversation.TurnResult, rules privacy.Rules) markup.Passage {
+	passage := markup.NewPassage(request.Turns[0].Raw, 0, markup.SortByPlace(results[0].Changes), rules, jsontree.Unescape)
 	passage.Role = string(dialect.User)
 	return passage
 }

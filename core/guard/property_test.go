@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"tunic/core/base/jsontree"
+	"tunic/core/privacy"
 	"tunic/core/release"
 )
 
@@ -111,7 +112,7 @@ func checkSplitEqualsWhole(t *testing.T, r *rig, random *rand.Rand, text string)
 }
 
 func redactingRig(t testing.TB) *rig {
-	policy := GatewayPolicy()
+	policy := privacy.GatewayPolicy()
 	policy.Restore = true
 	return newRig(t, policy)
 }

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"tunic/core/privacy"
 )
 
 func wantIn(t *testing.T, got string, parts ...string) {
@@ -16,13 +18,13 @@ func wantIn(t *testing.T, got string, parts ...string) {
 	}
 }
 
-func hidingAcme(policy Policy) Policy {
+func hidingAcme(policy privacy.Policy) privacy.Policy {
 	policy.Always = []string{"acme"}
 	return policy
 }
 
 func TestAToolsOutputIsScannedWhenItIsAnObject(t *testing.T) {
-	r := newRig(t, SidecarPolicy())
+	r := newRig(t, privacy.SidecarPolicy())
 	r.post(responses, `{"input":[{"type":"function_call_output","output":{"id":"4111111111111111","card":4111111111111111}}]}`)
 	if strings.Contains(r.sent, "4111") || strings.Count(r.sent, `"[CREDIT_CARD_`) != 2 {
 		t.Error(r.sent)
@@ -33,7 +35,7 @@ func TestAReferenceToAToolKeepsItsName(t *testing.T) {
 	const body = `{"tools":[{"name":"acme-search"},{"type":"mcp_toolset","configs":{"acme-search":{"enabled":true}}}],` +
 		`"context_management":{"edits":[{"exclude_tools":["acme-search"],"clear_tool_inputs":["acme-search"]}]},` +
 		`"messages":[{"content":[{"type":"tool_result","content":[{"type":"tool_reference","tool_name":"acme-search"}]}]}]}`
-	r := newRig(t, hidingAcme(SidecarPolicy()))
+	r := newRig(t, hidingAcme(privacy.SidecarPolicy()))
 	r.post(messages, body)
 	equal(t, r.sent, body)
 }
@@ -41,7 +43,7 @@ func TestAReferenceToAToolKeepsItsName(t *testing.T) {
 func TestAValidatedNameGoesOutValidAndComesBack(t *testing.T) {
 	const tools = `{"tools":[{"name":"f","input_schema":{"properties":{"%[1]s":{}},"required":["%[1]s"]}}],"messages":[{"role":"user","content":"hi"}%s]}`
 	const call = `{"role":"assistant","content":[{"type":"tool_use","id":"toolu_0123456789","name":"f","input":{"%s":1}}]}`
-	r := newRig(t, hidingAcme(SidecarPolicy()))
+	r := newRig(t, hidingAcme(privacy.SidecarPolicy()))
 	r.answer = fmt.Sprintf(call, "TERM_1")
 	equal(t, r.post(messages, fmt.Sprintf(tools, "acme-id", "")), fmt.Sprintf(call, "acme-id"))
 	equal(t, r.sent, fmt.Sprintf(tools, "TERM_1", ""))
@@ -56,12 +58,12 @@ func TestAValidatedNameGoesOutValidAndComesBack(t *testing.T) {
 }
 
 func TestAValidatedNameThatWouldNotComeBackStopsTheRequest(t *testing.T) {
-	masking := SidecarPolicy()
-	masking.Mode, masking.Restore = Mask, false
+	masking := privacy.SidecarPolicy()
+	masking.Mode, masking.Restore = privacy.Mask, false
 	for _, c := range []struct {
-		policy Policy
+		policy privacy.Policy
 		name   string
-	}{{GatewayPolicy(), "acme-id"}, {masking, "acme-id"}, {SidecarPolicy(), "ghp_" + "k3Jd8sLq2Vn5Xz7Bc1Mf9Rt4Wy6Hp0Ae2UgD"}} {
+	}{{privacy.GatewayPolicy(), "acme-id"}, {masking, "acme-id"}, {privacy.SidecarPolicy(), "ghp_" + "k3Jd8sLq2Vn5Xz7Bc1Mf9Rt4Wy6Hp0Ae2UgD"}} {
 		r := newRig(t, hidingAcme(c.policy))
 		for range 2 { // the second comes from the cache
 			got := r.post(chat, `{"tools":[{"function":{"parameters":{"properties":{"`+c.name+`":{}}}}}]}`)
@@ -81,7 +83,7 @@ func TestAURLToFetchGoesOutWholeOrNotAtAll(t *testing.T) {
 		{messages, `{"messages":[{"content":[{"type":"image","source":{"type":"url","url":"§"}}]}]}`},
 		{"/v1beta/models/m:generateContent", `{"contents":[{"parts":[{"file_data":{"file_uri":"§"}}]}]}`},
 	} {
-		r := newRig(t, SidecarPolicy())
+		r := newRig(t, privacy.SidecarPolicy())
 		got := r.post(c.path, strings.Replace(c.body, "§", signed, 1))
 		if wantIn(t, got, "hidden_url", "SECRET"); r.calls > 0 || strings.Contains(got, "AKIA") {
 			t.Errorf("got %s after %d calls", got, r.calls)
@@ -90,7 +92,7 @@ func TestAURLToFetchGoesOutWholeOrNotAtAll(t *testing.T) {
 		r.post(c.path, plain)
 		equal(t, r.sent, plain)
 	}
-	equal(t, strings.Contains(newRig(t, SidecarPolicy()).say("see " + signed)[0], "[SECRET_1]"), true) // in prose it is only text
+	equal(t, strings.Contains(newRig(t, privacy.SidecarPolicy()).say("see " + signed)[0], "[SECRET_1]"), true) // in prose it is only text
 }
 
 func TestCitationsOfADocumentCountInTheToolsCopy(t *testing.T) {
@@ -106,7 +108,7 @@ func TestCitationsOfADocumentCountInTheToolsCopy(t *testing.T) {
 		return `{"messages":[{"role":"user","content":[{"type":"document","source":{"type":"text","data":"none"}},` +
 			`{"type":"document","source":{"type":"text","data":"F\u00fcr ` + value + `. 见 ` + value + `."}}]}` + history + `]}`
 	}
-	r := newRig(t, SidecarPolicy())
+	r := newRig(t, privacy.SidecarPolicy())
 	r.answer = answer(label)
 	equal(t, r.post(messages, request(value, "")), answer(value))
 	r.post(messages, request(value, ","+answer(value)))
@@ -123,7 +125,7 @@ func TestGeminisCitationsCountBytes(t *testing.T) {
 			`"groundingMetadata":{"groundingSupports":[{"segment":` + positions + `}]},"citationMetadata":{"citationSources":[` + positions + `]}}]}`
 	}
 	const request = `{"contents":[{"parts":[{"text":"a.long.address@corp.io"}]}]}`
-	r := newRig(t, SidecarPolicy())
+	r := newRig(t, privacy.SidecarPolicy())
 	r.answer = answer("[EMAIL_1]")
 	equal(t, r.post("/v1beta/models/m:generateContent", request), answer("a.long.address@corp.io"))
 	r.answer = stream(r.answer)
@@ -138,7 +140,7 @@ func TestCompatibleServersSignedThinkingIsNeverRewritten(t *testing.T) {
 	openRouter := func(text, signature string) string {
 		return `{"reasoning_details":[{"type":"reasoning.text","text":"` + text + `","signature":"` + signature + `"}]}`
 	}
-	for _, policy := range []Policy{SidecarPolicy(), GatewayPolicy()} {
+	for _, policy := range []privacy.Policy{privacy.SidecarPolicy(), privacy.GatewayPolicy()} {
 		r := newRig(t, policy)
 		for _, message := range []func(text, signature string) string{mistral, openRouter} {
 			r.answer = `{"choices":[{"message":` + message(thought, "c2ln") + `}]}`
@@ -153,14 +155,14 @@ func TestCompatibleServersSignedThinkingIsNeverRewritten(t *testing.T) {
 			wantIn(t, r.sent, thought)
 		}
 	}
-	r := newRig(t, SidecarPolicy())
+	r := newRig(t, privacy.SidecarPolicy())
 	r.answer = stream(`{"type":"response.reasoning_text.delta","delta":"[EMAIL_1]."}`, `{"type":"response.reasoning_text.done","text":"[EMAIL_1]."}`,
 		`{"type":"response.completed","response":{"output":[{"type":"reasoning","content":[{"type":"reasoning_text","text":"[EMAIL_1]."}],"signature":"c2ln"}]}}`)
 	equal(t, r.post(responses, `{"input":"ada@corp.io"}`), r.answer)
 }
 
 func TestAnUnknownFieldOfAnEventIsLeftOut(t *testing.T) {
-	r := newRig(t, GatewayPolicy())
+	r := newRig(t, privacy.GatewayPolicy())
 	r.answer = "x-trace: ada@corp.io\n\nevent: a\r\nx-n: 1\r\n" + stream(contentDelta("hi"), finished)
 	got := r.post(chat, "{}")
 	if wantIn(t, got, "event: a\n"); joined(t, got) != "hi" || strings.Contains(got, "x-") || r.outcome.Fault != nil {
@@ -169,7 +171,7 @@ func TestAnUnknownFieldOfAnEventIsLeftOut(t *testing.T) {
 }
 
 func TestAnErrorThatStandsBareInAStreamReachesTheTool(t *testing.T) {
-	r := newRig(t, SidecarPolicy())
+	r := newRig(t, privacy.SidecarPolicy())
 	r.answer = stream(`{"candidates":[{}]}`) + "{\n  \"error\": {\n    \"code\": 503\n  }\n}\n"
 	equal(t, r.post("/v1beta/models/m:streamGenerateContent?alt=sse", "{}"), stream(`{"candidates":[{}]}`, `{"error":{"code":503}}`))
 }
@@ -177,13 +179,13 @@ func TestAnErrorThatStandsBareInAStreamReachesTheTool(t *testing.T) {
 func TestGeminisEventsAllEndAlike(t *testing.T) {
 	event := func(text string) string { return `{"candidates":[{"content":{"parts":[{"text":"` + text + `"}]}}]}` }
 	const last = `{"candidates":[{"finishReason":"STOP"}]}`
-	r := newRig(t, SidecarPolicy())
+	r := newRig(t, privacy.SidecarPolicy())
 	r.answer = strings.ReplaceAll(": comment\n\n"+stream(event("to "), event("[EMAIL_1] "), last), "\n", "\r\n")
 	equal(t, r.post("/v1beta/models/m:streamGenerateContent?alt=sse", `{"contents":"a@corp.io"}`), stream(event("to "), event("a@corp.io "), last))
 }
 
 func TestAThreadAndACompactedHistoryCarryTheirLabelsOn(t *testing.T) {
-	r := newRig(t, SidecarPolicy())
+	r := newRig(t, privacy.SidecarPolicy())
 	r.answer = `{"id":"msg_1"}`
 	r.post(messages, `{"thread":{"type":"create"},"messages":[{"role":"user","content":"a@corp.io"}]}`)
 	r.answer = `{"text":"[EMAIL_1] [EMAIL_2]"}`

@@ -8,6 +8,7 @@ import (
 	"tunic/core/detect"
 	"tunic/core/dialect"
 	"tunic/core/injection"
+	"tunic/core/markup"
 	"tunic/core/release"
 )
 
@@ -36,7 +37,7 @@ type Watcher interface {
 	// Answer gives the next piece of text. Pieces with the same Where follow
 	// one another, and each one's Marks count from its own start. Before is
 	// what the model wrote, After what the tool gets.
-	Answer(Passage)
+	Answer(markup.Passage)
 }
 
 // Request is a request as the guard read it. It holds content.
@@ -55,40 +56,16 @@ type Request struct {
 	Took           time.Duration
 	Footprint      int // roughly the bytes that keeping the Request keeps alive
 
-	passages func() []Passage
+	passages func() []markup.Passage
 }
 
 // Passages returns the request's text in reading order. It is worked out on
 // each call, in time linear in the body, and is safe on any goroutine.
-func (r *Request) Passages() []Passage {
+func (r *Request) Passages() []markup.Passage {
 	if r.passages == nil {
 		return nil
 	}
 	return r.passages()
-}
-
-// Passage is one text before and after the guard.
-type Passage struct {
-	Where         string // such as messages[2].content
-	Role          string // system, user, assistant, tool, tools, or "" for other fields
-	Turn          int    // rises through a conversation
-	Foreign       bool   // a tool's result or a document, whatever the Role
-	Tool          string // whose call or result it is part of, if any
-	Before, After string
-	Marks         []Mark // in order
-}
-
-// Span is a range of bytes.
-type Span struct{ Start, End int }
-
-// Mark is one finding, or one restored label, in a Passage.
-type Mark struct {
-	Before, After Span
-	Label         string // or the mask; empty if the value stayed
-	Category      detect.Category
-	Rule          string
-	Action        Action // empty if Restored
-	Restored      bool   // Before is the label and After the value
 }
 
 // Counts is the number of different values found in each category.

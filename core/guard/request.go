@@ -16,6 +16,8 @@ import (
 	"tunic/core/conversation"
 	"tunic/core/dialect"
 	"tunic/core/dialect/apis"
+	"tunic/core/markup"
+	"tunic/core/privacy"
 	"tunic/core/redact"
 )
 
@@ -72,7 +74,7 @@ func (x *exchange) prepare(r *http.Request, call *dialect.Call) (*http.Request, 
 	x.api, x.answer, x.structured = api, x.record.Answer(), request.WantsJSON
 	x.record.RecordHandle(request.StoredAs)
 	if x.holdsCalls() && x.answer.RestoresNumbers() {
-		x.types = typesIn(request)
+		x.types = request.ArgumentTypes()
 	}
 
 	if opened != request { // a document's text is not the size of its file
@@ -102,7 +104,7 @@ func (x *exchange) prepare(r *http.Request, call *dialect.Call) (*http.Request, 
 			report.Footprint += len(opened.Body) + opened.Doc.Footprint() + 2*len(report.Sent)
 		}
 		rules := x.config.Policy.Input
-		report.passages = func() []Passage { return passages(opened, changes, rules, report.Note) }
+		report.passages = func() []markup.Passage { return passages(opened, changes, rules, report.Note) }
 		x.call.Watcher.Request(report)
 	}
 	if refusal != nil {
@@ -133,7 +135,7 @@ func (x *exchange) modelName(model string) string {
 }
 
 // redact splices labels into the request, and returns the changes.
-func (x *exchange) redact(request *dialect.Request, report *Request) (changesByPlace, *fault.Error) {
+func (x *exchange) redact(request *dialect.Request, report *Request) (markup.ByPlace, *fault.Error) {
 	input := x.editor.Redactor.Detectors
 	switch {
 	case input.Hide != nil && request.TokenIDs:
@@ -141,7 +143,7 @@ func (x *exchange) redact(request *dialect.Request, report *Request) (changesByP
 	case x.output.Hide != nil && request.WantsTokens:
 		return nil, x.refuse("logprobs", "logprobs would spell out what is redacted from the answer; ask without them")
 	case request.API.Task == dialect.List,
-		input.Hide == nil && input.Watch == nil && x.output.Hide == nil && x.config.Policy.OnInjection() == Off:
+		input.Hide == nil && input.Watch == nil && x.output.Hide == nil && x.config.Policy.OnInjection() == privacy.Off:
 		x.record = x.editor.Untouched()
 		return nil, nil
 	}
@@ -176,7 +178,7 @@ func (x *exchange) vaultFailed(err error) *fault.Error {
 
 // checkSignals refuses a request with an injection signal, if the policy says so.
 func (x *exchange) checkSignals() *fault.Error {
-	if len(x.outcome.Signals) == 0 || x.config.Policy.OnInjection() != Block {
+	if len(x.outcome.Signals) == 0 || x.config.Policy.OnInjection() != privacy.Block {
 		return nil
 	}
 	first := x.outcome.Signals[0]
@@ -186,10 +188,10 @@ func (x *exchange) checkSignals() *fault.Error {
 
 // checkCredentials refuses a request whose provider-run tool would be given a
 // label to log in with.
-func (x *exchange) checkCredentials(request *dialect.Request, changes changesByPlace) *fault.Error {
+func (x *exchange) checkCredentials(request *dialect.Request, changes markup.ByPlace) *fault.Error {
 	for _, field := range request.Credentials {
 		where, value := field.Name, field.Value
-		if slices.ContainsFunc(changes.within(value.Start(), len(value.Raw())), func(c redact.Change) bool { return c.Effect == redact.Hidden }) {
+		if slices.ContainsFunc(changes.Within(value.Start(), len(value.Raw())), func(c redact.Change) bool { return c.Effect == redact.Hidden }) {
 			return x.refuse("hidden_credential", where+" holds a secret for the provider to log in with, which cannot work while it is hidden; "+
 				"to send it, and so tell the provider whose account it is, add it to the values that are never hidden")
 		}
@@ -198,11 +200,11 @@ func (x *exchange) checkCredentials(request *dialect.Request, changes changesByP
 }
 
 // blocked returns the refusal that the changes call for, if any.
-func (x *exchange) blocked(what string, rules Rules, changes []redact.Change) *fault.Error {
+func (x *exchange) blocked(what string, rules privacy.Rules, changes []redact.Change) *fault.Error {
 	var categories []string
 	for _, change := range changes {
 		hides := change.Effect == redact.Hidden || change.Effect == redact.Reverted && change.Category != ""
-		if hides && rules.For(change.Category) == Block && !slices.Contains(categories, string(change.Category)) {
+		if hides && rules.For(change.Category) == privacy.Block && !slices.Contains(categories, string(change.Category)) {
 			categories = append(categories, string(change.Category))
 		}
 	}

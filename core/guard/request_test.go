@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"tunic/core/detect"
+	"tunic/core/markup"
+	"tunic/core/privacy"
 	"tunic/core/redact"
 )
 
@@ -50,7 +52,7 @@ func TestWhatReachesTheProvider(t *testing.T) {
 		{"a byte-order mark", chat, "\uFEFF{}\r\n", "{}\r\n"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			r := newGatewayRig(t, SidecarPolicy())
+			r := newGatewayRig(t, privacy.SidecarPolicy())
 			for range 2 { // the second comes from the cache
 				r.post(c.path, c.body)
 				equal(t, r.sent, c.want)
@@ -60,8 +62,8 @@ func TestWhatReachesTheProvider(t *testing.T) {
 }
 
 func TestRefusalsNameTheCauseAndForwardNothing(t *testing.T) {
-	policy := GatewayPolicy()
-	policy.Input.Categories = map[detect.Category]Action{detect.CreditCard: Block}
+	policy := privacy.GatewayPolicy()
+	policy.Input.Categories = map[detect.Category]privacy.Action{detect.CreditCard: privacy.Block}
 	for _, c := range []struct{ path, body, want string }{
 		{chat, `{"messages":[],"messages":["ada@corp.io"]}`, "duplicate key"},
 		{chat, `{"messages":["ada\x40corp.io"]}`, "invalid escape"},
@@ -82,8 +84,8 @@ func TestRefusalsNameTheCauseAndForwardNothing(t *testing.T) {
 }
 
 // ticketPolicy finds a value only where the word "ticket" stands before it.
-func ticketPolicy() Policy {
-	policy := SidecarPolicy()
+func ticketPolicy() privacy.Policy {
+	policy := privacy.SidecarPolicy()
 	policy.Patterns = []detect.Pattern{{Name: "ticket", Regex: `\bQX\d{6}\b`, Category: "TICKET"}}
 	return policy
 }
@@ -101,7 +103,7 @@ func TestARestoredValueStaysHiddenInASummary(t *testing.T) {
 }
 
 func TestLookalikes(t *testing.T) {
-	r := newRig(t, SidecarPolicy())
+	r := newRig(t, privacy.SidecarPolicy())
 	turns := []string{"a@corp.io [EMAIL_1]", `[EMAIL_2] \[EMAIL_2\] [EMAIL_1]`}
 	sent := strings.Join(r.say(turns...), "|")
 	equal(t, sent, "[EMAIL_2] [EMAIL_1]|[EMAIL_3] [EMAIL_4] [EMAIL_1]")
@@ -109,7 +111,7 @@ func TestLookalikes(t *testing.T) {
 }
 
 func TestTheCacheKeyHoldsForOneConversationOnly(t *testing.T) {
-	r := newRig(t, SidecarPolicy())
+	r := newRig(t, privacy.SidecarPolicy())
 	key := func(session, items string) string {
 		r.post(responses, `{"prompt_cache_key":"`+session+`","input":[`+items+`]}`)
 		var sent struct {
@@ -128,7 +130,7 @@ func TestTheCacheKeyHoldsForOneConversationOnly(t *testing.T) {
 }
 
 func TestAStoredResponseCarriesItsLabelsOn(t *testing.T) {
-	r := newRig(t, SidecarPolicy())
+	r := newRig(t, privacy.SidecarPolicy())
 	r.answer = `{"id":"resp_1","object":"response"}`
 	r.post(responses, `{"input":"a@corp.io"}`)
 	r.answer = `{"text":"[EMAIL_1] [EMAIL_2]"}`
@@ -136,8 +138,8 @@ func TestAStoredResponseCarriesItsLabelsOn(t *testing.T) {
 }
 
 func TestPassagesMarkWhatChanged(t *testing.T) {
-	policy := SidecarPolicy()
-	policy.Input.Categories = map[detect.Category]Action{detect.CNPhone: Alert}
+	policy := privacy.SidecarPolicy()
+	policy.Input.Categories = map[detect.Category]privacy.Action{detect.CNPhone: privacy.Alert}
 	const text = "é\n\"ada@corp.io\" 电话13812345678"
 	r := newRig(t, policy)
 	r.say(text)
@@ -145,7 +147,7 @@ func TestPassagesMarkWhatChanged(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, p := range []Passage{r.request.Passages()[0], preview} {
+	for _, p := range []markup.Passage{r.request.Passages()[0], preview} {
 		equal(t, p.Before, text)
 		equal(t, p.After, "é\n\"[EMAIL_1]\" 电话13812345678")
 		var marks []string
@@ -160,7 +162,7 @@ func TestPassagesMarkWhatChanged(t *testing.T) {
 }
 
 func TestAValueInTheModelsNameStaysOutOfRecords(t *testing.T) {
-	r := newRig(t, GatewayPolicy())
+	r := newRig(t, privacy.GatewayPolicy())
 	for model, want := range map[string]string{"ada@corp.io": "(hidden)", "a whole prompt": "(unreadable)", "claude-opus-4@20250514": "claude-opus-4@20250514"} {
 		r.post(chat, `{"model":"`+model+`"}`)
 		equal(t, r.outcome.Model, want)
@@ -168,20 +170,20 @@ func TestAValueInTheModelsNameStaysOutOfRecords(t *testing.T) {
 }
 
 func TestMasksAreOneWay(t *testing.T) {
-	policy := SidecarPolicy()
-	policy.Mode = Mask
+	policy := privacy.SidecarPolicy()
+	policy.Mode = privacy.Mask
 	equal(t, newRig(t, policy).say("13812345678, 4111 1111 1111 1111, ada@corp.io")[0], "138****5678, ************1111, a***@***")
 }
 
 func TestASpeakersNameStaysAValidName(t *testing.T) {
 	const request = `{"messages":[{"role":"assistant","name":"Jennifer"},{"role":"assistant","name":"planner"}]}`
-	r := newRig(t, SidecarPolicy())
+	r := newRig(t, privacy.SidecarPolicy())
 	r.post(chat, request)
 	equal(t, r.sent, strings.Replace(request, "Jennifer", "PERSON_1", 1))
 }
 
 func TestALocationIsRemovedFromToolsInAnItem(t *testing.T) {
-	r := newRig(t, SidecarPolicy())
+	r := newRig(t, privacy.SidecarPolicy())
 	r.post(responses, `{"input":[{"type":"additional_tools","tools":[{"type":"web_search","user_location":{"city":"Leeds"}}]}]}`)
 	equal(t, r.sent, `{"input":[{"type":"additional_tools","tools":[{"type":"web_search"}]}]}`)
 }
@@ -195,7 +197,7 @@ func TestALongListInAWideObjectIsScanned(t *testing.T) {
 		fmt.Fprintf(&request, `"k%d":0,`, i)
 	}
 	request.WriteString(`"content":[` + strings.Repeat(`"a",`, size) + `"a"],"name":["13812345678"]}]}`)
-	r := newRig(t, SidecarPolicy())
+	r := newRig(t, privacy.SidecarPolicy())
 	r.post(chat, request.String())
 	equal(t, strings.HasSuffix(r.sent, `"name":["[CN_PHONE_1]"]}]}`), true)
 }
@@ -203,7 +205,7 @@ func TestALongListInAWideObjectIsScanned(t *testing.T) {
 func TestEscapedValuesAreFoundInJSONAmongOtherText(t *testing.T) {
 	const file = "     1\t{\n     2\t  \"name\": \"Jos\\u00e9 Garc\\u00eda\", \"to\": \"jg\\u0040corp.io\"\n"
 	const hidden = "     1\t{\n     2\t  \"name\": \"[PERSON_1] [PERSON_2]\", \"to\": \"[EMAIL_1]\"\n"
-	r := newRig(t, SidecarPolicy())
+	r := newRig(t, privacy.SidecarPolicy())
 	equal(t, r.say(file)[0], hidden)
 	equal(t, r.hear(hidden, file), file)
 }
@@ -214,11 +216,11 @@ func TestACredentialForTheProviderIsRefusedUnlessItIsNeverHidden(t *testing.T) {
 		{messages, `{"mcp_servers":[{"authorization_token":"` + token + `"}]}`, "mcp_servers[].authorization_token"},
 		{responses, `{"tools":[{"type":"mcp","headers":{"Authorization":"Bearer ` + token + `"}}]}`, "tools[].headers"},
 	} {
-		r := newRig(t, SidecarPolicy())
+		r := newRig(t, privacy.SidecarPolicy())
 		if got := r.post(c.path, c.body); r.calls > 0 || !strings.Contains(got, c.field) || strings.Contains(got, token) {
 			t.Errorf("after %d calls: %s", r.calls, got)
 		}
-		policy := SidecarPolicy()
+		policy := privacy.SidecarPolicy()
 		policy.Never = []string{token}
 		r = newRig(t, policy)
 		r.post(c.path, c.body)

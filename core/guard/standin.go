@@ -14,6 +14,8 @@ import (
 	"tunic/core/base/jsontree"
 	"tunic/core/detect"
 	"tunic/core/dialect"
+	"tunic/core/markup"
+	"tunic/core/privacy"
 	"tunic/core/redact"
 )
 
@@ -44,19 +46,19 @@ type File struct {
 }
 
 // textAt returns a string of the request as it is redacted.
-func (x *exchange) textAt(value jsontree.Value, changes changesByPlace) Passage {
+func (x *exchange) textAt(value jsontree.Value, changes markup.ByPlace) markup.Passage {
 	if value.Kind() != jsontree.String {
-		return Passage{}
+		return markup.Passage{}
 	}
 	text, start := value.Inside(), value.Start()+1
-	return newPassage(text, start, changes.within(start, len(text)), x.config.Policy.Input, jsontree.Unescape)
+	return markup.NewPassage(text, start, changes.Within(start, len(text)), x.config.Policy.Input, jsontree.Unescape)
 }
 
 // patches returns where a passage differs from what was read. A value of several
 // lines has a patch for each, as it has a label for each.
-func patches(p Passage) (all []attach.Patch) {
+func patches(p markup.Passage) (all []attach.Patch) {
 	for _, m := range p.Marks {
-		if m.Action == Alert {
+		if m.Action == privacy.Alert {
 			continue
 		}
 		lines, labels := strings.Split(p.Before[m.Before.Start:m.Before.End], "\n"), strings.Split(p.After[m.After.Start:m.After.End], "\n")
@@ -76,14 +78,14 @@ func patches(p Passage) (all []attach.Patch) {
 
 // doubts returns changes for what OCR may have misread in a file, beside the
 // marks that it has. measure gives the length of some of its text where it stands.
-func (g *Guard) doubts(file *attach.File, p Passage, origin int, measure func(string) int) (changes []redact.Change) {
+func (g *Guard) doubts(file *attach.File, p markup.Passage, origin int, measure func(string) int) (changes []redact.Change) {
 	marked := make([]attach.Patch, len(p.Marks))
 	for i, m := range p.Marks {
 		marked[i] = attach.Patch{Start: m.Before.Start, End: m.Before.End}
 	}
 	policy := g.config.Policy
 	doubts := file.Doubts(marked, func(category detect.Category, value string) bool {
-		return policy.Input.hides(category) && !slices.ContainsFunc(policy.Never, func(never string) bool { return strings.Contains(never, value) })
+		return policy.Input.Hides(category) && !slices.ContainsFunc(policy.Never, func(never string) bool { return strings.Contains(never, value) })
 	})
 	slices.SortFunc(doubts, func(a, b attach.Patch) int { return a.Start - b.Start })
 	read := 0
@@ -96,7 +98,7 @@ func (g *Guard) doubts(file *attach.File, p Passage, origin int, measure func(st
 }
 
 // withDoubts adds the doubts of all files to a request's changes and counts.
-func (x *exchange) withDoubts(files []attachment, changes changesByPlace, counts Counts) changesByPlace {
+func (x *exchange) withDoubts(files []attachment, changes markup.ByPlace, counts Counts) markup.ByPlace {
 	var doubts []redact.Change
 	for _, a := range files {
 		if a.file != nil && a.file.IsScanned() && a.Handling != dialect.Whole {
@@ -110,11 +112,11 @@ func (x *exchange) withDoubts(files []attachment, changes changesByPlace, counts
 	if doubts == nil {
 		return changes
 	}
-	return sortByPlace(slices.Concat(changes, doubts))
+	return markup.SortByPlace(slices.Concat(changes, doubts))
 }
 
 // PreviewFile is Preview for the text of a file.
-func (g *Guard) PreviewFile(file *attach.File) (Passage, error) {
+func (g *Guard) PreviewFile(file *attach.File) (markup.Passage, error) {
 	p, err := g.Preview(file.Text)
 	if err != nil || !file.IsScanned() {
 		return p, err
@@ -122,17 +124,17 @@ func (g *Guard) PreviewFile(file *attach.File) (Passage, error) {
 	changes := g.doubts(file, p, 0, func(text string) int { return len(text) })
 	for _, m := range p.Marks {
 		change := redact.Change{Start: m.Before.Start, End: m.Before.End, Text: p.After[m.After.Start:m.After.End], Label: m.Label, Category: m.Category, Rule: m.Rule}
-		if m.Action == Alert {
+		if m.Action == privacy.Alert {
 			change.Effect = redact.Watched
 		}
 		changes = append(changes, change)
 	}
-	return newPassage(file.Text, 0, sortByPlace(changes), g.config.Policy.Input, asItIs), nil
+	return markup.NewPassage(file.Text, 0, markup.SortByPlace(changes), g.config.Policy.Input, markup.AsItIs), nil
 }
 
 // closeFiles returns the request with what goes out for each file in its place.
 // The one that it is given stays as it is, for the trace to show each file's text.
-func (x *exchange) closeFiles(ctx context.Context, request *dialect.Request, files []attachment, changes changesByPlace) (*dialect.Request, []File, *fault.Error) {
+func (x *exchange) closeFiles(ctx context.Context, request *dialect.Request, files []attachment, changes markup.ByPlace) (*dialect.Request, []File, *fault.Error) {
 	reports, closing := make([]File, len(files)), *request
 	for i := range files {
 		a, report := &files[i], &reports[i]
@@ -159,7 +161,7 @@ func (x *exchange) closeFiles(ctx context.Context, request *dialect.Request, fil
 	return cmp.Or(closed, request), reports, refusal
 }
 
-func (x *exchange) closeFile(ctx context.Context, a *attachment, p Passage, report *File) *fault.Error {
+func (x *exchange) closeFile(ctx context.Context, a *attachment, p markup.Passage, report *File) *fault.Error {
 	hidden, text := patches(p), strings.TrimSuffix(p.After, " ")
 	report.Hidden = len(hidden)
 	switch {
@@ -208,10 +210,10 @@ func (a *attachment) textType() string {
 }
 
 // checkWhole stops a file that cannot be changed, if it holds a value to hide.
-func (x *exchange) checkWhole(ctx context.Context, a *attachment, p Passage, report *File) *fault.Error {
+func (x *exchange) checkWhole(ctx context.Context, a *attachment, p markup.Passage, report *File) *fault.Error {
 	var categories []string
 	for _, m := range p.Marks {
-		if x.config.Policy.Input.hides(m.Category) && m.Category != "" && !slices.Contains(categories, string(m.Category)) {
+		if x.config.Policy.Input.Hides(m.Category) && m.Category != "" && !slices.Contains(categories, string(m.Category)) {
 			categories = append(categories, string(m.Category))
 		}
 	}

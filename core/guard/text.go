@@ -7,6 +7,7 @@ import (
 	"tunic/core/base/fault"
 	"tunic/core/conversation"
 	"tunic/core/dialect"
+	"tunic/core/markup"
 	"tunic/core/redact"
 )
 
@@ -34,7 +35,7 @@ type text struct {
 	side      *redact.Stream
 	unwatched []byte
 	thought   thought
-	shifts    *shifts // nil unless citations can point into the text
+	shifts    *markup.Shifts // nil unless citations can point into the text
 
 	recorder *conversation.Recorder
 	// Arguments are recorded whole: as the model wrote them, and as the tool got them.
@@ -77,7 +78,7 @@ func (t *text) write(piece string, last bool) (string, *fault.Error) {
 		}
 	}
 	if t.shifts != nil {
-		t.shifts.add(before, 0, changes, asItIs)
+		t.shifts.Add(before, 0, changes, markup.AsItIs)
 	}
 	after := redact.Apply(before, changes)
 	refusal := t.blocked("answer", t.config.Policy.Output, changes)
@@ -143,7 +144,7 @@ func (x *exchange) report(of dialect.Channel, before string, changes []redact.Ch
 		return
 	}
 	// The copy keeps a trace from pinning the whole of an event or a body.
-	passage := newPassage(strings.Clone(before), 0, changes, x.config.Policy.Output, asItIs)
+	passage := markup.NewPassage(strings.Clone(before), 0, changes, x.config.Policy.Output, markup.AsItIs)
 	passage.Where, passage.Role = of.Name, string(dialect.Assistant)
 	x.call.Watcher.Answer(passage)
 }

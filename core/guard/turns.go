@@ -7,6 +7,8 @@ import (
 	"tunic/core/conversation"
 	"tunic/core/dialect"
 	"tunic/core/injection"
+	"tunic/core/markup"
+	"tunic/core/privacy"
 	"tunic/core/redact"
 )
 
@@ -89,7 +91,7 @@ func (x *exchange) read(turn dialect.Turn) conversation.Contents {
 		default:
 			return
 		}
-		if x.config.Policy.OnInjection() == Off {
+		if x.config.Policy.OnInjection() == privacy.Off {
 			return
 		}
 		for _, signal := range injection.Find(jsontree.Unescape(raw)) {
@@ -102,11 +104,11 @@ func (x *exchange) read(turn dialect.Turn) conversation.Contents {
 }
 
 // apply makes the editor's changes in the request, and returns them as ranges of its body.
-func (x *exchange) apply(request *dialect.Request, turns []dialect.Turn, results []conversation.TurnResult, report *Request) changesByPlace {
+func (x *exchange) apply(request *dialect.Request, turns []dialect.Turn, results []conversation.TurnResult, report *Request) markup.ByPlace {
 	var all []redact.Change
 	removed := dialect.Removals(report.RemovedFields)
 	for i, turn := range turns {
-		changes := sortByPlace(results[i].Changes)
+		changes := markup.SortByPlace(results[i].Changes)
 		for j := range changes {
 			change := &changes[j]
 			if change.Start, change.End = change.Start+turn.Value.Start(), change.End+turn.Value.Start(); change.Effect != redact.Watched {
@@ -133,7 +135,7 @@ func (x *exchange) apply(request *dialect.Request, turns []dialect.Turn, results
 		}
 	}
 	report.RemovedFields = removed
-	return sortByPlace(all)
+	return markup.SortByPlace(all)
 }
 
 // dropSigned takes out thinking whose signature the provider would refuse.

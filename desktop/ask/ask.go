@@ -9,7 +9,7 @@ import (
 	"sync"
 	"time"
 
-	"tunic/core/guard"
+	"tunic/core/markup"
 	"tunic/desktop/trace"
 )
 
@@ -28,9 +28,9 @@ type Question struct {
 	Explanation string
 	Warning     string // optional
 	Facts       []Fact
-	Text        string          // what would be sent or run, with secrets covered; optional
-	Passages    []guard.Passage `json:",omitempty"` // in place of Text, for the user to correct; their secrets are covered
-	Choices     []string        // the buttons; the first refuses
+	Text        string           // what would be sent or run, with secrets covered; optional
+	Passages    []markup.Passage `json:",omitempty"` // in place of Text, for the user to correct; their secrets are covered
+	Choices     []string         // the buttons; the first refuses
 }
 
 // Fact is a name and its value.

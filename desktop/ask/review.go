@@ -3,7 +3,7 @@ package ask
 import (
 	"context"
 
-	"tunic/core/guard"
+	"tunic/core/markup"
 	"tunic/desktop/trace"
 )
 
@@ -13,7 +13,7 @@ const Revised = -1
 
 // ForReview asks whether passages that client wrote may leave. It returns Refused,
 // Revised, or else the user has agreed.
-func (ask Func) ForReview(ctx context.Context, client, peer string, passages []guard.Passage) int {
+func (ask Func) ForReview(ctx context.Context, client, peer string, passages []markup.Passage) int {
 	q := Question{
 		Title:       "Send this message?",
 		Explanation: "Nothing has left yet. Select anything that Tunic missed, and hide it.",

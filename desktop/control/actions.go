@@ -9,6 +9,8 @@ import (
 	"tunic/core/base/fault"
 	"tunic/core/detect"
 	"tunic/core/guard"
+	"tunic/core/markup"
+	"tunic/core/privacy"
 	"tunic/desktop/identity"
 	"tunic/desktop/keychain"
 	"tunic/desktop/profile"
@@ -195,11 +197,11 @@ func (c *Controller) Learn(ctx context.Context, project identity.Projects) error
 }
 
 // Preview shows what a policy, saved or not, would do to text.
-func (c *Controller) Preview(policy guard.Policy, text string) (guard.Passage, error) {
+func (c *Controller) Preview(policy privacy.Policy, text string) (markup.Passage, error) {
 	now := c.current()
 	g, err := guard.New(now.guardConfig(now.floor.Raise(policy)), nil)
 	if err != nil {
-		return guard.Passage{}, err
+		return markup.Passage{}, err
 	}
 	return g.Preview(text)
 }

@@ -15,6 +15,7 @@ import (
 	"tunic/core/conversation"
 	"tunic/core/detect"
 	"tunic/core/guard"
+	"tunic/core/privacy"
 	"tunic/desktop/identity"
 	"tunic/desktop/keychain"
 	"tunic/desktop/profile"
@@ -27,8 +28,8 @@ var errStarting = errors.New("the sidecar is starting")
 // setup is everything that follows from the settings.
 type setup struct {
 	settings profile.Settings
-	loaded   bool         // settings came from the file, not from Defaults
-	policy   guard.Policy // with the Options' overrides, and raised to the floor
+	loaded   bool           // settings came from the file, not from Defaults
+	policy   privacy.Policy // with the Options' overrides, and raised to the floor
 	floor    profile.Floor
 	floorErr error
 	identity detect.Identity
@@ -61,7 +62,7 @@ func (s *setup) modeAndPeer() (mode trace.Mode, peer string) {
 	return "", ""
 }
 
-func (s *setup) guardConfig(policy guard.Policy) guard.Config {
+func (s *setup) guardConfig(policy privacy.Policy) guard.Config {
 	id := s.identity
 	id.Workplace = s.profile.IsAnonymous()
 	return s.projects.Hide(guard.Config{Hop: fault.Sidecar, Policy: policy, Identity: id})
@@ -279,10 +280,10 @@ func (c *Controller) applyPolicy() {
 	s, old := &c.next, c.current()
 	s.policy = s.settings.Clone().Policy
 	if c.options.Input != "" {
-		s.policy.Input = guard.Rules{Default: c.options.Input}
+		s.policy.Input = privacy.Rules{Default: c.options.Input}
 	}
 	if c.options.Output != "" {
-		s.policy.Output = guard.Rules{Default: c.options.Output}
+		s.policy.Output = privacy.Rules{Default: c.options.Output}
 	}
 	s.policy.Strict = s.policy.Strict || c.options.Strict
 	s.policy.SecretsInCalls = cmp.Or(c.options.SecretsInCalls, s.policy.SecretsInCalls)
@@ -316,7 +317,7 @@ func (c *Controller) publish() {
 func (c *Controller) configureHandler() {
 	now := &c.now
 	config := sidecar.Setup{Key: now.key, Rules: now.policy.Input, Guard: now.guard, Route: now.route, Containers: now.settings.Containers}
-	config.Review, config.Unsought = now.settings.Review, trace.WithAction(now.policy, guard.Off)
+	config.Review, config.Unsought = now.settings.Review, trace.WithAction(now.policy, privacy.Off)
 	if now.inDemo {
 		config.OtherKey = now.localKey
 	}

@@ -19,6 +19,7 @@ import (
 	"tunic/core/base/httpx"
 	"tunic/core/detect"
 	"tunic/core/guard"
+	"tunic/core/privacy"
 	"tunic/desktop/ask"
 	"tunic/desktop/profile"
 	"tunic/desktop/sidecar"
@@ -44,9 +45,9 @@ type Options struct {
 	// These, if set, win over the settings, and are not saved.
 	Listen         string
 	Profile        string // also wins over the environment
-	Input, Output  guard.Action
+	Input, Output  privacy.Action
 	Strict         bool
-	SecretsInCalls guard.SecretsInCalls
+	SecretsInCalls privacy.SecretsInCalls
 
 	// AskApp reaches the user while no window of this process shows Questions.
 	AskApp ask.Func
@@ -100,7 +101,7 @@ func New(options Options) *Controller {
 	c.handler = sidecar.New(sidecar.Config{Traces: c.traces, ControlKey: c.controlKey, Began: c.changes.Notify, Ended: c.ended, Ask: c.Ask, Reload: c.reread})
 	c.server = httpx.NewServer(c.handler, slog.New(slog.DiscardHandler))
 	c.server.BaseContext = func(net.Listener) context.Context { return c.life }
-	c.next = setup{settings: profile.Defaults(), policy: guard.SidecarPolicy(), inDemo: options.Demo, routeErr: errStarting}
+	c.next = setup{settings: profile.Defaults(), policy: privacy.SidecarPolicy(), inDemo: options.Demo, routeErr: errStarting}
 	c.now = c.next
 	if path := c.pausePath(); path != "" {
 		_, err := os.Stat(path)
@@ -150,7 +151,7 @@ func (c *Controller) Floor() profile.Floor { return c.current().floor }
 func (c *Controller) Settings() profile.Settings { return c.current().settings.Clone() }
 
 // Policy returns the policy in force. It must not be changed.
-func (c *Controller) Policy() guard.Policy { return c.current().policy }
+func (c *Controller) Policy() privacy.Policy { return c.current().policy }
 
 // Runs returns the counters of `tunic run`.
 func (c *Controller) Runs() *sidecar.Runs { return c.handler.Runs() }
@@ -168,7 +169,7 @@ func (c *Controller) Ask(ctx context.Context, question ask.Question) int {
 
 // askForFile makes no offer that the administrator's floor rules out.
 func (c *Controller) askForFile(ctx context.Context, file guard.FileQuestion) bool {
-	return c.current().floor.AllowsAttachments(guard.PassFiles) && ask.Func(c.Ask).ForFile(ctx, file)
+	return c.current().floor.AllowsAttachments(privacy.PassFiles) && ask.Func(c.Ask).ForFile(ctx, file)
 }
 
 // Store returns Options.Store.

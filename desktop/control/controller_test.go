@@ -16,7 +16,7 @@ import (
 
 	"tunic/core/base/fault"
 	"tunic/core/detect"
-	"tunic/core/guard"
+	"tunic/core/privacy"
 	"tunic/desktop/demo"
 	"tunic/desktop/doctor"
 	"tunic/desktop/profile"
@@ -45,10 +45,10 @@ func TestSettingsApplyAtOnceUnlessBad(t *testing.T) {
 
 func TestExportHoldsNoValueUnderAnyPolicy(t *testing.T) {
 	c := startDemo(t, demo.Options{})
-	for _, mode := range []guard.Mode{guard.Label, guard.Mask} {
-		for _, action := range guard.Actions() {
+	for _, mode := range []privacy.Mode{privacy.Label, privacy.Mask} {
+		for _, action := range privacy.Actions() {
 			testenv.Must(t, c.Update(t.Context(), func(s *profile.Settings) {
-				s.Policy.Mode, s.Policy.Input.Default, s.Policy.Output.Default = mode, action, guard.Off
+				s.Policy.Mode, s.Policy.Input.Default, s.Policy.Output.Default = mode, action, privacy.Off
 			}))
 			send(t, chat(c, demo.Model, "Mail zcanary@example.org on card 4111 1111 1111 1111; the password is hunter2Xy9", true))
 			exported, err := finished(t, c).Export(c.Policy())

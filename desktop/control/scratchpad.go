@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"tunic/core/guard"
+	"tunic/core/markup"
 	"tunic/desktop/doctor"
 	"tunic/desktop/trace"
 )
@@ -28,10 +29,10 @@ func (c *Controller) NewScratchpad() *Scratchpad {
 }
 
 // Hide returns what the policy in force makes of text.
-func (s *Scratchpad) Hide(text string) (guard.Passage, error) {
+func (s *Scratchpad) Hide(text string) (markup.Passage, error) {
 	now := s.controller.current()
 	if !now.loaded || now.floorErr != nil { // defaults could hide less than the files ask for
-		return guard.Passage{}, cmp.Or(now.floorErr, now.routeErr)
+		return markup.Passage{}, cmp.Or(now.floorErr, now.routeErr)
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -39,7 +40,7 @@ func (s *Scratchpad) Hide(text string) (guard.Passage, error) {
 }
 
 // Restore is guard.Pad.Restore.
-func (s *Scratchpad) Restore(answer string) (restored guard.Passage, unknown []string) {
+func (s *Scratchpad) Restore(answer string) (restored markup.Passage, unknown []string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.pad.Restore(answer)

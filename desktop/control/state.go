@@ -7,7 +7,7 @@ import (
 
 	"tunic/core/base/fault"
 	"tunic/core/dialect"
-	"tunic/core/guard"
+	"tunic/core/privacy"
 	"tunic/desktop/anonymous"
 	"tunic/desktop/launch"
 	"tunic/desktop/profile"
@@ -105,7 +105,7 @@ func (c *Controller) State() State {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	now := c.now
-	unhidden := trace.WithAction(now.policy, guard.Alert, guard.Off)
+	unhidden := trace.WithAction(now.policy, privacy.Alert, privacy.Off)
 	s := State{
 		Status: Ready, Paused: c.paused, Profile: now.profile.Name, Key: now.key, Address: now.address,
 		Hiding: len(unhidden) == 0, Unhidden: trace.Name(unhidden),

@@ -5,16 +5,16 @@ import (
 	"strings"
 
 	"tunic/core/attach/picture"
-	"tunic/core/guard"
+	"tunic/core/privacy"
 )
 
 // pictures warns, and does not fail: without OCR a request still goes, less its pictures.
-func (e *checker) pictures(ctx context.Context, policy guard.Policy) {
+func (e *checker) pictures(ctx context.Context, policy privacy.Policy) {
 	switch policy.Attachments {
-	case guard.PassFiles:
+	case privacy.PassFiles:
 		e.add(Check{Pictures, Warning, "files and pictures pass unread", "Set policy.attachments to inspect to have them redacted."})
 		return
-	case guard.BlockFiles:
+	case privacy.BlockFiles:
 		e.note(Pictures, "requests with files are refused", nil)
 		return
 	}

@@ -16,7 +16,7 @@ import (
 	"tunic/core/base/jsontree"
 	"tunic/core/detect"
 	"tunic/core/dialect"
-	"tunic/core/guard"
+	"tunic/core/privacy"
 	"tunic/desktop/profile"
 	"tunic/desktop/sidecar"
 	"tunic/desktop/trace"
@@ -36,7 +36,7 @@ type Sidecar struct {
 	Address, Key string
 	Route        *sidecar.Route
 	Traces       *trace.Store
-	Rules        guard.Rules // for prompts
+	Rules        privacy.Rules // for prompts
 }
 
 // ChatModels is Models, with those fit for SendTest first.
@@ -66,10 +66,10 @@ func (s Sidecar) SendTest(ctx context.Context, model string) (trace.Trace, error
 	ctx, cancel := context.WithTimeout(ctx, testTimeout)
 	defer cancel()
 	prompt := TestPrompt
-	if s.Rules.For(detect.CreditCard) == guard.Block {
+	if s.Rules.For(detect.CreditCard) == privacy.Block {
 		prompt = strings.Replace(prompt, "card 4111 1111 1111 1111", "the card", 1)
 	}
-	if s.Rules.For(detect.Email) == guard.Block {
+	if s.Rules.For(detect.Email) == privacy.Block {
 		prompt = strings.Replace(prompt, "ada@example.org", "a customer", 1)
 	}
 	return s.Send(ctx, Message{Tool: testTool, Model: model, Text: prompt, MaxTokens: 100})

@@ -9,6 +9,7 @@ import (
 
 	"tunic/core/detect"
 	"tunic/core/guard"
+	"tunic/core/privacy"
 	"tunic/test/testenv"
 )
 
@@ -55,7 +56,7 @@ func TestVersion1OpensAndTheLongestUnusedGoesFirst(t *testing.T) {
 }
 
 func TestNoAuthorCanSpoilThePolicy(t *testing.T) {
-	policy := guard.SidecarPolicy()
+	policy := privacy.SidecarPolicy()
 	policy.Never = []string{"zed canary"}
 	p := Project(detect.Identity{GitName: " Zed Canary", GitEmail: strings.Repeat("x", 5000)})
 	config := p.Hide(guard.Config{Policy: policy})

@@ -13,9 +13,9 @@ import (
 	"tunic/core/base/conf"
 	"tunic/core/base/fault"
 	"tunic/core/detect"
-	"tunic/core/guard"
 	"tunic/core/oblivious/invite"
 	"tunic/core/oblivious/keyset"
+	"tunic/core/privacy"
 )
 
 // FloorPath is the system-wide policy file. No variable or flag moves it, since
@@ -32,11 +32,11 @@ type Floor struct {
 	Policy   FloorPolicy `yaml:"policy"`
 }
 
-// FloorPolicy has the keys of a guard.Policy. One that is empty requires nothing.
+// FloorPolicy has the keys of a privacy.Policy. One that is empty requires nothing.
 type FloorPolicy struct {
-	Input    guard.Rules      `yaml:"input"`
-	Output   guard.Rules      `yaml:"output"`
-	Mode     guard.Mode       `yaml:"mode"`
+	Input    privacy.Rules    `yaml:"input"`
+	Output   privacy.Rules    `yaml:"output"`
+	Mode     privacy.Mode     `yaml:"mode"`
 	Restore  *bool            `yaml:"restore"`
 	Strict   bool             `yaml:"strict"`
 	Always   []string         `yaml:"always"`
@@ -45,17 +45,17 @@ type FloorPolicy struct {
 	// Never is what users may have in theirs. If nil it is not limited, as with "*".
 	Never []string `yaml:"never"`
 
-	Attachments    guard.Attachments    `yaml:"attachments"`
-	Injection      guard.Action         `yaml:"injection"`
-	SecretsInCalls guard.SecretsInCalls `yaml:"secrets_in_calls"`
+	Attachments    privacy.Attachments    `yaml:"attachments"`
+	Injection      privacy.Action         `yaml:"injection"`
+	SecretsInCalls privacy.SecretsInCalls `yaml:"secrets_in_calls"`
 	// TrustedTools is what users may have in theirs, once SecretsInCalls is set.
 	TrustedTools []string `yaml:"trusted_tools"`
 }
 
 // These are in rising order of protection.
 var (
-	actions     = []guard.Action{guard.Off, guard.Alert, guard.Redact, guard.Block}
-	attachments = []guard.Attachments{guard.PassFiles, guard.InspectFiles, guard.BlockFiles}
+	actions     = []privacy.Action{privacy.Off, privacy.Alert, privacy.Redact, privacy.Block}
+	attachments = []privacy.Attachments{privacy.PassFiles, privacy.InspectFiles, privacy.BlockFiles}
 )
 
 // LoadFloor reads FloorPath. With no file there is no floor; with a bad one
@@ -80,7 +80,7 @@ func LoadFloor() (Floor, error) {
 // unless the file speaks of them.
 func (p *FloorPolicy) closeGaps() {
 	if p.TrustedTools != nil {
-		p.SecretsInCalls = cmp.Or(p.SecretsInCalls, guard.AskForSecrets) // or every tool would be trusted
+		p.SecretsInCalls = cmp.Or(p.SecretsInCalls, privacy.AskForSecrets) // or every tool would be trusted
 	}
 	var own []detect.Category
 	if len(p.Always) > 0 {
@@ -92,17 +92,17 @@ func (p *FloorPolicy) closeGaps() {
 	for _, category := range own {
 		if _, set := p.Input.Categories[category]; !set {
 			if p.Input.Categories == nil {
-				p.Input.Categories = map[detect.Category]guard.Action{}
+				p.Input.Categories = map[detect.Category]privacy.Action{}
 			}
-			p.Input.Categories[category] = higher(actions, guard.Redact, p.Input.Default)
+			p.Input.Categories[category] = higher(actions, privacy.Redact, p.Input.Default)
 		}
 	}
-	hides := func(action guard.Action) bool { return action == guard.Redact || action == guard.Block }
+	hides := func(action privacy.Action) bool { return action == privacy.Redact || action == privacy.Block }
 	if !hides(p.Input.Default) && !slices.ContainsFunc(slices.Collect(maps.Values(p.Input.Categories)), hides) {
 		return
 	}
-	p.Mode = cmp.Or(p.Mode, guard.Label) // a mask shows part of its value
-	p.Attachments = cmp.Or(p.Attachments, guard.InspectFiles)
+	p.Mode = cmp.Or(p.Mode, privacy.Label) // a mask shows part of its value
+	p.Attachments = cmp.Or(p.Attachments, privacy.InspectFiles)
 	if p.Never == nil {
 		p.Never = []string{}
 	}
@@ -129,7 +129,7 @@ func (f Floor) Check() error {
 	if f.Policy.MaxHold < 0 {
 		return conf.Atf("policy.max_hold", "must not be negative")
 	}
-	return conf.At("policy", f.Raise(guard.OffPolicy()).Check())
+	return conf.At("policy", f.Raise(privacy.OffPolicy()).Check())
 }
 
 // higher returns whichever comes later in order. A floor that is not in it
@@ -142,15 +142,15 @@ func higher[T ~string](order []T, own, floor T) T {
 }
 
 // Allows reports whether the floor leaves an action as it is.
-func Allows(floor, action guard.Action) bool { return higher(actions, action, floor) == action }
+func Allows(floor, action privacy.Action) bool { return higher(actions, action, floor) == action }
 
 // AllowsAttachments reports whether the floor leaves a way to treat files as it is.
-func (f Floor) AllowsAttachments(own guard.Attachments) bool {
+func (f Floor) AllowsAttachments(own privacy.Attachments) bool {
 	return higher(attachments, own, f.Policy.Attachments) == own
 }
 
 // Raise returns the policy that is in force for one of the user's.
-func (f Floor) Raise(own guard.Policy) guard.Policy {
+func (f Floor) Raise(own privacy.Policy) privacy.Policy {
 	if !f.IsSet() {
 		return own
 	}
@@ -164,13 +164,13 @@ func (f Floor) Raise(own guard.Policy) guard.Policy {
 		p.MaxHold = floor.MaxHold
 	}
 	if floor.Attachments != "" {
-		p.Attachments = higher(attachments, cmp.Or(own.Attachments, guard.InspectFiles), floor.Attachments)
+		p.Attachments = higher(attachments, cmp.Or(own.Attachments, privacy.InspectFiles), floor.Attachments)
 	}
 	if floor.Injection != "" {
 		p.Injection = higher(actions, own.OnInjection(), floor.Injection)
 	}
 	if floor.SecretsInCalls != "" {
-		p.SecretsInCalls = higher(guard.SecretsChoices(), own.SecretsFor(""), floor.SecretsInCalls)
+		p.SecretsInCalls = higher(privacy.SecretsChoices(), own.SecretsFor(""), floor.SecretsInCalls)
 	}
 	if floor.limitsTools() {
 		p.TrustedTools = slices.DeleteFunc(slices.Clone(own.TrustedTools), func(tool string) bool { return !slices.Contains(floor.TrustedTools, tool) })
@@ -181,12 +181,12 @@ func (f Floor) Raise(own guard.Policy) guard.Policy {
 }
 
 func (p FloorPolicy) limitsTools() bool {
-	return p.SecretsInCalls != "" && p.SecretsInCalls != guard.AllowSecrets
+	return p.SecretsInCalls != "" && p.SecretsInCalls != privacy.AllowSecrets
 }
 
-func raiseRules(own, floor guard.Rules) guard.Rules {
-	raised := guard.Rules{Default: higher(actions, own.Default, floor.Default), Categories: map[detect.Category]guard.Action{}}
-	for _, rules := range []guard.Rules{own, floor} {
+func raiseRules(own, floor privacy.Rules) privacy.Rules {
+	raised := privacy.Rules{Default: higher(actions, own.Default, floor.Default), Categories: map[detect.Category]privacy.Action{}}
+	for _, rules := range []privacy.Rules{own, floor} {
 		for category := range rules.Categories {
 			raised.Categories[category] = higher(actions, own.For(category), floor.For(category))
 		}
@@ -244,7 +244,7 @@ func (f Floor) Locks() (locks []Lock) {
 			locks = append(locks, Lock{key, rule})
 		}
 	}
-	rules := func(key string, r guard.Rules) {
+	rules := func(key string, r privacy.Rules) {
 		add(r.Default != "", key, "at least "+string(r.Default))
 		for _, category := range slices.Sorted(maps.Keys(r.Categories)) {
 			add(true, key+".categories."+string(category), "at least "+string(r.Categories[category]))

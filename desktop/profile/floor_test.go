@@ -14,6 +14,7 @@ import (
 	"tunic/core/detect"
 	"tunic/core/guard"
 	"tunic/core/oblivious/keyset"
+	"tunic/core/privacy"
 	"tunic/test/testenv"
 )
 
@@ -36,9 +37,9 @@ func TestTheFloorHoldsAgainstTheLoosestSettings(t *testing.T) {
 	for _, text := range []string{floorFixture(t), "\ufeff" + strings.ReplaceAll(floorFixture(t), "\n", "\r\n")} {
 		floor, err := floorOf(t, text)
 		testenv.Must(t, err)
-		own := guard.OffPolicy()
-		own.Mode, own.Never = guard.Mask, []string{"heron", "ada@example.org", "Help@example.org"}
-		own.Input.Categories = map[detect.Category]guard.Action{"CASE": guard.Off, detect.Email: guard.Alert}
+		own := privacy.OffPolicy()
+		own.Mode, own.Never = privacy.Mask, []string{"heron", "ada@example.org", "Help@example.org"}
+		own.Input.Categories = map[detect.Category]privacy.Action{"CASE": privacy.Off, detect.Email: privacy.Alert}
 		g, err := guard.New(guard.Config{Policy: floor.Raise(own)}, nil)
 		testenv.Must(t, err)
 		got, err := g.Preview("Heron, CASE-1234, ada@example.org, help@example.org")
@@ -50,15 +51,15 @@ func TestTheFloorHoldsAgainstTheLoosestSettings(t *testing.T) {
 
 func TestEachCategoryGetsTheHigherOfFloorAndSettings(t *testing.T) {
 	categories := []detect.Category{detect.Email, detect.CreditCard, detect.Term}
-	draw := func(t *rapid.T, defaults []guard.Action) guard.Rules {
-		return guard.Rules{
+	draw := func(t *rapid.T, defaults []privacy.Action) privacy.Rules {
+		return privacy.Rules{
 			Default:    rapid.SampledFrom(defaults).Draw(t, "default"),
 			Categories: rapid.MapOfN(rapid.SampledFrom(categories), rapid.SampledFrom(actions), 0, 2).Draw(t, "categories"),
 		}
 	}
 	rapid.Check(t, func(t *rapid.T) {
-		own, floor := draw(t, actions), draw(t, append([]guard.Action{""}, actions...))
-		raised := Floor{Version: 1, Policy: FloorPolicy{Input: floor}}.Raise(guard.Policy{Input: own}).Input
+		own, floor := draw(t, actions), draw(t, append([]privacy.Action{""}, actions...))
+		raised := Floor{Version: 1, Policy: FloorPolicy{Input: floor}}.Raise(privacy.Policy{Input: own}).Input
 		for _, c := range append(categories, detect.Person) {
 			if want := actions[max(slices.Index(actions, own.For(c)), slices.Index(actions, floor.For(c)))]; raised.For(c) != want {
 				t.Fatalf("%s: %s, want %s", c, raised.For(c), want)
@@ -68,7 +69,7 @@ func TestEachCategoryGetsTheHigherOfFloorAndSettings(t *testing.T) {
 }
 
 func TestTheFloorKnowsEverySettingOfThePolicy(t *testing.T) {
-	for field := range reflect.TypeFor[guard.Policy]().Fields() {
+	for field := range reflect.TypeFor[privacy.Policy]().Fields() {
 		if _, known := reflect.TypeFor[FloorPolicy]().FieldByName(field.Name); !known && field.Name != "Note" { // the note hides nothing
 			t.Errorf("an administrator cannot hold %s: add it to FloorPolicy, Raise and Locks", field.Name)
 		}
@@ -108,23 +109,23 @@ func TestAPinnedRelayRulesOutEveryOtherRoute(t *testing.T) {
 }
 
 func TestFloorHoldsSecretsInCallsAndInjection(t *testing.T) {
-	own := guard.SidecarPolicy()
-	if own.SecretsFor("Bash") != guard.AskForSecrets || own.OnInjection() != guard.Alert {
+	own := privacy.SidecarPolicy()
+	if own.SecretsFor("Bash") != privacy.AskForSecrets || own.OnInjection() != privacy.Alert {
 		t.Errorf("the defaults are %s and %s", own.SecretsFor("Bash"), own.OnInjection())
 	}
-	own.SecretsInCalls, own.TrustedTools, own.Injection = guard.AllowSecrets, []string{"Bash", "deploy"}, guard.Off
-	floor := FloorPolicy{SecretsInCalls: guard.AskForSecrets, TrustedTools: []string{"deploy"}, Injection: guard.Block}
+	own.SecretsInCalls, own.TrustedTools, own.Injection = privacy.AllowSecrets, []string{"Bash", "deploy"}, privacy.Off
+	floor := FloorPolicy{SecretsInCalls: privacy.AskForSecrets, TrustedTools: []string{"deploy"}, Injection: privacy.Block}
 	raised := Floor{Version: 1, Policy: floor}.Raise(own)
-	if raised.SecretsFor("Bash") != guard.AskForSecrets || raised.SecretsFor("deploy") != guard.AllowSecrets || raised.OnInjection() != guard.Block {
+	if raised.SecretsFor("Bash") != privacy.AskForSecrets || raised.SecretsFor("deploy") != privacy.AllowSecrets || raised.OnInjection() != privacy.Block {
 		t.Errorf("%+v", raised)
 	}
 }
 
 func TestTheFloorHoldsFilesCallsAndSignals(t *testing.T) {
-	loose, tight := guard.OffPolicy(), guard.OffPolicy()
-	loose.Attachments, loose.SecretsInCalls, loose.Injection, loose.TrustedTools = guard.PassFiles, guard.AllowSecrets, guard.Off, []string{"a", "b"}
-	tight.Attachments, tight.SecretsInCalls, tight.Injection = guard.BlockFiles, guard.WithholdSecrets, guard.Block
-	summary := func(p guard.Policy) string {
+	loose, tight := privacy.OffPolicy(), privacy.OffPolicy()
+	loose.Attachments, loose.SecretsInCalls, loose.Injection, loose.TrustedTools = privacy.PassFiles, privacy.AllowSecrets, privacy.Off, []string{"a", "b"}
+	tight.Attachments, tight.SecretsInCalls, tight.Injection = privacy.BlockFiles, privacy.WithholdSecrets, privacy.Block
+	summary := func(p privacy.Policy) string {
 		return fmt.Sprintf("%s %s %s %s", p.Attachments, p.SecretsInCalls, p.Injection, p.TrustedTools)
 	}
 	for policy, want := range map[string]string{

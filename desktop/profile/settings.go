@@ -11,7 +11,7 @@ import (
 	"strconv"
 
 	"tunic/core/base/conf"
-	"tunic/core/guard"
+	"tunic/core/privacy"
 )
 
 const (
@@ -37,15 +37,15 @@ type Settings struct {
 	// Review holds each new message of the user's until they approve it in the tray app.
 	Review bool `yaml:"review,omitempty"`
 	// Vault keeps conversations' labels across restarts. Unset means true.
-	Vault    *bool        `yaml:"vault,omitempty"`
-	Active   string       `yaml:"active,omitempty"` // the profile in use
-	Profiles []Profile    `yaml:"profiles,omitempty"`
-	Policy   guard.Policy `yaml:"policy"`
+	Vault    *bool          `yaml:"vault,omitempty"`
+	Active   string         `yaml:"active,omitempty"` // the profile in use
+	Profiles []Profile      `yaml:"profiles,omitempty"`
+	Policy   privacy.Policy `yaml:"policy"`
 }
 
 // Defaults returns the settings of a new user.
 func Defaults() Settings {
-	return Settings{Version: Version, Port: DefaultPort, Traces: DefaultTraces, Policy: guard.SidecarPolicy()}
+	return Settings{Version: Version, Port: DefaultPort, Traces: DefaultTraces, Policy: privacy.SidecarPolicy()}
 }
 
 // Clone returns a copy that shares nothing.

@@ -12,9 +12,9 @@ import (
 	"tunic/core/base/conf"
 	"tunic/core/detect"
 	"tunic/core/dialect"
-	"tunic/core/guard"
 	"tunic/core/oblivious/invite"
 	"tunic/core/oblivious/keyset"
+	"tunic/core/privacy"
 )
 
 func storeOf(t testing.TB, text string) *Store {
@@ -43,9 +43,9 @@ func TestVersion1OpensHoweverItWasSaved(t *testing.T) {
 			},
 			{Name: "ollama", Provider: "http://127.0.0.1:11434/v1", Kind: dialect.OpenAI},
 		},
-		Policy: guard.Policy{
-			Input:  guard.Rules{Default: guard.Redact, Categories: map[detect.Category]guard.Action{detect.CreditCard: guard.Block}},
-			Output: guard.Rules{Default: guard.Off}, Mode: guard.Label, Restore: true, MaxHold: 32,
+		Policy: privacy.Policy{
+			Input:  privacy.Rules{Default: privacy.Redact, Categories: map[detect.Category]privacy.Action{detect.CreditCard: privacy.Block}},
+			Output: privacy.Rules{Default: privacy.Off}, Mode: privacy.Label, Restore: true, MaxHold: 32,
 			Always: []string{"Bluebird"}, Never: []string{"help@example.org"},
 			Patterns: []detect.Pattern{{Name: "ticket", Regex: `ACME-\d{4}`, Category: "TICKET"}},
 		},

@@ -12,6 +12,7 @@ import (
 	"tunic/core/base/httpx"
 	"tunic/core/conversation"
 	"tunic/core/guard"
+	"tunic/core/privacy"
 	"tunic/desktop/profile"
 	"tunic/desktop/sidecar"
 	"tunic/desktop/tally"
@@ -35,12 +36,12 @@ func BenchmarkHandler(b *testing.B) {
 	for _, turns := range []int{1, 10000} {
 		const turn = `{"role":"user","content":"Please write to ada@example.org about the meeting that we moved."},`
 		text := []byte(`{"model":"m","messages":[` + strings.TrimSuffix(strings.Repeat(turn, turns), ",") + `]}`)
-		g, err := guard.New(guard.Config{Hop: fault.Sidecar, Policy: guard.SidecarPolicy(), Store: conversation.NewStore(conversation.StoreOptions{})}, cannedProvider{})
+		g, err := guard.New(guard.Config{Hop: fault.Sidecar, Policy: privacy.SidecarPolicy(), Store: conversation.NewStore(conversation.StoreOptions{})}, cannedProvider{})
 		testenv.Must(b, err)
 		log := tally.Open(b.TempDir())
 		b.Cleanup(log.Close)
 		handler := sidecar.New(sidecar.Config{Traces: trace.NewStore(profile.MaxTraces), Began: func() {}, Ended: log.Add})
-		handler.Configure(sidecar.Setup{Key: "key", Guard: g, Rules: guard.SidecarPolicy().Input})
+		handler.Configure(sidecar.Setup{Key: "key", Guard: g, Rules: privacy.SidecarPolicy().Input})
 		run := func(name string, serve http.HandlerFunc) {
 			b.Run(fmt.Sprintf("%s/%d bytes", name, len(text)), func(b *testing.B) {
 				for b.Loop() {

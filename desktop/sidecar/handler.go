@@ -19,6 +19,7 @@ import (
 	"tunic/core/dialect/apis"
 	"tunic/core/guard"
 	"tunic/core/oblivious/invite"
+	"tunic/core/privacy"
 	"tunic/core/release"
 	"tunic/desktop/ask"
 	"tunic/desktop/trace"
@@ -34,7 +35,7 @@ type Setup struct {
 	OtherKey   string // in the demo, the key that tools were set up with
 	Mode       trace.Mode
 	Peer       string
-	Rules      guard.Rules
+	Rules      privacy.Rules
 	Unsought   []detect.Category
 	Review     bool
 	Guard      *guard.Guard // in front of Route

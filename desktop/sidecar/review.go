@@ -11,6 +11,7 @@ import (
 	"tunic/core/base/fault"
 	"tunic/core/dialect"
 	"tunic/core/guard"
+	"tunic/core/markup"
 	"tunic/desktop/ask"
 	"tunic/desktop/trace"
 )
@@ -29,7 +30,7 @@ type approvals struct {
 }
 
 // missing returns what the user wrote or attached, and has not approved in the form that it has now.
-func (a *approvals) missing(passages []guard.Passage) (fresh []guard.Passage) {
+func (a *approvals) missing(passages []markup.Passage) (fresh []markup.Passage) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	for _, p := range passages {
@@ -40,7 +41,7 @@ func (a *approvals) missing(passages []guard.Passage) (fresh []guard.Passage) {
 	return fresh
 }
 
-func (a *approvals) add(passages []guard.Passage) {
+func (a *approvals) add(passages []markup.Passage) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if a.seen == nil || len(a.seen) > maxApproved {

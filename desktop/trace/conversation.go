@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"tunic/core/dialect"
-	"tunic/core/guard"
+	"tunic/core/markup"
 )
 
 // InConversation notes the guard's name for the request's conversation, which
@@ -64,7 +64,7 @@ func (s *Store) Preview(id ID) string {
 	return preview
 }
 
-func lastWords(passages []guard.Passage) string {
+func lastWords(passages []markup.Passage) string {
 	for _, p := range slices.Backward(passages) {
 		// Agents add reminders of their own to the user's turn, in tags.
 		if text := strings.TrimSpace(Cover(p).Before); IsTyped(p) && text != "" && text[0] != '<' {
@@ -75,4 +75,4 @@ func lastWords(passages []guard.Passage) string {
 }
 
 // IsTyped reports whether a passage is the user's own, and no tool's result or document.
-func IsTyped(p guard.Passage) bool { return p.Role == string(dialect.User) && !p.Foreign }
+func IsTyped(p markup.Passage) bool { return p.Role == string(dialect.User) && !p.Foreign }

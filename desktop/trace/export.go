@@ -7,7 +7,8 @@ import (
 	"strings"
 
 	"tunic/core/detect"
-	"tunic/core/guard"
+	"tunic/core/markup"
+	"tunic/core/privacy"
 )
 
 // exportVersion numbers the format that Export writes.
@@ -28,16 +29,16 @@ type exportedText struct {
 type exportedFinding struct {
 	Label    string `json:",omitempty"`
 	Category detect.Category
-	Rule     string       `json:",omitempty"`
-	Action   guard.Action `json:",omitempty"`
-	Restored bool         `json:",omitempty"`
+	Rule     string         `json:",omitempty"`
+	Action   privacy.Action `json:",omitempty"`
+	Restored bool           `json:",omitempty"`
 }
 
 // Export returns the trace as JSON without its original values. Values that
 // the policy let through, masked or did not look for are taken out as well.
 // So are the terms and patterns of the policy as it is now. Text in which no
 // detector finds anything stays.
-func (t Trace) Export(now guard.Policy) ([]byte, error) {
+func (t Trace) Export(now privacy.Policy) ([]byte, error) {
 	prompt := t.Prompt()
 	scrub, err := scrubber(Findings(slices.Concat(prompt, t.Answer)), now)
 	if err != nil {
@@ -65,7 +66,7 @@ func (t Trace) Export(now guard.Policy) ([]byte, error) {
 	}, "", "  ")
 }
 
-func withoutValues(passages []guard.Passage, scrub func(string) string) []exportedText {
+func withoutValues(passages []markup.Passage, scrub func(string) string) []exportedText {
 	var texts []exportedText
 	for _, p := range passages {
 		text := exportedText{Where: scrub(p.Where), Role: p.Role}
@@ -93,7 +94,7 @@ func isMask(label string, category detect.Category) bool {
 
 // scrubber returns a function that takes out of unmarked text the values found
 // elsewhere in the trace, and whatever the detectors find.
-func scrubber(findings []Finding, policy guard.Policy) (func(string) string, error) {
+func scrubber(findings []Finding, policy privacy.Policy) (func(string) string, error) {
 	// At each place the replacer takes the first pair that fits.
 	slices.SortStableFunc(findings, func(a, b Finding) int { return len(b.Value) - len(a.Value) })
 	var pairs []string

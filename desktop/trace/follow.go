@@ -5,7 +5,7 @@ import (
 	"maps"
 	"time"
 
-	"tunic/core/guard"
+	"tunic/core/markup"
 )
 
 // followPause is the least time between two looks at the store.
@@ -25,8 +25,8 @@ const (
 // secrets are covered.
 type View struct {
 	Trace
-	Passages []guard.Passage // of the prompt
-	Earlier  int             // passages left out before those
+	Passages []markup.Passage // of the prompt
+	Earlier  int              // passages left out before those
 }
 
 // View returns the trace with the chosen part of its text.

@@ -6,7 +6,8 @@ import (
 
 	"tunic/core/detect"
 	"tunic/core/dialect"
-	"tunic/core/guard"
+	"tunic/core/markup"
+	"tunic/core/privacy"
 )
 
 // Covered stands in for a secret. Its length says nothing of the secret's.
@@ -17,16 +18,16 @@ const InClear = "‹secret in clear›"
 
 // Cover returns the passage with each secret replaced, on both
 // sides, and its marks moved to match. Labels stay.
-func Cover(p guard.Passage) guard.Passage {
+func Cover(p markup.Passage) markup.Passage {
 	if !slices.ContainsFunc(p.Marks, isSecret) {
 		return p
 	}
 	marks := slices.Clone(p.Marks)
-	p.Before = rewrite(p.Before, marks, beforeSpan, func(m guard.Mark) (string, bool) {
+	p.Before = rewrite(p.Before, marks, beforeSpan, func(m markup.Mark) (string, bool) {
 		return Covered, isSecret(m) && !m.Restored
 	})
-	p.After = rewrite(p.After, marks, afterSpan, func(m guard.Mark) (string, bool) {
-		if m.Action == guard.Alert {
+	p.After = rewrite(p.After, marks, afterSpan, func(m markup.Mark) (string, bool) {
+		if m.Action == privacy.Alert {
 			return InClear, isSecret(m)
 		}
 		return Covered, isSecret(m) && (m.Restored || m.Label == "")
@@ -35,13 +36,13 @@ func Cover(p guard.Passage) guard.Passage {
 	return p
 }
 
-func isSecret(m guard.Mark) bool { return m.Category == detect.Secret }
+func isSecret(m markup.Mark) bool { return m.Category == detect.Secret }
 
-func beforeSpan(m *guard.Mark) *guard.Span { return &m.Before }
-func afterSpan(m *guard.Mark) *guard.Span  { return &m.After }
+func beforeSpan(m *markup.Mark) *markup.Span { return &m.Before }
+func afterSpan(m *markup.Mark) *markup.Span  { return &m.After }
 
 // rewrite replaces some of the marked ranges on one side, and moves the marks.
-func rewrite(text string, marks []guard.Mark, side func(*guard.Mark) *guard.Span, with func(guard.Mark) (string, bool)) string {
+func rewrite(text string, marks []markup.Mark, side func(*markup.Mark) *markup.Span, with func(markup.Mark) (string, bool)) string {
 	var out strings.Builder
 	from := 0
 	for i := range marks {
@@ -52,7 +53,7 @@ func rewrite(text string, marks []guard.Mark, side func(*guard.Mark) *guard.Span
 			replacement = text[span.Start:span.End]
 		}
 		from = span.End
-		*span = guard.Span{Start: out.Len(), End: out.Len() + len(replacement)}
+		*span = markup.Span{Start: out.Len(), End: out.Len() + len(replacement)}
 		out.WriteString(replacement)
 	}
 	out.WriteString(text[from:])
@@ -61,7 +62,7 @@ func rewrite(text string, marks []guard.Mark, side func(*guard.Mark) *guard.Span
 
 // NewestTurn returns the index of the first passage after the model's last turn,
 // or else of the conversation's last turn, which is where a reader wants to begin.
-func NewestTurn(passages []guard.Passage) int {
+func NewestTurn(passages []markup.Passage) int {
 	const model = string(dialect.Assistant)
 	newest, answered := -1, false
 	for i, p := range passages {
@@ -82,7 +83,7 @@ type Finding struct {
 	Label    string // or the mask; empty if the value stayed
 	Category detect.Category
 	Rule     string
-	Action   guard.Action // empty if Restored
+	Action   privacy.Action // empty if Restored
 	Restored bool
 	Where    string
 	Passage  int // an index into the passages
@@ -98,7 +99,7 @@ func (f Finding) Shown() string {
 }
 
 // Findings lists the different values marked in passages, by first appearance.
-func Findings(passages []guard.Passage) []Finding {
+func Findings(passages []markup.Passage) []Finding {
 	type key struct {
 		value, label string
 		category     detect.Category

@@ -9,6 +9,8 @@ import (
 	"tunic/core/base/fault"
 	"tunic/core/detect"
 	"tunic/core/guard"
+	"tunic/core/markup"
+	"tunic/core/privacy"
 )
 
 const (
@@ -29,14 +31,14 @@ type Start struct {
 	Request  *http.Request
 	Mode     Mode
 	Peer     string
-	Rules    guard.Rules // for the request, to tell hidden values from passed ones
+	Rules    privacy.Rules // for the request, to tell hidden values from passed ones
 	Unsought []detect.Category
 }
 
 // Recorder writes one trace. It is a guard.Watcher, and is safe for concurrent use.
 type Recorder struct {
 	store *Store
-	rules guard.Rules
+	rules privacy.Rules
 
 	// The store's lock covers the rest.
 	trace        Trace
@@ -53,7 +55,7 @@ type Recorder struct {
 
 // growing is a passage that a stream adds to.
 type growing struct {
-	guard.Passage
+	markup.Passage
 	before, after strings.Builder
 }
 
@@ -122,8 +124,8 @@ func (r *Recorder) Request(request *guard.Request) {
 		t.SentHeaders, t.RemovedHeaders = names(request.SentHeaders), names(request.RemovedHeaders)
 		t.RemovedFields = names(request.RemovedFields)
 		t.noteFiles(request.Files)
-		t.Hidden, t.Passed = r.only(guard.Redact, request.Counts), r.only(guard.Alert, request.Counts)
-		t.Blocked = r.only(guard.Block, request.Counts)
+		t.Hidden, t.Passed = r.only(privacy.Redact, request.Counts), r.only(privacy.Alert, request.Counts)
+		t.Blocked = r.only(privacy.Block, request.Counts)
 		t.Stages = []Stage{{"read", max(time.Since(t.Started)-request.Took, 0)}, {"redact", request.Took}}
 		if !t.TextDropped {
 			if t.request != nil { // it is redacted again after a review
@@ -135,7 +137,7 @@ func (r *Recorder) Request(request *guard.Request) {
 	})
 }
 
-func (r *Recorder) only(action guard.Action, counts guard.Counts) guard.Counts {
+func (r *Recorder) only(action privacy.Action, counts guard.Counts) guard.Counts {
 	var kept guard.Counts
 	for category, count := range counts {
 		if r.rules.For(category) == action {
@@ -200,7 +202,7 @@ func (t *Trace) endStage(name string) {
 }
 
 // Answer implements guard.Watcher.
-func (r *Recorder) Answer(piece guard.Passage) {
+func (r *Recorder) Answer(piece markup.Passage) {
 	r.change(func(t *Trace) {
 		if t.TextDropped || t.AnswerCut {
 			return
@@ -216,20 +218,20 @@ func (r *Recorder) Answer(piece guard.Passage) {
 		}
 		r.charge(size)
 		if !known {
-			g = &growing{Passage: guard.Passage{Where: strings.Clone(piece.Where), Role: piece.Role, Turn: piece.Turn}}
+			g = &growing{Passage: markup.Passage{Where: strings.Clone(piece.Where), Role: piece.Role, Turn: piece.Turn}}
 			if r.answerAt == nil {
 				r.answerAt = map[string]*growing{}
 			}
 			r.answer, r.answerAt[g.Where] = append(r.answer, g), g
 		}
 		if known && t.Status >= http.StatusBadRequest { // an error comes whole, and its members can share a name
-			g.add(guard.Passage{Before: "\n", After: "\n"})
+			g.add(markup.Passage{Before: "\n", After: "\n"})
 		}
 		g.add(piece)
 	})
 }
 
-func (g *growing) add(piece guard.Passage) {
+func (g *growing) add(piece markup.Passage) {
 	for _, mark := range piece.Marks {
 		mark.Before, mark.After = shift(mark.Before, g.before.Len()), shift(mark.After, g.after.Len())
 		mark.Label = strings.Clone(mark.Label)
@@ -240,8 +242,8 @@ func (g *growing) add(piece guard.Passage) {
 	g.Before, g.After = g.before.String(), g.after.String()
 }
 
-func shift(span guard.Span, by int) guard.Span {
-	return guard.Span{Start: span.Start + by, End: span.End + by}
+func shift(span markup.Span, by int) markup.Span {
+	return markup.Span{Start: span.Start + by, End: span.End + by}
 }
 
 // End finishes the trace and returns its summary.

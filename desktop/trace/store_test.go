@@ -13,10 +13,12 @@ import (
 	"tunic/core/base/fault"
 	"tunic/core/detect"
 	"tunic/core/guard"
+	"tunic/core/markup"
+	"tunic/core/privacy"
 )
 
 func start(mode Mode) Start {
-	return Start{Request: httptest.NewRequest(http.MethodPost, "/v1/messages", nil), Mode: mode, Rules: guard.Rules{Default: guard.Redact}}
+	return Start{Request: httptest.NewRequest(http.MethodPost, "/v1/messages", nil), Mode: mode, Rules: privacy.Rules{Default: privacy.Redact}}
 }
 
 func ids(list []Summary) (ids []ID) {
@@ -66,10 +68,10 @@ func TestTextMakesRoomButTheRecordStays(t *testing.T) {
 func TestClearedTraceKeepsNothingMore(t *testing.T) {
 	s := NewStore(10)
 	r := s.Begin(start(Private))
-	r.Answer(guard.Passage{Before: "a"})
+	r.Answer(markup.Passage{Before: "a"})
 	s.Clear()
 	r.Request(&guard.Request{Footprint: 100})
-	r.Answer(guard.Passage{Before: "b"})
+	r.Answer(markup.Passage{Before: "b"})
 	r.Cell(Cell{})
 	if r.End(guard.Outcome{Status: http.StatusOK}).State != Done || len(s.List()) != 0 || s.bytes != 0 {
 		t.Fatalf("%d bytes are kept", s.bytes)
@@ -79,11 +81,11 @@ func TestClearedTraceKeepsNothingMore(t *testing.T) {
 func TestAnswerGrowsLiveAndSnapshotsHoldStill(t *testing.T) {
 	s := NewStore(1)
 	r := s.Begin(start(Private))
-	r.Answer(guard.Passage{Where: "text", Before: "Hi ", After: "Hi "})
+	r.Answer(markup.Passage{Where: "text", Before: "Hi ", After: "Hi "})
 	early := get(t, s, 1)
-	r.Answer(guard.Passage{Where: "call", Before: "{}", After: "{}"})
-	r.Answer(guard.Passage{Where: "text", Before: "[EMAIL_1]", After: "a@b.co", Marks: []guard.Mark{
-		{Before: guard.Span{End: 9}, After: guard.Span{End: 6}, Restored: true, Category: detect.Email},
+	r.Answer(markup.Passage{Where: "call", Before: "{}", After: "{}"})
+	r.Answer(markup.Passage{Where: "text", Before: "[EMAIL_1]", After: "a@b.co", Marks: []markup.Mark{
+		{Before: markup.Span{End: 9}, After: markup.Span{End: 6}, Restored: true, Category: detect.Email},
 	}})
 	late := get(t, s, 1)
 	if early.Answer[0].After != "Hi " || late.Answer[0].After != "Hi a@b.co" || late.Revision <= early.Revision {
@@ -92,7 +94,7 @@ func TestAnswerGrowsLiveAndSnapshotsHoldStill(t *testing.T) {
 	if found := Findings(late.Answer); len(found) != 1 || found[0].Value != "a@b.co" {
 		t.Fatalf("%+v", found)
 	}
-	r.Answer(guard.Passage{Where: "text", Before: strings.Repeat("x", MaxAnswerBytes)})
+	r.Answer(markup.Passage{Where: "text", Before: strings.Repeat("x", MaxAnswerBytes)})
 	if cut := get(t, s, 1); !cut.AnswerCut || cut.Answer[0].Before != "Hi [EMAIL_1]" {
 		t.Fatal("the answer is not bounded")
 	}
@@ -130,7 +132,7 @@ func TestStrangersCannotPushTracesOut(t *testing.T) {
 func TestSearchNeedsEveryWord(t *testing.T) {
 	s := NewStore(5)
 	s.Begin(start(Private)).Request(&guard.Request{Model: "gpt", Original: []byte("Dear Ada"), Counts: guard.Counts{detect.Person: 1}})
-	s.Begin(start(Private)).Answer(guard.Passage{After: "Dear Bob"})
+	s.Begin(start(Private)).Answer(markup.Passage{After: "Dear Bob"})
 	for query, want := range map[string][]ID{"DEAR": {2, 1}, "ada person gpt": {1}, "ada bob": nil, " ": {2, 1}} {
 		if got := ids(s.Search(query)); !slices.Equal(got, want) {
 			t.Errorf("%q finds %v", query, got)

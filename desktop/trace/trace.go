@@ -15,6 +15,8 @@ import (
 	"tunic/core/base/fault"
 	"tunic/core/detect"
 	"tunic/core/guard"
+	"tunic/core/markup"
+	"tunic/core/privacy"
 )
 
 // ID names a trace within one Store. IDs rise from 1.
@@ -90,7 +92,7 @@ type Trace struct {
 
 	// Answer has one Passage for each text or tool call. Before is what the
 	// model wrote and After what the tool got.
-	Answer               []guard.Passage
+	Answer               []markup.Passage
 	AnswerCut            bool // the answer went on past MaxAnswerBytes
 	RemovedAnswerHeaders []string
 	Found                guard.Counts // values in the answer that were not restored ones
@@ -141,7 +143,7 @@ type Stage struct {
 
 // Prompt returns the request's text in reading order. It takes time linear in
 // the body: call it once for a trace, and not on a UI thread.
-func (t Trace) Prompt() []guard.Passage {
+func (t Trace) Prompt() []markup.Passage {
 	if t.request == nil {
 		return nil
 	}
@@ -182,7 +184,7 @@ func (s Summary) Exposed() bool {
 }
 
 // WithAction lists the categories for which a policy's input has one of the actions.
-func WithAction(policy guard.Policy, actions ...guard.Action) []detect.Category {
+func WithAction(policy privacy.Policy, actions ...privacy.Action) []detect.Category {
 	return slices.DeleteFunc(policy.Categories(), func(c detect.Category) bool {
 		return detect.Describe(c).Strict && !policy.Strict || !slices.Contains(actions, policy.Input.For(c))
 	})

@@ -9,6 +9,7 @@ import (
 
 	"tunic/core/base/fault"
 	"tunic/core/guard"
+	"tunic/core/privacy"
 )
 
 func TestPrintableKeepsTextAndSpellsOutTheRest(t *testing.T) {
@@ -23,8 +24,8 @@ func FuzzShownPassage(f *testing.F) {
 	f.Add("the password is hunter2Xy9, ada@example.org \x1b[2J [SECRET_1]", true)
 	f.Add("API_KEY=sk-ant-api03-Zk3vQ9mXw2LpT7nBc4RdY8hJ \u202e\xff", false)
 	guards := map[bool]*guard.Guard{}
-	for hide, action := range map[bool]guard.Action{true: guard.Redact, false: guard.Alert} {
-		policy := guard.SidecarPolicy()
+	for hide, action := range map[bool]privacy.Action{true: privacy.Redact, false: privacy.Alert} {
+		policy := privacy.SidecarPolicy()
 		policy.Input.Default = action
 		var err error
 		if guards[hide], err = guard.New(guard.Config{Hop: fault.Sidecar, Policy: policy}, nil); err != nil {
@@ -45,7 +46,7 @@ func FuzzShownPassage(f *testing.F) {
 				want = Covered
 			}
 			sent := cmp.Or(m.Label, want)
-			if isSecret(m) && m.Action == guard.Alert {
+			if isSecret(m) && m.Action == privacy.Alert {
 				sent = InClear
 			}
 			if before != want || after != sent {

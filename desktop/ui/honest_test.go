@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"tunic/core/detect"
-	"tunic/core/guard"
+	"tunic/core/privacy"
 	"tunic/desktop/control"
 	"tunic/desktop/demo"
 	"tunic/desktop/profile"
@@ -20,7 +20,7 @@ func (r *running) lastSent() string {
 	return string(t.SentBody())
 }
 
-func (r *running) setActions(actions map[detect.Category]guard.Action) {
+func (r *running) setActions(actions map[detect.Category]privacy.Action) {
 	r.edit(func(s *profile.Settings) { s.Policy.Input.Categories = actions })
 }
 
@@ -41,7 +41,7 @@ func TestUndoingNeverHideKeepsATermHidden(t *testing.T) {
 func TestWhatIsNotHiddenDoesNotLookProtected(t *testing.T) {
 	relay := servers(t, demo.Options{})
 	r := start(t, joined(t, relay.Invite, relay.ExitKey))
-	r.setActions(map[detect.Category]guard.Action{detect.Secret: guard.Alert, detect.Person: guard.Off})
+	r.setActions(map[detect.Category]privacy.Action{detect.Secret: privacy.Alert, detect.Person: privacy.Off})
 	r.say("mail ada@example.org the token " + secret)
 	r.See("token ‹secret in clear›", "Sent in clear: 1 SECRET", "not looked for: PERSON", "not hidden: SECRET, PERSON", "1 not hidden")
 	r.wantHidden("Protected")
@@ -154,7 +154,7 @@ func TestToolsKeepTheirKeyInTheDemoAndCardsCanBeBlocked(t *testing.T) {
 	if status, _ := (chat{model: "mock-ok", turns: []string{"hello"}}).send(t.Context(), configured); status != http.StatusOK {
 		t.Errorf("status %d", status)
 	}
-	r.setActions(map[detect.Category]guard.Action{detect.CreditCard: guard.Block})
+	r.setActions(map[detect.Category]privacy.Action{detect.CreditCard: privacy.Block})
 	if _, err := r.control.SendTest(t.Context(), ""); err != nil {
 		t.Error(err)
 	}

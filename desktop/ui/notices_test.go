@@ -7,13 +7,13 @@ import (
 	"time"
 
 	"tunic/core/detect"
-	"tunic/core/guard"
+	"tunic/core/privacy"
 	"tunic/desktop/trace"
 )
 
 func TestABlockedRequestRaisesANoticeWithNoContent(t *testing.T) {
 	r := start(t)
-	r.setActions(map[detect.Category]guard.Action{detect.Email: guard.Block})
+	r.setActions(map[detect.Category]privacy.Action{detect.Email: privacy.Block})
 	r.say("mail ada@example.org")
 	r.Await("the notice", func() bool { return len(r.desktop.notices) > 0 })
 	if got := <-r.desktop.notices; got.Title != "Tunic blocked a request" || strings.Contains(got.Content, "ada") {

@@ -7,7 +7,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
 
-	"tunic/core/guard"
+	"tunic/core/privacy"
 	"tunic/core/release"
 	"tunic/desktop/ask"
 	"tunic/desktop/control"
@@ -87,7 +87,7 @@ func TestTheAppAsksForAnotherSidecar(t *testing.T) {
 
 func TestTheWindowShowsAWithheldSecret(t *testing.T) {
 	r := start(t)
-	r.edit(func(s *profile.Settings) { s.Policy.SecretsInCalls = guard.WithholdSecrets })
+	r.edit(func(s *profile.Settings) { s.Policy.SecretsInCalls = privacy.WithholdSecrets })
 	state := r.control.State()
 	rig.Client{Origin: state.Origin, Key: state.Key}.Post(t, "/v1/chat/completions", `{"model":"mock-tool","tools":[{"type":"function","function":{"name":"send"}}],`+
 		`"messages":[{"role":"user","content":"password=hunter2Xy9"}]}`)

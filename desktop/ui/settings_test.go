@@ -12,7 +12,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"tunic/core/detect"
-	"tunic/core/guard"
+	"tunic/core/privacy"
 	"tunic/desktop/control"
 	"tunic/desktop/profile"
 	"tunic/desktop/ui/host"
@@ -46,13 +46,13 @@ func TestPolicyAppliesAtOnceAndFollowsTheFile(t *testing.T) {
 	actionMenus(r)[0].SetSelected("Block") // the default, in prompts
 	r.Press("What is hidden")
 	r.Press("Mask")
-	r.awaitSettings("both changes", func(s profile.Settings) bool { return s.Policy.Mode == guard.Mask })
+	r.awaitSettings("both changes", func(s profile.Settings) bool { return s.Policy.Mode == privacy.Mask })
 	if status, _ := r.say("ada@example.org"); status < 400 {
 		t.Errorf("a blocked address gave status %d", status)
 	}
 	r.Press("Categories")
 	actionMenus(r)[2].SetSelected("Alert") // names, in prompts
-	r.awaitSettings("the exception", func(s profile.Settings) bool { return s.Policy.Input.For(detect.Person) == guard.Alert })
+	r.awaitSettings("the exception", func(s profile.Settings) bool { return s.Policy.Input.For(detect.Person) == privacy.Alert })
 	actionMenus(r)[2].SetSelected("Block")
 	r.awaitSettings("the exception to go", func(s profile.Settings) bool { return len(s.Policy.Input.Categories) == 0 })
 
@@ -91,7 +91,7 @@ func TestTermsAndPatternsWithTryOut(t *testing.T) {
 	r.Shoot("settings-terms")
 
 	r.edit(func(s *profile.Settings) {
-		s.Policy.Input.Categories = map[detect.Category]guard.Action{"TICKET_NO": guard.Block}
+		s.Policy.Input.Categories = map[detect.Category]privacy.Action{"TICKET_NO": privacy.Block}
 	})
 	r.Buttons("Remove")[1].Tapped(nil)
 	r.awaitSettings("the pattern and its rule to go", func(s profile.Settings) bool {
@@ -192,8 +192,8 @@ func TestTheFloorShowsAndCannotBeLowered(t *testing.T) {
 	prompts, answers := actionMenus(r)[0], actionMenus(r)[1]
 	prompts.SetSelected("Off")
 	answers.SetSelected("Off")
-	r.awaitSettings("the open choice", func(s profile.Settings) bool { return s.Policy.Output.Default == guard.Off })
-	if r.control.Settings().Policy.Input.Default != guard.Redact {
+	r.awaitSettings("the open choice", func(s profile.Settings) bool { return s.Policy.Output.Default == privacy.Off })
+	if r.control.Settings().Policy.Input.Default != privacy.Redact {
 		t.Error("a locked action was on offer")
 	}
 	r.Press("Terms and patterns")

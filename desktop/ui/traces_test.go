@@ -10,7 +10,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"tunic/core/detect"
-	"tunic/core/guard"
+	"tunic/core/privacy"
 	"tunic/desktop/profile"
 	"tunic/desktop/ui/textview"
 	"tunic/test/uitest"
@@ -63,7 +63,7 @@ func TestAnswerAppearsWhileItStreams(t *testing.T) {
 }
 
 func TestSecretsStayCoveredUntilRevealed(t *testing.T) {
-	for _, action := range []guard.Action{guard.Redact, guard.Alert, guard.Block} {
+	for _, action := range []privacy.Action{privacy.Redact, privacy.Alert, privacy.Block} {
 		r := start(t)
 		r.edit(func(s *profile.Settings) { s.Policy.Input.Default = action })
 		r.say("push with " + secret)
@@ -154,7 +154,7 @@ func TestSearchAndKeyboard(t *testing.T) {
 func TestFailuresSayWhereAndWhy(t *testing.T) {
 	r := start(t)
 	r.edit(func(s *profile.Settings) {
-		s.Policy.Input.Categories = map[detect.Category]guard.Action{detect.CreditCard: guard.Block}
+		s.Policy.Input.Categories = map[detect.Category]privacy.Action{detect.CreditCard: privacy.Block}
 	})
 	r.ask(chat{"OpenAI/Python", "mock-broken", true, []string{"hello ada@example.org"}})
 	r.See("failed at the provider", "stopped here")

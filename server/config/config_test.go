@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"tunic/core/guard"
 	"tunic/core/oblivious/invite"
+	"tunic/core/privacy"
 	"tunic/server/admit"
 )
 
@@ -43,17 +43,17 @@ func TestFilesOfVersion1Open(t *testing.T) {
 const minimal = "upstream: {base_url: 'http://localhost:8000/v1'}\n"
 
 func TestPolicyRedactsUnlessToldOtherwise(t *testing.T) {
-	for text, want := range map[string][2]guard.Action{
-		"": {guard.Redact, guard.Redact},
-		"policy: {input: {default: alert, categories: {EMAIL: block}}, output: {categories: {SECRET: off}}}": {guard.Block, guard.Redact},
-		"policy: {input: &a alert, output: *a}": {guard.Alert, guard.Alert},
-		"pii:":                                  {guard.Redact, guard.Redact},
-		"pii: {output: off}":                    {guard.Redact, guard.Off},
-		"pii: {enabled: false}":                 {guard.Off, guard.Off},
-		"pii: {input: alert, input_categories: {EMAIL: block}, output_categories: {SECRET: off}}": {guard.Block, guard.Redact},
+	for text, want := range map[string][2]privacy.Action{
+		"": {privacy.Redact, privacy.Redact},
+		"policy: {input: {default: alert, categories: {EMAIL: block}}, output: {categories: {SECRET: off}}}": {privacy.Block, privacy.Redact},
+		"policy: {input: &a alert, output: *a}": {privacy.Alert, privacy.Alert},
+		"pii:":                                  {privacy.Redact, privacy.Redact},
+		"pii: {output: off}":                    {privacy.Redact, privacy.Off},
+		"pii: {enabled: false}":                 {privacy.Off, privacy.Off},
+		"pii: {input: alert, input_categories: {EMAIL: block}, output_categories: {SECRET: off}}": {privacy.Block, privacy.Redact},
 	} {
 		policy := must(parse(RoleGateway, "f", []byte(minimal+text), os.LookupEnv)).(*Gateway).Policy()
-		if got := [2]guard.Action{policy.Input.For("EMAIL"), policy.Output.For("EMAIL")}; got != want {
+		if got := [2]privacy.Action{policy.Input.For("EMAIL"), policy.Output.For("EMAIL")}; got != want {
 			t.Errorf("%q: got %v", text, got)
 		}
 	}

@@ -7,11 +7,11 @@ import (
 
 	"tunic/core/base/conf"
 	"tunic/core/base/memory"
-	"tunic/core/guard"
 	"tunic/core/oblivious/invite"
 	"tunic/core/oblivious/keyset"
 	"tunic/core/oblivious/ohttp"
 	"tunic/core/oblivious/shape"
+	"tunic/core/privacy"
 	"tunic/core/provider"
 	"tunic/server/admit"
 	"tunic/server/exit"
@@ -64,10 +64,10 @@ func (e *Exit) Callers() (callers []admit.Tenant) {
 }
 
 // Policy returns what the exit looks for, and false if that is nothing.
-func (e *Exit) Policy() (guard.Policy, bool) {
+func (e *Exit) Policy() (privacy.Policy, bool) {
 	block, _ := e.block()
 	if block == nil {
-		return guard.OffPolicy(), false
+		return privacy.OffPolicy(), false
 	}
 	return block.effective(), block.Enabled
 }

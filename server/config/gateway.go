@@ -2,7 +2,7 @@ package config
 
 import (
 	"tunic/core/base/conf"
-	"tunic/core/guard"
+	"tunic/core/privacy"
 	"tunic/core/provider"
 	"tunic/server/admit"
 )
@@ -32,11 +32,11 @@ func (g *Gateway) Callers() (callers []admit.Tenant) {
 }
 
 // Policy returns what the gateway looks for.
-func (g *Gateway) Policy() guard.Policy {
+func (g *Gateway) Policy() privacy.Policy {
 	if block, _ := g.block(); block != nil {
 		return block.effective()
 	}
-	return guard.GatewayPolicy()
+	return privacy.GatewayPolicy()
 }
 
 // Router returns the way to the upstream servers.

@@ -8,7 +8,7 @@ import (
 
 	"tunic/core/base/conf"
 	"tunic/core/detect"
-	"tunic/core/guard"
+	"tunic/core/privacy"
 )
 
 // Screening is the policy of a gateway or an exit, under either of its names.
@@ -17,21 +17,21 @@ type Screening struct {
 	PII   *PolicyBlock `yaml:"pii"`
 }
 
-// PolicyBlock is the sidecar's schema, guard.Policy, with a switch and three
-// other spellings. What it leaves out is as in guard.GatewayPolicy.
+// PolicyBlock is the sidecar's schema, privacy.Policy, with a switch and three
+// other spellings. What it leaves out is as in privacy.GatewayPolicy.
 type PolicyBlock struct {
-	guard.Policy `yaml:",inline"`
-	Enabled      bool `yaml:"enabled"`
+	privacy.Policy `yaml:",inline"`
+	Enabled        bool `yaml:"enabled"`
 
-	InputCategories  map[detect.Category]guard.Action `yaml:"input_categories"`  // input.categories
-	OutputCategories map[detect.Category]guard.Action `yaml:"output_categories"` // output.categories
-	Custom           []detect.Pattern                 `yaml:"custom"`            // patterns
+	InputCategories  map[detect.Category]privacy.Action `yaml:"input_categories"`  // input.categories
+	OutputCategories map[detect.Category]privacy.Action `yaml:"output_categories"` // output.categories
+	Custom           []detect.Pattern                   `yaml:"custom"`            // patterns
 }
 
 // UnmarshalYAML reads the block over its defaults.
 func (b *PolicyBlock) UnmarshalYAML(node *yaml.Node) error {
 	type fields PolicyBlock
-	*b = PolicyBlock{Policy: guard.GatewayPolicy(), Enabled: true}
+	*b = PolicyBlock{Policy: privacy.GatewayPolicy(), Enabled: true}
 	return node.Decode((*fields)(b))
 }
 
@@ -54,14 +54,14 @@ func (s Screening) checkPolicy() error {
 }
 
 // effective returns the block as the guard takes it.
-func (b *PolicyBlock) effective() guard.Policy {
+func (b *PolicyBlock) effective() privacy.Policy {
 	if !b.Enabled {
-		return guard.OffPolicy()
+		return privacy.OffPolicy()
 	}
 	return b.stated()
 }
 
-func (b *PolicyBlock) stated() guard.Policy {
+func (b *PolicyBlock) stated() privacy.Policy {
 	policy := b.Policy
 	if b.InputCategories != nil {
 		policy.Input.Categories = b.InputCategories
@@ -76,7 +76,7 @@ func (b *PolicyBlock) stated() guard.Policy {
 }
 
 func (b *PolicyBlock) check() error {
-	if b.Mode == guard.Mask && b.Restore {
+	if b.Mode == privacy.Mask && b.Restore {
 		return conf.Atf("restore", "a mask cannot be restored; use `mode: label`")
 	}
 	err := b.stated().Check()

@@ -84,7 +84,7 @@ func (e *exitService) apply(settings config.File) error {
 	next := &upstream{router}
 	if policy, on := file.Policy(); on {
 		embeddingKey := func() ([]byte, error) { return file.Identity.Derive("embeddings") } // the same at every instance
-		if next.RoundTripper, err = guard.New(guard.Config{Hop: fault.Exit, AfterSidecar: true, Policy: policy, EmbeddingKey: embeddingKey}, router); err != nil {
+		if next.RoundTripper, err = guard.New(guard.Config{Hop: fault.Exit, RefuseUnreadable: true, AfterSidecar: true, Policy: policy, EmbeddingKey: embeddingKey}, router); err != nil {
 			return err
 		}
 	}

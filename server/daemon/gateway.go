@@ -25,7 +25,7 @@ func (g *gatewayService) apply(settings config.File) error {
 		return err
 	}
 	next := &gateway.Gateway{Gate: g.gate, Audit: g.daemon.recorder(g.daemon.totals.Itemize)}
-	next.Guard, err = guard.New(guard.Config{Hop: fault.Gateway, Heartbeat: true, EmbeddingKey: g.daemon.embeddingKey(file.Common()), Policy: file.Policy()}, router)
+	next.Guard, err = guard.New(guard.Config{Hop: fault.Gateway, RefuseUnreadable: true, Heartbeat: true, EmbeddingKey: g.daemon.embeddingKey(file.Common()), Policy: file.Policy()}, router)
 	if err == nil {
 		g.current.Store(next)
 		g.daemon.upstreams.use(router)

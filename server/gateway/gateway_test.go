@@ -12,6 +12,7 @@ import (
 	"tunic/core/base/fault"
 	"tunic/core/guard"
 	"tunic/core/oblivious/wire"
+	"tunic/core/privacy"
 	"tunic/core/provider"
 	"tunic/server/admit"
 	"tunic/server/mock"
@@ -38,7 +39,7 @@ func newFixture(t *testing.T, tenants ...admit.Tenant) *fixture {
 		tenants[i].Hash = admit.HashOf(tenants[i].Name)
 	}
 	f.gateway = &Gateway{Gate: admit.NewGate(fault.Gateway, admit.NewTenants(tenants...)), Audit: func(r audit.Record) { f.last = r }}
-	f.gateway.Guard, err = guard.New(guard.Config{Hop: fault.Gateway, Heartbeat: true, Policy: guard.GatewayPolicy()}, router)
+	f.gateway.Guard, err = guard.New(guard.Config{Hop: fault.Gateway, RefuseUnreadable: true, Heartbeat: true, Policy: privacy.GatewayPolicy()}, router)
 	testenv.Must(t, err)
 	return f
 }

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"tunic/core/guard"
+	"tunic/core/privacy"
 	"tunic/server/mock"
 	"tunic/test/rig"
 )
@@ -45,7 +45,7 @@ func TestTokenIDsAreRefused(t *testing.T) {
 }
 
 func TestABlockedPromptGoesNowhere(t *testing.T) {
-	path := startPath(t, rig.Options{Policy: func(p *guard.Policy) { p.Input.Default = guard.Block }})
+	path := startPath(t, rig.Options{Policy: func(p *privacy.Policy) { p.Input.Default = privacy.Block }})
 	rig.Each(t, rig.Generating, func(t *testing.T, p rig.Prompt) {
 		answer := path.Ask(t, p.Say(rig.Personal))
 		answer.WantRefusal(t, http.StatusBadRequest, "sidecar")

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"tunic/core/guard"
+	"tunic/core/privacy"
 	"tunic/server/mock"
 	"tunic/test/rig"
 )
@@ -25,10 +25,10 @@ func startPath(t *testing.T, options rig.Options) *rig.Path {
 }
 
 // withSecretsInCalls lets the mock's tool have secrets, which by default nobody is there to allow.
-var withSecretsInCalls = rig.Options{Policy: func(p *guard.Policy) { p.SecretsInCalls = guard.AllowSecrets }}
+var withSecretsInCalls = rig.Options{Policy: func(p *privacy.Policy) { p.SecretsInCalls = privacy.AllowSecrets }}
 
 // withoutNote lets a test compare whole requests.
-var withoutNote = rig.Options{Policy: func(p *guard.Policy) { p.Note = new(false) }}
+var withoutNote = rig.Options{Policy: func(p *privacy.Policy) { p.Note = new(false) }}
 
 // modelSays is a model that gives text to any prompt.
 func modelSays(text string) rig.Options {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"tunic/core/guard"
+	"tunic/core/privacy"
 	"tunic/server/mock"
 	"tunic/test/rig"
 )
@@ -89,7 +89,7 @@ func TestARestoredValueIsEscapedInsideJSON(t *testing.T) {
 	const term = `Project "Blue" \ Heron`
 	const pem = "-----BEGIN PRIVATE" + " KEY-----\nMC4CAQAwBQYDK2VwBCIEIFhlcm9uIGlzIG5vdCBhIHJlYWwga2V5IGF0IGFsbA\n-----END PRIVATE KEY-----"
 	const text = term + " uses\n" + pem + "\n"
-	path := startPath(t, rig.Options{Policy: func(p *guard.Policy) { p.Always, p.SecretsInCalls = []string{term}, guard.AllowSecrets }})
+	path := startPath(t, rig.Options{Policy: func(p *privacy.Policy) { p.Always, p.SecretsInCalls = []string{term}, privacy.AllowSecrets }})
 	format := map[mock.API]string{
 		mock.Chat:      `{"response_format":{"type":"json_object"},`,
 		mock.Responses: `{"text":{"format":{"type":"json_object"}},`,
@@ -195,7 +195,7 @@ func TestTwoGuardsInARowRestoreEverything(t *testing.T) {
 	inner := startPath(t, rig.Options{})
 	outer := rig.Start(t, rig.Options{
 		// The outer guard lets cards through, for the inner one to hide.
-		Policy:   func(p *guard.Policy) { p.Never = []string{rig.Card, rig.Email2} },
+		Policy:   func(p *privacy.Policy) { p.Never = []string{rig.Card, rig.Email2} },
 		Provider: func(http.Handler) http.Handler { return inner.AsProvider() },
 	})
 	const text = rig.Email2 + " " + rig.Personal
@@ -205,7 +205,7 @@ func TestTwoGuardsInARowRestoreEverything(t *testing.T) {
 
 func TestTheModelsOwnValuesPassByDefaultAndAreRedactedOnRequest(t *testing.T) {
 	path := startPath(t, rig.Options{})
-	redacting := rig.Start(t, rig.Options{Policy: func(p *guard.Policy) { p.Output.Default = guard.Redact }})
+	redacting := rig.Start(t, rig.Options{Policy: func(p *privacy.Policy) { p.Output.Default = privacy.Redact }})
 	rig.Each(t, rig.Generating, func(t *testing.T, p rig.Prompt) {
 		p = p.With(mock.ModelPII).Say("Who is the contact?")
 		path.Ask(t, p).WantText(t, "The contact's phone is 13812345678, email alice@corp.example.com for the record.")

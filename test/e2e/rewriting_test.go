@@ -8,7 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"tunic/core/guard"
+	"tunic/core/privacy"
 	"tunic/server/mock"
 	"tunic/test/rig"
 )
@@ -116,7 +116,7 @@ func TestAnOrdinaryWordIsHiddenOnlyInItsTellingContext(t *testing.T) {
 }
 
 func TestOverlappingFindingsEatNoNearbyText(t *testing.T) {
-	path := startPath(t, rig.Options{Policy: func(p *guard.Policy) { p.Always = []string{"quill@corp", "example.com today"} }})
+	path := startPath(t, rig.Options{Policy: func(p *privacy.Policy) { p.Always = []string{"quill@corp", "example.com today"} }})
 	const text = "before " + rig.Email + " today, " + rig.CNPhone + "@mail.example.org after"
 	path.Ask(t, chatStreamPrompt.Say(text)).WantText(t, text)
 	got := path.Provider.Last(t).Prompt
@@ -149,7 +149,7 @@ sha256:e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855`
 }
 
 func TestAlwaysHideAndNeverHideListsMatchWholeValues(t *testing.T) {
-	path := startPath(t, rig.Options{Policy: func(p *guard.Policy) { p.Always, p.Never = []string{"bluefinch"}, []string{rig.Email} }})
+	path := startPath(t, rig.Options{Policy: func(p *privacy.Policy) { p.Always, p.Never = []string{"bluefinch"}, []string{rig.Email} }})
 	const text = "bluefinch: " + rig.Email + " x" + rig.Email
 	path.Ask(t, chatPrompt.Say(text)).WantText(t, text)
 	if got, want := path.Provider.Last(t).Prompt, "[TERM_1]: "+rig.Email+" [EMAIL_1]"; got != want {
@@ -158,7 +158,7 @@ func TestAlwaysHideAndNeverHideListsMatchWholeValues(t *testing.T) {
 }
 
 func TestWithPassFilesGoUntouchedAndTheTraceSaysSo(t *testing.T) {
-	path := startPath(t, rig.Options{Policy: func(p *guard.Policy) { p.Attachments = guard.PassFiles }})
+	path := startPath(t, rig.Options{Policy: func(p *privacy.Policy) { p.Attachments = privacy.PassFiles }})
 	image := "iVBORw0KGgo/AKIAQ3EGRV7XK2M4PZ5T/4111111111111111+A" + strings.Repeat("A", 1001)
 	if _, err := base64.StdEncoding.DecodeString(image); err != nil {
 		t.Fatal(err)
@@ -177,7 +177,7 @@ func TestWithPassFilesGoUntouchedAndTheTraceSaysSo(t *testing.T) {
 }
 
 func TestSignedThinkingAndIDsPassUntouchedBothWays(t *testing.T) {
-	path := startPath(t, rig.Options{Policy: func(p *guard.Policy) { p.Output.Default = guard.Redact }})
+	path := startPath(t, rig.Options{Policy: func(p *privacy.Policy) { p.Output.Default = privacy.Redact }})
 	rig.Each(t, []mock.API{mock.Responses, mock.Messages}, func(t *testing.T, p rig.Prompt) {
 		answer := path.Ask(t, p.With(mock.ModelThinking).Say(rig.Email))
 		answer.WantText(t, rig.Email)

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"tunic/core/detect"
-	"tunic/core/guard"
+	"tunic/core/privacy"
 	"tunic/desktop/control"
 	"tunic/desktop/demo"
 	"tunic/desktop/profile"
@@ -23,7 +23,7 @@ import (
 type Options struct {
 	Script   func(mock.Request) mock.Reply
 	Provider func(http.Handler) http.Handler // wraps or replaces the mock
-	Policy   func(*guard.Policy)
+	Policy   func(*privacy.Policy)
 	Identity detect.Identity
 	Demo     demo.Options // but for its provider
 }

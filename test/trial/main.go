@@ -26,6 +26,7 @@ import (
 	"tunic/core/base/jsontree"
 	"tunic/core/conversation"
 	"tunic/core/guard"
+	"tunic/core/privacy"
 )
 
 // answer is what a model said to one request: text, or a call of its tool.
@@ -55,7 +56,7 @@ func (p *provider) RoundTrip(r *http.Request) (_ *http.Response, err error) {
 }
 
 // run returns what the user or the tool gets.
-func (p *provider) run(t task, policy guard.Policy) string {
+func (p *provider) run(t task, policy privacy.Policy) string {
 	g, err := guard.New(guard.Config{Hop: fault.Sidecar, Policy: policy, Store: conversation.NewStore(conversation.StoreOptions{})}, p)
 	check(err)
 	body := `{"model":"m","messages":[{"role":"user","content":` + jsontree.Quote(t.prompt) + `}]`
@@ -94,7 +95,7 @@ func main() {
 	answers := flag.String("answers", "test/trial/answers.json", "a JSON object of answers by request id")
 	note := flag.Bool("note", true, "tell the model about labels")
 	flag.Parse()
-	policy := guard.SidecarPolicy()
+	policy := privacy.SidecarPolicy()
 	policy.Note = note
 	p := &provider{}
 	if *requests != "" {

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"tunic/core/guard"
+	"tunic/core/markup"
 	"tunic/desktop/trace"
 )
 
@@ -87,7 +87,7 @@ func printTrace(out io.Writer, v trace.View, text trace.Text) {
 	row(w, "note", v.Mode.Caveat())
 }
 
-func printPassages(w io.Writer, passages []guard.Passage, earlier int, text trace.Text, before, after string) {
+func printPassages(w io.Writer, passages []markup.Passage, earlier int, text trace.Text, before, after string) {
 	shorten := func(s string) string { return s }
 	if text != trace.FullText {
 		cut := max(len(passages)-briefPassages, 0)

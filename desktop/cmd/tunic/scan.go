@@ -23,6 +23,8 @@ import (
 	"tunic/core/base/httpx"
 	"tunic/core/detect"
 	"tunic/core/guard"
+	"tunic/core/markup"
+	"tunic/core/privacy"
 	"tunic/desktop/identity"
 	"tunic/desktop/profile"
 	"tunic/desktop/trace"
@@ -117,20 +119,20 @@ func scanFile(name string, scan func(name string, r io.Reader) error) (err error
 	return nil
 }
 
-func (s scanner) preview(r io.Reader) (guard.Passage, error) {
+func (s scanner) preview(r io.Reader) (markup.Passage, error) {
 	data, err := httpx.ReadBody(r, -1, maxScan)
 	switch {
 	case errors.Is(err, httpx.ErrTooLarge):
-		return guard.Passage{}, errTooLarge
+		return markup.Passage{}, errTooLarge
 	case err != nil:
-		return guard.Passage{}, err
+		return markup.Passage{}, err
 	}
 	file := attach.Read(s.ctx, data)
 	switch { // finding nothing in what was not read would pass for a clean bill
 	case file.NeedsOCR():
-		return guard.Passage{}, fault.WithRemedy(file.Problem, picture.InstallHint())
+		return markup.Passage{}, fault.WithRemedy(file.Problem, picture.InstallHint())
 	case file.Problem != nil:
-		return guard.Passage{}, file.Problem
+		return markup.Passage{}, file.Problem
 	}
 	return s.guard.PreviewFile(file)
 }
@@ -150,7 +152,7 @@ func (s scanner) list(name string, r io.Reader) error {
 		at, column = m.Before.Start, column+utf8.RuneCountInString(passed)
 		value := trace.Finding{Category: m.Category, Value: p.Before[m.Before.Start:m.Before.End]}.Shown()
 		fate := "→ " + m.Label
-		if m.Action != guard.Redact {
+		if m.Action != privacy.Redact {
 			fate = "(" + string(m.Action) + ")"
 		}
 		fmt.Fprintf(s.out, "%s:%d:%d: %s %s %s\n", name, line, column, m.Category, trace.Line(value), trace.Line(fate))
@@ -167,7 +169,7 @@ func (s scanner) text(_ string, r io.Reader) error {
 		return err
 	}
 	for _, m := range p.Marks {
-		if m.Action == guard.Block {
+		if m.Action == privacy.Block {
 			return fmt.Errorf("it would not be sent: the policy blocks %s", m.Category)
 		}
 	}

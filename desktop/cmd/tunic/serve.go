@@ -14,7 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"tunic/core/base/heap"
-	"tunic/core/guard"
+	"tunic/core/privacy"
 	"tunic/desktop/control"
 	"tunic/desktop/demo"
 	"tunic/desktop/ipc"
@@ -26,14 +26,14 @@ const listenHelp = "loopback `ADDR` to listen on (default: the settings' port, 1
 
 const strictHelp = "also hide organisations, places, dates and public figures"
 
-// actionFlag is a flag that takes a guard.Action.
-type actionFlag struct{ *guard.Action }
+// actionFlag is a flag that takes a privacy.Action.
+type actionFlag struct{ *privacy.Action }
 
 func (f actionFlag) String() string { return string(*f.Action) }
 func (actionFlag) Type() string     { return "ACTION" }
 
 func (f actionFlag) Set(text string) error {
-	if *f.Action = guard.Action(strings.ToLower(text)); !slices.Contains(guard.Actions(), *f.Action) {
+	if *f.Action = privacy.Action(strings.ToLower(text)); !slices.Contains(privacy.Actions(), *f.Action) {
 		return errors.New("it is not redact, block, alert or off")
 	}
 	return nil
@@ -41,14 +41,14 @@ func (f actionFlag) Set(text string) error {
 
 const secretsHelp = "ask, allow or withhold, when the model puts a secret into a command or another tool's call"
 
-// secretsFlag is a flag that takes a guard.SecretsInCalls.
-type secretsFlag struct{ *guard.SecretsInCalls }
+// secretsFlag is a flag that takes a privacy.SecretsInCalls.
+type secretsFlag struct{ *privacy.SecretsInCalls }
 
 func (f secretsFlag) String() string { return string(*f.SecretsInCalls) }
 func (secretsFlag) Type() string     { return "CHOICE" }
 
 func (f secretsFlag) Set(text string) error {
-	if *f.SecretsInCalls = guard.SecretsInCalls(strings.ToLower(text)); !slices.Contains(guard.SecretsChoices(), *f.SecretsInCalls) {
+	if *f.SecretsInCalls = privacy.SecretsInCalls(strings.ToLower(text)); !slices.Contains(privacy.SecretsChoices(), *f.SecretsInCalls) {
 		return errors.New("it is not ask, allow or withhold")
 	}
 	return nil

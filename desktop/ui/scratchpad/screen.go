@@ -12,7 +12,8 @@ import (
 	"fyne.io/fyne/v2"
 
 	"tunic/core/detect"
-	"tunic/core/guard"
+	"tunic/core/markup"
+	"tunic/core/privacy"
 	"tunic/desktop/control"
 	"tunic/desktop/trace"
 	"tunic/desktop/ui/kit"
@@ -42,9 +43,9 @@ type Screen struct {
 	model                *kit.Entry
 	hides, restores      kit.Latest
 
-	policy  guard.Policy  // that hidden was made under
-	hidden  guard.Passage // empty while it is being made
-	asked   int           // counts the calls of hide, so that only the last one's result is shown
+	policy  privacy.Policy // that hidden was made under
+	hidden  markup.Passage // empty while it is being made
+	asked   int            // counts the calls of hide, so that only the last one's result is shown
 	leaving context.CancelFunc
 }
 
@@ -60,7 +61,7 @@ func (s *Screen) startOver() {
 		s.leaving()
 	}
 	s.asked++
-	s.pad, s.hidden = s.Control.NewScratchpad(), guard.Passage{}
+	s.pad, s.hidden = s.Control.NewScratchpad(), markup.Passage{}
 	s.hides.Loop, s.restores.Loop = s.Loop, s.Loop
 	s.body, s.notice = kit.Column(10).Grow(1), kit.Column(0)
 	s.text = newInput("Type or paste a text here, or drop a file on the window", func() {})
@@ -121,7 +122,7 @@ func (s *Screen) tell(parts ...fyne.CanvasObject) {
 
 func (s *Screen) hide() {
 	s.asked++
-	s.policy, s.hidden = s.Control.Policy(), guard.Passage{}
+	s.policy, s.hidden = s.Control.Policy(), markup.Passage{}
 	s.copy.Disable()
 	s.send.Disable()
 	asked, pad, text := s.asked, s.pad, s.text.Text()
@@ -140,15 +141,15 @@ func (s *Screen) hide() {
 	})
 }
 
-func (s *Screen) showHidden(passage guard.Passage) {
-	s.outgoing.Revise([]guard.Passage{passage}, false)
-	found := map[guard.Action][]detect.Category{}
+func (s *Screen) showHidden(passage markup.Passage) {
+	s.outgoing.Revise([]markup.Passage{passage}, false)
+	found := map[privacy.Action][]detect.Category{}
 	for _, mark := range passage.Marks {
 		if !slices.Contains(found[mark.Action], mark.Category) {
 			found[mark.Action] = append(found[mark.Action], mark.Category)
 		}
 	}
-	if blocked := found[guard.Block]; len(blocked) > 0 {
+	if blocked := found[privacy.Block]; len(blocked) > 0 {
 		s.tell(kit.Notice(kit.Alert, kit.Bad, "The text holds "+trace.Name(blocked)+", which your settings block.", ""))
 		return
 	}
@@ -156,7 +157,7 @@ func (s *Screen) showHidden(passage guard.Passage) {
 	s.copy.SetEnabled(passage.After != "")
 	s.send.SetEnabled(passage.After != "" && s.leaving == nil)
 	var doubts []string
-	if open := slices.Concat(found[guard.Alert], trace.WithAction(s.policy, guard.Off)); len(open) > 0 {
+	if open := slices.Concat(found[privacy.Alert], trace.WithAction(s.policy, privacy.Off)); len(open) > 0 {
 		doubts = append(doubts, "your settings do not hide "+trace.Name(open))
 	}
 	if s.text.problem != nil {
@@ -180,13 +181,13 @@ func (s *Screen) restore() {
 		passage, unknown := pad.Restore(text)
 		return func() {
 			if pad == s.pad {
-				s.showAnswer([]guard.Passage{passage}, unknown)
+				s.showAnswer([]markup.Passage{passage}, unknown)
 			}
 		}
 	})
 }
 
-func (s *Screen) showAnswer(passages []guard.Passage, unknown []string) {
+func (s *Screen) showAnswer(passages []markup.Passage, unknown []string) {
 	const most = 8
 	s.incoming.ShowAnswer(passages)
 	if s.tell(); len(unknown) > 0 {

@@ -7,7 +7,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"tunic/core/detect"
-	"tunic/core/guard"
+	"tunic/core/privacy"
 	"tunic/desktop/profile"
 	"tunic/desktop/ui/kit"
 	"tunic/desktop/ui/traces"
@@ -15,7 +15,7 @@ import (
 
 const actionsWidth = 112
 
-var actionNames = map[guard.Action]string{guard.Redact: "Redact", guard.Block: "Block", guard.Alert: "Alert", guard.Off: "Off"}
+var actionNames = map[privacy.Action]string{privacy.Redact: "Redact", privacy.Block: "Block", privacy.Alert: "Alert", privacy.Off: "Off"}
 
 var groups = []struct {
 	detect.Group
@@ -48,7 +48,7 @@ func (s *Screen) categoriesPage() *kit.Box {
 }
 
 // soughtCategories leaves out the strict categories while nothing can be found in them.
-func soughtCategories(policy guard.Policy) []detect.Category {
+func soughtCategories(policy privacy.Policy) []detect.Category {
 	return slices.DeleteFunc(policy.Categories(), func(c detect.Category) bool {
 		own := slices.ContainsFunc(policy.Patterns, func(p detect.Pattern) bool { return p.Category == c })
 		return detect.Describe(c).Strict && !policy.Strict && !own
@@ -59,8 +59,8 @@ func soughtCategories(policy guard.Policy) []detect.Category {
 func (s *Screen) categoryTables(categories []detect.Category, binders *[]func(snapshot)) []fyne.CanvasObject {
 	row := func(name fyne.CanvasObject, category detect.Category) fyne.CanvasObject {
 		return kit.Row(12, kit.Column(0, name).Grow(1),
-			s.actionMenu(category, func(p *guard.Policy) *guard.Rules { return &p.Input }, binders),
-			s.actionMenu(category, func(p *guard.Policy) *guard.Rules { return &p.Output }, binders))
+			s.actionMenu(category, func(p *privacy.Policy) *privacy.Rules { return &p.Input }, binders),
+			s.actionMenu(category, func(p *privacy.Policy) *privacy.Rules { return &p.Output }, binders))
 	}
 	head := func(name string) fyne.CanvasObject {
 		column := func(text string) *kit.Box { return kit.Column(0, kit.Small(text).Bold()).Width(actionsWidth) }
@@ -80,8 +80,8 @@ func (s *Screen) categoryTables(categories []detect.Category, binders *[]func(sn
 }
 
 // actionMenu sets one category's action in one direction. The empty category stands for the default.
-func (s *Screen) actionMenu(category detect.Category, rules func(*guard.Policy) *guard.Rules, binders *[]func(snapshot)) *kit.Box {
-	var open []guard.Action
+func (s *Screen) actionMenu(category detect.Category, rules func(*privacy.Policy) *privacy.Rules, binders *[]func(snapshot)) *kit.Box {
+	var open []privacy.Action
 	menu := &pageSelect{}
 	menu.ExtendBaseWidget(menu)
 	menu.OnChanged = func(string) {
@@ -93,7 +93,7 @@ func (s *Screen) actionMenu(category detect.Category, rules func(*guard.Policy) 
 		// The user's file cannot name a category that only the floor has.
 		own := category == "" || slices.Contains(now.ownCategories, category)
 		open, menu.Options, menu.Selected = nil, nil, actionNames[chosen]
-		for _, action := range guard.Actions() {
+		for _, action := range privacy.Actions() {
 			if action == chosen || own && profile.Allows(rules(&now.lowest).For(category), action) {
 				open, menu.Options = append(open, action), append(menu.Options, actionNames[action])
 			}
@@ -111,14 +111,14 @@ func (s *pageSelect) FocusGained() {
 }
 
 // setAction keeps only real exceptions, so that the rest follow the default.
-func setAction(rules *guard.Rules, category detect.Category, action guard.Action) {
+func setAction(rules *privacy.Rules, category detect.Category, action privacy.Action) {
 	switch {
 	case category == "":
 		rules.Default = action
 	case action == rules.Default:
 		delete(rules.Categories, category)
 	case rules.Categories == nil:
-		rules.Categories = map[detect.Category]guard.Action{category: action}
+		rules.Categories = map[detect.Category]privacy.Action{category: action}
 	default:
 		rules.Categories[category] = action
 	}

@@ -8,7 +8,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"tunic/core/attach/picture"
-	"tunic/core/guard"
+	"tunic/core/privacy"
 	"tunic/desktop/profile"
 	"tunic/desktop/trace"
 	"tunic/desktop/ui/kit"
@@ -60,7 +60,7 @@ func (s *Screen) policyPage() *kit.Box {
 	gaps := kit.Column(0)
 	s.bind(func(now snapshot) {
 		gaps.Set()
-		if open := trace.WithAction(now.Policy, guard.Alert, guard.Off); len(open) > 0 {
+		if open := trace.WithAction(now.Policy, privacy.Alert, privacy.Off); len(open) > 0 {
 			gaps.Set(kit.Notice(kit.Alert, kit.Warn, "Not hidden: "+trace.Name(open)+".", "You chose that under Categories."))
 		}
 	})
@@ -89,23 +89,23 @@ func (s *Screen) attachmentsRow() fyne.CanvasObject {
 	if !picture.Installed() {
 		help += " Pictures need tesseract. " + strings.ReplaceAll(picture.InstallHint(), "`", "")
 	}
-	type choice = option[guard.Attachments]
+	type choice = option[privacy.Attachments]
 	return kit.Setting("Files and pictures", help,
-		segments(s, setting[guard.Attachments]{
-			get: func(now snapshot) guard.Attachments { return cmp.Or(now.Policy.Attachments, guard.InspectFiles) },
-			set: func(to *profile.Settings, a guard.Attachments) { to.Policy.Attachments = a },
-			allows: func(now snapshot, a guard.Attachments) bool {
+		segments(s, setting[privacy.Attachments]{
+			get: func(now snapshot) privacy.Attachments { return cmp.Or(now.Policy.Attachments, privacy.InspectFiles) },
+			set: func(to *profile.Settings, a privacy.Attachments) { to.Policy.Attachments = a },
+			allows: func(now snapshot, a privacy.Attachments) bool {
 				return now.floor.AllowsAttachments(a)
 			},
-		}, choice{"Pass", guard.PassFiles}, choice{"Inspect", guard.InspectFiles}, choice{"Block", guard.BlockFiles}))
+		}, choice{"Pass", privacy.PassFiles}, choice{"Inspect", privacy.InspectFiles}, choice{"Block", privacy.BlockFiles}))
 }
 
 func (s *Screen) labelRows() []fyne.CanvasObject {
-	mode := segments(s, setting[guard.Mode]{
-		get:    func(now snapshot) guard.Mode { return now.Policy.Mode },
-		set:    func(to *profile.Settings, mode guard.Mode) { to.Policy.Mode = mode },
-		allows: func(now snapshot, _ guard.Mode) bool { return now.floor.Policy.Mode == "" },
-	}, option[guard.Mode]{"Label", guard.Label}, option[guard.Mode]{"Mask", guard.Mask})
+	mode := segments(s, setting[privacy.Mode]{
+		get:    func(now snapshot) privacy.Mode { return now.Policy.Mode },
+		set:    func(to *profile.Settings, mode privacy.Mode) { to.Policy.Mode = mode },
+		allows: func(now snapshot, _ privacy.Mode) bool { return now.floor.Policy.Mode == "" },
+	}, option[privacy.Mode]{"Label", privacy.Label}, option[privacy.Mode]{"Mask", privacy.Mask})
 	restore := s.onOff(setting[bool]{
 		get:    func(now snapshot) bool { return now.Policy.Restore },
 		set:    func(to *profile.Settings, on bool) { to.Policy.Restore = on },
@@ -123,20 +123,20 @@ func (s *Screen) labelRows() []fyne.CanvasObject {
 }
 
 func (s *Screen) agentRows() []fyne.CanvasObject {
-	type way = option[guard.SecretsInCalls]
-	secrets := segments(s, setting[guard.SecretsInCalls]{
-		get: func(now snapshot) guard.SecretsInCalls { return now.Policy.SecretsFor("") },
-		set: func(to *profile.Settings, way guard.SecretsInCalls) { to.Policy.SecretsInCalls = way },
-		allows: func(now snapshot, way guard.SecretsInCalls) bool {
-			return slices.Index(guard.SecretsChoices(), way) >= slices.Index(guard.SecretsChoices(), now.floor.Policy.SecretsInCalls)
+	type way = option[privacy.SecretsInCalls]
+	secrets := segments(s, setting[privacy.SecretsInCalls]{
+		get: func(now snapshot) privacy.SecretsInCalls { return now.Policy.SecretsFor("") },
+		set: func(to *profile.Settings, way privacy.SecretsInCalls) { to.Policy.SecretsInCalls = way },
+		allows: func(now snapshot, way privacy.SecretsInCalls) bool {
+			return slices.Index(privacy.SecretsChoices(), way) >= slices.Index(privacy.SecretsChoices(), now.floor.Policy.SecretsInCalls)
 		},
-	}, way{"Allow", guard.AllowSecrets}, way{"Ask", guard.AskForSecrets}, way{"Withhold", guard.WithholdSecrets})
-	type action = option[guard.Action]
-	injection := segments(s, setting[guard.Action]{
-		get:    func(now snapshot) guard.Action { return now.Policy.OnInjection() },
-		set:    func(to *profile.Settings, a guard.Action) { to.Policy.Injection = a },
-		allows: func(now snapshot, a guard.Action) bool { return profile.Allows(now.floor.Policy.Injection, a) },
-	}, action{"Block", guard.Block}, action{"Alert", guard.Alert}, action{"Off", guard.Off})
+	}, way{"Allow", privacy.AllowSecrets}, way{"Ask", privacy.AskForSecrets}, way{"Withhold", privacy.WithholdSecrets})
+	type action = option[privacy.Action]
+	injection := segments(s, setting[privacy.Action]{
+		get:    func(now snapshot) privacy.Action { return now.Policy.OnInjection() },
+		set:    func(to *profile.Settings, a privacy.Action) { to.Policy.Injection = a },
+		allows: func(now snapshot, a privacy.Action) bool { return profile.Allows(now.floor.Policy.Injection, a) },
+	}, action{"Block", privacy.Block}, action{"Alert", privacy.Alert}, action{"Off", privacy.Off})
 	return []fyne.CanvasObject{
 		kit.Setting("Secrets in tool calls", "When the model puts a secret into a command, or a tool that may send it on.", secrets),
 		s.typed("Trusted tools", "These always get secrets. Give whole names, with commas between.", 170,

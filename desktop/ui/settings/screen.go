@@ -9,7 +9,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"tunic/core/detect"
-	"tunic/core/guard"
+	"tunic/core/privacy"
 	"tunic/desktop/control"
 	"tunic/desktop/profile"
 	"tunic/desktop/ui/kit"
@@ -44,7 +44,7 @@ type Screen struct {
 type snapshot struct {
 	profile.Settings // with the policy that is in force
 	floor            profile.Floor
-	lowest           guard.Policy // that the floor allows
+	lowest           privacy.Policy // that the floor allows
 	ownCategories    []detect.Category
 	state            control.State
 	atLogin          bool
@@ -109,7 +109,7 @@ func (s *Screen) read() snapshot {
 	settings, floor := s.Control.Settings(), s.Control.Floor()
 	own := settings.Policy.Categories()
 	settings.Policy = floor.Raise(settings.Policy)
-	return snapshot{settings, floor, floor.Raise(guard.OffPolicy()), own, state, s.StartsAtLogin(), s.vaultSize()}
+	return snapshot{settings, floor, floor.Raise(privacy.OffPolicy()), own, state, s.StartsAtLogin(), s.vaultSize()}
 }
 
 func (s *Screen) vaultSize() int64 {

@@ -10,7 +10,8 @@ import (
 	"fyne.io/fyne/v2"
 
 	"tunic/core/detect"
-	"tunic/core/guard"
+	"tunic/core/markup"
+	"tunic/core/privacy"
 	"tunic/desktop/profile"
 	"tunic/desktop/ui/kit"
 	"tunic/desktop/ui/textview"
@@ -22,9 +23,9 @@ const maxTermsShown = 100
 
 func (s *Screen) termsPage() *kit.Box {
 	always := s.termList("Always hide", "Whole words, in any letter case. A file to import has one on each line.", "A name or a code word",
-		func(p *guard.Policy) *[]string { return &p.Always }, func(ctx context.Context, term string) error { return s.Control.AlwaysHide(ctx, term) }, s.importButton)
+		func(p *privacy.Policy) *[]string { return &p.Always }, func(ctx context.Context, term string) error { return s.Control.AlwaysHide(ctx, term) }, s.importButton)
 	never := s.termList("Never hide", "Values that are found, but are harmless.", "A public address",
-		func(p *guard.Policy) *[]string { return &p.Never }, s.Control.NeverHide, nil)
+		func(p *privacy.Policy) *[]string { return &p.Never }, s.Control.NeverHide, nil)
 	draft := newPatternDraft()
 	return kit.Column(20, s.tryOut(draft), always, never, s.patterns(draft))
 }
@@ -33,7 +34,7 @@ func removeButton(tapped func()) *kit.Button {
 	return kit.NewButton("Remove", tapped).Quiet().Compact()
 }
 
-func (s *Screen) termList(heading, explanation, placeholder string, terms func(*guard.Policy) *[]string,
+func (s *Screen) termList(heading, explanation, placeholder string, terms func(*privacy.Policy) *[]string,
 	add func(context.Context, string) error, more func(outcome *kit.Box) *kit.Button,
 ) *kit.Box {
 	field, problem, list := kit.NewEntry(placeholder), kit.Column(0), kit.Column(0)
@@ -114,10 +115,10 @@ func (s *Screen) patterns(draft patternDraft) *kit.Box {
 }
 
 // removePattern also drops the rules of a category that went with the pattern.
-func removePattern(policy *guard.Policy, pattern detect.Pattern) {
+func removePattern(policy *privacy.Policy, pattern detect.Pattern) {
 	policy.Patterns = slices.DeleteFunc(policy.Patterns, func(other detect.Pattern) bool { return other == pattern })
-	for _, rules := range []guard.Rules{policy.Input, policy.Output} {
-		maps.DeleteFunc(rules.Categories, func(category detect.Category, _ guard.Action) bool {
+	for _, rules := range []privacy.Rules{policy.Input, policy.Output} {
+		maps.DeleteFunc(rules.Categories, func(category detect.Category, _ privacy.Action) bool {
 			return !slices.Contains(policy.Categories(), category)
 		})
 	}
@@ -136,7 +137,7 @@ func (s *Screen) tryOut(draft patternDraft) *kit.Box {
 		previews.Run(func() func() {
 			passage, err := s.Control.Preview(policy, text)
 			return func() {
-				reportIn(problem, func() { view.Open(traces.PromptBlocks([]guard.Passage{passage}, true), textview.Place{}) })(err)
+				reportIn(problem, func() { view.Open(traces.PromptBlocks([]markup.Passage{passage}, true), textview.Place{}) })(err)
 				s.right.Refresh()
 			}
 		})

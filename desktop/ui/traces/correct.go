@@ -7,7 +7,8 @@ import (
 	"strings"
 
 	"tunic/core/detect"
-	"tunic/core/guard"
+	"tunic/core/markup"
+	"tunic/core/privacy"
 	"tunic/desktop/trace"
 	"tunic/desktop/ui/kit"
 )
@@ -45,14 +46,14 @@ func (o Options) choiceFor(found trace.Finding, done func(outcome string)) (labe
 }
 
 // alwaysHide adds a term, and asks first if that would hide nothing in passages.
-func (o Options) alwaysHide(term string, passages []guard.Passage, done func(outcome string)) {
+func (o Options) alwaysHide(term string, passages []markup.Passage, done func(outcome string)) {
 	if term = strings.TrimSpace(term); term == "" {
 		return
 	}
 	hide := func(outcome string) {
 		o.save(func(ctx context.Context) error { return o.Control.AlwaysHide(ctx, term) }, outcome, done)
 	}
-	if action := o.Control.Policy().Input.For(detect.Term); action == guard.Alert || action == guard.Off {
+	if action := o.Control.Policy().Input.For(detect.Term); action == privacy.Alert || action == privacy.Off {
 		kit.Dialog(o.Window.Canvas(), "Your own terms are not hidden",
 			kit.Note("In Settings, set “Your own terms” to Redact for prompts, and try again."), kit.NewButton("Close", nil))
 		return
@@ -68,7 +69,7 @@ func (o Options) alwaysHide(term string, passages []guard.Passage, done func(out
 	})
 }
 
-func matches(term string, passages []guard.Passage) (count int) {
+func matches(term string, passages []markup.Passage) (count int) {
 	others := slices.DeleteFunc(detect.Builtin(), func(c detect.Category) bool { return c == detect.Term })
 	detector, err := detect.New(detect.Options{Always: []string{term}, Off: others})
 	if err != nil {

@@ -10,7 +10,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"tunic/core/detect"
-	"tunic/core/guard"
+	"tunic/core/markup"
 	"tunic/desktop/trace"
 	"tunic/desktop/ui/kit"
 	"tunic/desktop/ui/textview"
@@ -71,7 +71,7 @@ func newDetail(options Options, touched func()) *detail {
 	}
 	d.answer.incoming = true
 	d.scroll = kit.Page(0, d.page)
-	d.findings = newFindings(options, d.goTo, func() []guard.Passage { return slices.Concat(d.loaded.passages, d.trace.Answer) })
+	d.findings = newFindings(options, d.goTo, func() []markup.Passage { return slices.Concat(d.loaded.passages, d.trace.Answer) })
 	d.files = newFiles(options.Loop, func() { d.scroll.Refresh() })
 	d.tabs = kit.NewTabs([]string{"Overview", "Prompt", "Answer", "Findings", "Files", "Encryption", "Details", "JSON"}, overviewTab, func(int) {
 		touched()
@@ -106,7 +106,7 @@ func (d *detail) forget() {
 type loadedPrompt struct {
 	id        trace.ID
 	forwarded bool
-	passages  []guard.Passage
+	passages  []markup.Passage
 	blocks    []textview.Block
 	findings  []trace.Finding
 }
@@ -348,7 +348,7 @@ func (d *detail) goTo(f finding) {
 	d.tabs.Choose(tab)
 	d.showTab()
 	passage := passages[f.Passage]
-	mark := slices.IndexFunc(passage.Marks, func(m guard.Mark) bool { return passage.Before[m.Before.Start:m.Before.End] == f.Value })
+	mark := slices.IndexFunc(passage.Marks, func(m markup.Mark) bool { return passage.Before[m.Before.Start:m.Before.End] == f.Value })
 	highlight := in.view.Blocks()[f.Passage].Sides[0].Highlights[mark]
 	in.view.Select(textview.Place{Block: f.Passage, Offset: highlight.Start}, highlight.End-highlight.Start)
 }

@@ -9,7 +9,8 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/widget"
 
-	"tunic/core/guard"
+	"tunic/core/markup"
+	"tunic/core/privacy"
 	"tunic/desktop/trace"
 	"tunic/desktop/ui/kit"
 )
@@ -30,7 +31,7 @@ type findings struct {
 	revealed bool
 }
 
-func newFindings(options Options, goTo func(finding), passages func() []guard.Passage) *findings {
+func newFindings(options Options, goTo func(finding), passages func() []markup.Passage) *findings {
 	f := &findings{options: options, result: kit.Small("").In(kit.Good).Cut(), none: kit.Column(0, kit.Note("No detector found anything in this request.")).Pad(12, 10)}
 	f.list = widget.NewList(func() int { return len(f.rows) }, newFindingRow, func(i int, o fyne.CanvasObject) { f.fill(o.(*findingRow), f.rows[i]) })
 	f.list.OnSelected = func(i int) {
@@ -92,7 +93,7 @@ func (r *findingRow) CreateRenderer() fyne.WidgetRenderer {
 
 func (f *findings) fill(row *findingRow, found finding) {
 	switch {
-	case found.Action == guard.Block:
+	case found.Action == privacy.Block:
 		row.label.Set("blocked", kit.Bad)
 	case found.Label == "" && found.inAnswer:
 		row.label.Set("the model's own", kit.Muted)
@@ -120,7 +121,7 @@ func (f *findings) fill(row *findingRow, found finding) {
 	row.never.OnTapped = act
 }
 
-func (f *findings) alwaysField(passages func() []guard.Passage) fyne.CanvasObject {
+func (f *findings) alwaysField(passages func() []markup.Passage) fyne.CanvasObject {
 	field := kit.NewEntry("Something Tunic missed, such as a project's name")
 	add := func() {
 		f.options.alwaysHide(field.Text, passages(), func(outcome string) {

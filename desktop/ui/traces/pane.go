@@ -10,7 +10,8 @@ import (
 	"fyne.io/fyne/v2"
 
 	"tunic/core/detect"
-	"tunic/core/guard"
+	"tunic/core/markup"
+	"tunic/core/privacy"
 	"tunic/desktop/trace"
 	"tunic/desktop/ui/kit"
 	"tunic/desktop/ui/textview"
@@ -28,8 +29,8 @@ type Pane struct {
 
 	options            Options
 	view               *textview.View
-	passages           []guard.Passage // with their secrets; one for each block of the view
-	incoming           bool            // they are an answer's
+	passages           []markup.Passage // with their secrets; one for each block of the view
+	incoming           bool             // they are an answer's
 	rightTitle         *kit.Text
 	body, steps, offer *kit.Box
 	rightHead          *kit.Box // gives way to offer, so that the text does not move under the pointer
@@ -57,19 +58,19 @@ func NewPane(options Options, leftTitle, rightTitle string) *Pane {
 }
 
 // Show opens passages that are on their way out.
-func (p *Pane) Show(passages []guard.Passage, reveal bool) {
+func (p *Pane) Show(passages []markup.Passage, reveal bool) {
 	p.passages = passages
 	p.view.Open(PromptBlocks(passages, reveal), textview.Place{})
 }
 
 // Revise is Show for another form of the same text, and keeps the place in it.
-func (p *Pane) Revise(passages []guard.Passage, reveal bool) {
+func (p *Pane) Revise(passages []markup.Passage, reveal bool) {
 	p.passages = passages
 	p.view.Replace(PromptBlocks(passages, reveal))
 }
 
 // ShowAnswer opens passages that came in, with their secrets revealed.
-func (p *Pane) ShowAnswer(passages []guard.Passage) {
+func (p *Pane) ShowAnswer(passages []markup.Passage) {
 	p.passages, p.incoming = passages, true
 	p.view.Open(answerBlocks(passages, true), textview.Place{})
 }
@@ -105,7 +106,7 @@ func (p *Pane) seek(words []string) {
 }
 
 func (p *Pane) showSteps() {
-	none := p.sought == nil && !slices.ContainsFunc(p.passages, func(p guard.Passage) bool { return len(p.Marks) > 0 })
+	none := p.sought == nil && !slices.ContainsFunc(p.passages, func(p markup.Passage) bool { return len(p.Marks) > 0 })
 	if none != p.steps.Hidden {
 		p.steps.Hidden = none
 		p.Refresh()
@@ -193,7 +194,7 @@ func (p *Pane) showOffer() {
 		case h.End <= from.Offset || h.Start >= to.Offset:
 		case h.Start == from.Offset && h.End == to.Offset:
 			passage.Marks = passage.Marks[i : i+1]
-			found := trace.Findings([]guard.Passage{passage})[0]
+			found := trace.Findings([]markup.Passage{passage})[0]
 			words := fmt.Sprintf("%s, found by the rule %s", found.Category, cmp.Or(found.Rule, "“seen before”"))
 			if found.Label == "" && found.Category != detect.Secret {
 				offer(words+", and not hidden", "Always hide", func() { p.options.alwaysHide(found.Value, p.passages, corrected) })
@@ -224,7 +225,7 @@ var roleNames = map[string]string{
 	"system": "System prompt", "user": "User", "assistant": "Assistant", "tool": "Tool result", "tools": "Tool definitions", "": "Other field",
 }
 
-func heading(p guard.Passage) string {
+func heading(p markup.Passage) string {
 	switch {
 	case p.Tool != "" && p.Foreign:
 		return "Result of " + trace.Line(p.Tool)
@@ -237,7 +238,7 @@ func heading(p guard.Passage) string {
 }
 
 // PromptBlocks sets out passages that are on their way out.
-func PromptBlocks(passages []guard.Passage, reveal bool) []textview.Block {
+func PromptBlocks(passages []markup.Passage, reveal bool) []textview.Block {
 	blocks := make([]textview.Block, len(passages))
 	for i, passage := range passages {
 		if !reveal {
@@ -246,9 +247,9 @@ func PromptBlocks(passages []guard.Passage, reveal bool) []textview.Block {
 		block := &blocks[i]
 		block.Sides[0].Text, block.Sides[1].Text = passage.Before, passage.After
 		for _, mark := range passage.Marks {
-			for s, span := range [2]guard.Span{mark.Before, mark.After} {
+			for s, span := range [2]markup.Span{mark.Before, mark.After} {
 				highlight := textview.Highlight{Start: span.Start, End: span.End, Color: CategoryColor(mark.Category)}
-				if mark.Action == guard.Alert {
+				if mark.Action == privacy.Alert {
 					highlight.Color, highlight.Solid = kit.Bad, true
 				}
 				block.Sides[s].Highlights = append(block.Sides[s].Highlights, highlight)
@@ -262,7 +263,7 @@ func PromptBlocks(passages []guard.Passage, reveal bool) []textview.Block {
 }
 
 // answerBlocks sets out passages that came in, so their sides change places.
-func answerBlocks(passages []guard.Passage, reveal bool) []textview.Block {
+func answerBlocks(passages []markup.Passage, reveal bool) []textview.Block {
 	blocks := PromptBlocks(passages, reveal)
 	for i := range blocks {
 		block := &blocks[i]

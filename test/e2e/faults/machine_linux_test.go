@@ -16,6 +16,7 @@ import (
 	"tunic/core/guard"
 	"tunic/core/oblivious/invite"
 	"tunic/core/oblivious/keyset"
+	"tunic/core/privacy"
 	"tunic/desktop/tunnel"
 	"tunic/server/mock"
 	"tunic/test/rig"
@@ -35,7 +36,7 @@ func TestAClockThatIsHoursOffIsNamedAndForgivenOnceItIsRight(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		sealed, err := tunnel.New(tunnel.Config{RelayURL: link.URL, Token: link.Token.Reveal(), ExitKey: exitKey, Transport: &http.Transport{DisableKeepAlives: true}})
 		testenv.Must(t, err)
-		sidecar, err := guard.New(guard.Config{Hop: fault.Sidecar, Policy: guard.SidecarPolicy()}, sealed)
+		sidecar, err := guard.New(guard.Config{Hop: fault.Sidecar, Policy: privacy.SidecarPolicy()}, sealed)
 		testenv.Must(t, err)
 		for _, off := range []time.Duration{-3 * time.Hour, 0, 30 * time.Hour} {
 			time.Sleep(time.Until(now.Add(off)))

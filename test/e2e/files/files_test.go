@@ -17,6 +17,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"tunic/core/guard"
+	"tunic/core/privacy"
 	"tunic/server/mock"
 	"tunic/test/attachments"
 	"tunic/test/rig"
@@ -306,12 +307,12 @@ func TestRefusals(t *testing.T) {
 	screen := place{api: mock.Responses, members: `"input":[{"type":"computer_call_output","call_id":"c","output":{"type":"computer_screenshot","image_url":` + dataURL + `}}]`}
 	for _, c := range []struct {
 		want   string
-		policy func(*guard.Policy)
+		policy func(*privacy.Policy)
 		place  place
 		file   []byte
 	}{
-		{"policy.attachments is block", func(p *guard.Policy) { p.Attachments = guard.BlockFiles }, chatFile, []byte("hello")},
-		{"which the policy blocks", func(p *guard.Policy) { p.Input.Default = guard.Block }, messagesImage, attachments.Bytes("pitch.pptx")},
+		{"policy.attachments is block", func(p *privacy.Policy) { p.Attachments = privacy.BlockFiles }, chatFile, []byte("hello")},
+		{"which the policy blocks", func(p *privacy.Policy) { p.Input.Default = privacy.Block }, messagesImage, attachments.Bytes("pitch.pptx")},
 		{"set policy.attachments to pass", nil, screen, attachments.Bytes("order.png")[:999]},
 	} {
 		path := rig.Start(t, rig.Options{Policy: c.policy})
@@ -323,7 +324,7 @@ func TestRefusals(t *testing.T) {
 }
 
 func TestWithOnlyAlertsAFileIsReadAndNotChanged(t *testing.T) {
-	path := rig.Start(t, rig.Options{Policy: func(p *guard.Policy) { p.Input.Default = guard.Alert }})
+	path := rig.Start(t, rig.Options{Policy: func(p *privacy.Policy) { p.Input.Default = privacy.Alert }})
 	file := attachments.Bytes("pitch.pptx")
 	wantAll(t, "the body", chatFile.send(t, path, "application/zip", file), base64.StdEncoding.EncodeToString(file))
 	if passed := path.LastTrace(t).Passed; passed["EMAIL"] != 4 {

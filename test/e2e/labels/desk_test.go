@@ -16,6 +16,7 @@ import (
 
 	"tunic/core/base/fault"
 	"tunic/core/guard"
+	"tunic/core/privacy"
 	"tunic/desktop/vault"
 	"tunic/server/mock"
 	"tunic/test/rig"
@@ -38,7 +39,7 @@ type desk struct {
 var vaultKey = []byte("a key for the tests' vaults")
 
 func newDesk(t *testing.T) *desk {
-	d := &desk{t: t, dir: t.TempDir(), config: guard.Config{Hop: fault.Sidecar, Policy: guard.SidecarPolicy(), Profile: "first"}}
+	d := &desk{t: t, dir: t.TempDir(), config: guard.Config{Hop: fault.Sidecar, Policy: privacy.SidecarPolicy(), Profile: "first"}}
 	d.model = rig.NewProvider(func(r mock.Request) mock.Reply {
 		d.sent = string(r.Body)
 		d.reply = d.script(d.sent)

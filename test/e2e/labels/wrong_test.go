@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"tunic/core/guard"
+	"tunic/core/privacy"
 	"tunic/server/mock"
 )
 
@@ -139,7 +140,7 @@ func TestNamesAndAddressesHaveALabelForEachPart(t *testing.T) {
 
 func TestAGatewaysOwnLabelsPassUnchanged(t *testing.T) {
 	eachAPI(t, func(t *testing.T, d *desk, a api) {
-		d.config.Policy, d.config.Store = guard.GatewayPolicy(), nil
+		d.config.Policy, d.config.Store = privacy.GatewayPolicy(), nil
 		d.reconfigure()
 		history := []turn{user("Write to a@corp.example.com")}
 		answer := d.ask(a, mock.Say("To [EMAIL_1], and to new@corp.example.com"), history...)

@@ -1,35 +1,32 @@
-package guard
+package dialect
 
 import (
-	"slices"
 	"strings"
 
 	"tunic/core/base/jsontree"
-	"tunic/core/dialect"
-	"tunic/core/release"
 )
 
-// argumentTypes says which of the tools' arguments are numbers, and which strings.
+// ArgumentTypes says which of the tools' arguments are numbers, and which strings.
 // A model can write a label only as a string, and its tool must get what it asks for.
-type argumentTypes map[argument]jsontree.Kind
+type ArgumentTypes map[argument]jsontree.Kind
 
 type argument struct{ tool, name string }
 
 var schemaKinds = map[string]jsontree.Kind{"integer": jsontree.Number, "number": jsontree.Number, "string": jsontree.String}
 
-// typesIn reads the JSON Schemas of a request's tools, which every API holds
+// ArgumentTypes reads the JSON Schemas of the request's tools, which every API holds
 // somewhere below the tool's name.
-func typesIn(request *dialect.Request) argumentTypes {
-	types := argumentTypes{}
-	for turn := range request.Turns() {
-		if turn.Role == dialect.Tools {
+func (r *Request) ArgumentTypes() ArgumentTypes {
+	types := ArgumentTypes{}
+	for turn := range r.Turns() {
+		if turn.Role == Tools {
 			types.read(turn.Value, "")
 		}
 	}
 	return types
 }
 
-func (types argumentTypes) read(value jsontree.Value, tool string) {
+func (types ArgumentTypes) read(value jsontree.Value, tool string) {
 	if name := value.Get("name").Text(); name != "" {
 		tool = strings.Clone(name)
 	}
@@ -51,15 +48,15 @@ func (types argumentTypes) read(value jsontree.Value, tool string) {
 	}
 }
 
-// conform returns a call's finished arguments, with each restored number in the
+// Conform returns a call's finished arguments, with each restored number in the
 // type that the tool's schema gives it.
-func (types argumentTypes) conform(call toolCall, plan release.Plan) string {
-	if len(types) == 0 || call.form != dialect.JSON || len(plan.Used) == 0 {
-		return plan.Arguments
+func (types ArgumentTypes) Conform(tool, arguments string, restored func(value string) bool) string {
+	if len(types) == 0 {
+		return arguments
 	}
-	doc, err := jsontree.Parse([]byte(plan.Arguments))
+	doc, err := jsontree.Parse([]byte(arguments))
 	if err != nil {
-		return plan.Arguments
+		return arguments
 	}
 	var visit func(value jsontree.Value, name string)
 	visit = func(value jsontree.Value, name string) {
@@ -69,10 +66,10 @@ func (types argumentTypes) conform(call toolCall, plan release.Plan) string {
 		for key, member := range value.Members() {
 			visit(member, key.Text())
 		}
-		text, wanted := strings.Trim(value.Raw(), `"`), types[argument{call.tool, name}]
+		text, wanted := strings.Trim(value.Raw(), `"`), types[argument{tool, name}]
 		switch {
 		case wanted == jsontree.Missing, text == "", jsontree.NumberLength(text) != len(text):
-		case !slices.ContainsFunc(plan.Used, func(slot release.Slot) bool { return slot.Value == text }):
+		case !restored(text):
 		case wanted == jsontree.Number:
 			value.Replace(text)
 		default:

@@ -1,4 +1,5 @@
-package guard
+// Package privacy is the policy: what is looked for, and what is done about it.
+package privacy
 
 import (
 	"cmp"
@@ -77,13 +78,14 @@ func (r Rules) For(category detect.Category) Action {
 	return r.Default
 }
 
-func (r Rules) hides(category detect.Category) bool {
+// Hides reports whether a category's values are kept back.
+func (r Rules) Hides(category detect.Category) bool {
 	return r.For(category) == Redact || r.For(category) == Block
 }
 
 func (r Rules) watches(category detect.Category) bool { return r.For(category) == Alert }
 
-// Policy says what a Guard looks for and what it does about it. It is also the
+// Policy says what a guard looks for and what it does about it. It is also the
 // schema of the policy in the sidecar's settings and in the servers' files: a
 // new setting is a field here, its defaults below, and a line in Check.
 type Policy struct {
@@ -132,10 +134,10 @@ func (p Policy) SecretsFor(tool string) SecretsInCalls {
 // holds only where they are restored.
 func (p Policy) AddsNote() bool { return p.Restore && p.Mode == Label && (p.Note == nil || *p.Note) }
 
-// hidden lists the categories that are hidden in requests.
-func (p Policy) hidden() []detect.Category {
+// Hidden lists the categories that are hidden in requests.
+func (p Policy) Hidden() []detect.Category {
 	return slices.DeleteFunc(p.Categories(), func(c detect.Category) bool {
-		return !p.Input.hides(c) || detect.Describe(c).Strict && !p.Strict && !slices.ContainsFunc(p.Patterns, func(own detect.Pattern) bool { return own.Category == c })
+		return !p.Input.Hides(c) || detect.Describe(c).Strict && !p.Strict && !slices.ContainsFunc(p.Patterns, func(own detect.Pattern) bool { return own.Category == c })
 	})
 }
 
@@ -224,8 +226,9 @@ func (p Policy) detector(wanted func(detect.Category) bool, identity detect.Iden
 	})
 }
 
-func (p Policy) detectors(rules Rules, identity detect.Identity) (d redact.Detectors, err error) {
-	if d.Hide, err = p.detector(rules.hides, identity); err == nil {
+// Detectors returns those that one direction's rules call for.
+func (p Policy) Detectors(rules Rules, identity detect.Identity) (d redact.Detectors, err error) {
+	if d.Hide, err = p.detector(rules.Hides, identity); err == nil {
 		d.Watch, err = p.detector(rules.watches, identity)
 	}
 	return d, err
