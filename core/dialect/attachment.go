@@ -37,12 +37,6 @@ type Attachment struct {
 	SourceType jsontree.Value
 }
 
-// Placer is the part of a Dialect that knows where its requests hold files.
-type Placer interface {
-	// Place fills in what may stand in the place of the file at leaf.
-	Place(a *Attachment, leaf *Leaf, turn Turn)
-}
-
 // Attachments returns the request's files in reading order: every string whose form is Media.
 func (r *Request) Attachments() (files []Attachment) {
 	schema := r.API.Dialect.Schema()
@@ -61,7 +55,7 @@ func (r *Request) Attachments() (files []Attachment) {
 			if turn.Role == Assistant && leaf.InToolCall() {
 				a.Handling = Returned
 			} else {
-				r.API.Dialect.(Placer).Place(&a, leaf, turn)
+				r.API.Dialect.Place(&a, leaf, turn)
 			}
 			files = append(files, a)
 		})

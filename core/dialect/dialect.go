@@ -46,6 +46,8 @@ type Dialect interface {
 	// RemoveIdentity removes, or makes neutral, the fields that identify the user
 	// or link conversations.
 	RemoveIdentity(r *Request, removed *Removals)
+	// Place fills in what may stand in the place of the file at leaf.
+	Place(a *Attachment, leaf *Leaf, turn Turn)
 	// Finish makes the changes that depend on the redacted text. It comes last.
 	Finish(r *Request)
 	// Share holds a request to the rules for an account that strangers share.

@@ -83,14 +83,10 @@ func (s *textStream) restoreUpTo(changes []Change, end int, closed bool) []Chang
 			s.pass(label)
 			continue
 		}
-		slot, text, allowed := entry.slot(w), entry.Value, true
-		if entry.Kind == Renaming {
-			s.pass(text)
-		} else if text, allowed = s.prose.Spell(slot); !allowed || slot.Secret && s.restores == AllButSecrets {
+		text, allowed := s.spell(entry, w)
+		if !allowed {
 			s.answer.unrestored(entry.Label)
 			continue
-		} else if s.quoted && entry.Spelling != "" && text == entry.Value {
-			text = entry.Spelling // as it was read, so that a JSON file that is shown still parses
 		}
 		s.answer.restored[entry.Label] = entry
 		changes = append(changes, Change{
@@ -99,6 +95,19 @@ func (s *textStream) restoreUpTo(changes []Change, end int, closed bool) []Chang
 		})
 	}
 	return changes
+}
+
+// spell returns what stands for a label where it was written, if anything may.
+func (s *textStream) spell(entry *Entry, w written) (text string, allowed bool) {
+	if entry.Kind == Renaming {
+		s.pass(entry.Value)
+		return entry.Value, true
+	}
+	slot := entry.slot(w)
+	if text, allowed = s.prose.Spell(slot); s.quoted && entry.Spelling != "" && text == entry.Value {
+		text = entry.Spelling // as it was read, so that a JSON file that is shown still parses
+	}
+	return text, allowed && (!slot.Secret || s.restores != AllButSecrets)
 }
 
 func (s *textStream) take(to int) string {

@@ -2,4 +2,4 @@
 package version
 
 // Number is what --version prints. Packaging reads it from here.
-var Number = "0.1.0"
+var Number = "0.2.0"

@@ -2,8 +2,6 @@ package anthropic
 
 import "tunic/core/dialect"
 
-var _ dialect.Placer = vendor{}
-
 // Place knows a file that is the source of an image or a document block.
 func (vendor) Place(a *dialect.Attachment, leaf *dialect.Leaf, turn dialect.Turn) {
 	source := leaf.Owner()

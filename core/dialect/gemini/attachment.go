@@ -2,8 +2,6 @@ package gemini
 
 import "tunic/core/dialect"
 
-var _ dialect.Placer = vendor{}
-
 // Place knows a file that is a part's inline data.
 func (vendor) Place(a *dialect.Attachment, leaf *dialect.Leaf, turn dialect.Turn) {
 	part, member := leaf.At(leaf.Depth() - 2)

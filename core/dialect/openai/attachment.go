@@ -2,8 +2,6 @@ package openai
 
 import "tunic/core/dialect"
 
-var _ dialect.Placer = vendor{}
-
 // Place knows a file in a content part. Chat Completions wraps it in an
 // object named as the part's type. Responses does so only for sound.
 func (vendor) Place(a *dialect.Attachment, leaf *dialect.Leaf, turn dialect.Turn) {
