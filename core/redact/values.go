@@ -39,8 +39,7 @@ type Set struct {
 // wherever it stands: in the spellings in which it can come back, and its parts.
 // spelling is as from Hit.Read.
 func (s *Set) Learn(value, spelling string, category detect.Category) {
-	// The detector knows an address in any spelling, and lists of them are long.
-	if s.addTelling(value, category) && category != detect.Email {
+	if s.addTelling(value, category) {
 		s.addTelling(percentEncode(value), category)
 		s.addTelling(jsontree.Escape(value), category)
 		for _, form := range release.Forms(value) {
