@@ -72,9 +72,10 @@ func (p *pass) readTurns() {
 		t := &states[i]
 		*t = turnState{Turn: turn, outline: p.outlineOf(&turn), prompt: p.prompt, history: p.history}
 		p.turns = append(p.turns, t)
-		if turn.Speaker == Model {
+		switch turn.Speaker {
+		case Model:
 			lastAnswer = i
-		} else if turn.Speaker == Prompt {
+		case Prompt:
 			lastPrompt = i
 		}
 		if turn.Speaker == Prompt && p.Store != nil {
