@@ -45,8 +45,10 @@ func enterMachine(t *testing.T) bool {
 		testenv.Namespaces(t)
 		testenv.Need(t, "git", "script")
 		rig.Bin(t, "tunic") // while modules can still be fetched
+		// Each test has a machine of its own, and runs the subtests that were asked for.
+		_, subtests, _ := strings.Cut(flag.Lookup("test.run").Value.String(), "/")
 		inner := exec.CommandContext(t.Context(), "unshare", "--net", "--uts", "--mount", "--pid", "--mount-proc", "--kill-child",
-			os.Args[0], "-test.v", "-test.run="+flag.Lookup("test.run").Value.String())
+			os.Args[0], "-test.v", "-test.run=^"+t.Name()+"$/"+subtests)
 		inner.Env = append(os.Environ(), toolsVariable+"="+install(t))
 		out, err := inner.CombinedOutput()
 		t.Logf("\n%s", out)
