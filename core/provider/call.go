@@ -65,6 +65,7 @@ type answer struct {
 // call sends a request to the account, with one more member if that is not
 // empty, and keeps track of the account's health.
 func (p *Router) call(r *http.Request, to *account, request *dialect.Request, member string) answer {
+	began := time.Now()
 	to.health.begin()
 	got := p.send(r, to, request, member)
 	switch {
@@ -76,7 +77,7 @@ func (p *Router) call(r *http.Request, to *account, request *dialect.Request, me
 			fmt.Sprintf("the provider refuses the %[1]s's own API key; your key is fine, so tell the %[1]s's operator", p.options.Hop))
 	}
 	if got.outcome != Cancelled {
-		to.health.note(got.outcome, restFor(got))
+		to.health.note(got.outcome, began, restFor(got))
 	}
 	if p.options.Observer != nil {
 		p.options.Observer.Called(to.Name, got.outcome)

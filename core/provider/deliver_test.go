@@ -128,6 +128,31 @@ func TestAnAccountThatFailedRestsButIsTheLastResort(t *testing.T) {
 	}
 }
 
+func TestASlowAnswerFromBeforeAnOverloadDoesNotEndTheRest(t *testing.T) {
+	var calls atomic.Int64
+	taken, finish, slow := make(chan struct{}), make(chan struct{}), make(chan string)
+	router := newRouter(t,
+		Account{BaseURL: serve(t, func(w http.ResponseWriter, r *http.Request) {
+			if calls.Add(1) > 1 {
+				w.Header().Set("Retry-After", "10")
+				saying(503, "")(w, r)
+				return
+			}
+			close(taken)
+			<-finish
+			saying(200, "first")(w, r)
+		})},
+		Account{BaseURL: serve(t, saying(200, "second"))})
+	go func() { slow <- send(router, Caller{}, chat("hi")) }()
+	<-taken
+	during := send(router, Caller{}, chat("hi"))
+	close(finish)
+	got := []string{<-slow, during, send(router, Caller{}, chat("hi"))}
+	if strings.Join(got, " ") != "first second second" || calls.Load() != 2 {
+		t.Errorf("%q, with %d calls to the first", got, calls.Load())
+	}
+}
+
 func TestAPoolSharesConversationsAndKeepsEachInOnePlace(t *testing.T) {
 	var accounts []Account
 	for _, name := range []string{"a", "b", "c"} {

@@ -81,9 +81,14 @@ func (h *health) begin() {
 	}
 }
 
-func (h *health) note(outcome Outcome, rest time.Duration) {
+// note records how a call that began at a given time went. One that the account
+// took before it failed says nothing of whether it is back.
+func (h *health) note(outcome Outcome, began time.Time, rest time.Duration) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
+	if h.last.passedOver() && !outcome.passedOver() && began.Before(h.at) {
+		return
+	}
 	h.last, h.at, h.restUntil = outcome, time.Now(), time.Time{}
 	if outcome.passedOver() {
 		h.restUntil = h.at.Add(rest)
@@ -170,7 +175,7 @@ func (p *Router) probe(a *account) bool {
 	next := cmp.Or(proxy, &a.base)
 	conn, err := p.transport.DialContext(ctx, "tcp", net.JoinHostPort(next.Hostname(), cmp.Or(next.Port(), next.Scheme)))
 	if err != nil {
-		a.health.note(Unreachable, longRest)
+		a.health.note(Unreachable, time.Now(), longRest)
 		return false
 	}
 	conn.Close()
