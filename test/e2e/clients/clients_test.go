@@ -174,13 +174,16 @@ func (d *desk) runInTerminal(t *testing.T, line string) io.Writer {
 func javaScriptSDKs(t *testing.T) {
 	d := newDesk(t, nil)
 	d.Sidecar.Kill()
+	// The prompt holds a secret, which the model hands to the program's own tool.
+	d.configure(t, ".config/tunic/settings.yaml", "version: 1\npolicy: {trusted_tools: [save]}\n")
 	root, err := rig.Root()
 	testenv.Must(t, err)
 	source, err := os.ReadFile("testdata/sdks.mjs")
 	testenv.Must(t, err)
 	write(t, filepath.Join(d.project, "sdks.mjs"), string(source))
 	testenv.Must(t, os.Symlink(filepath.Join(root, "bin", "clients", "node_modules"), filepath.Join(d.project, "node_modules")))
-	d.env = append(d.env, "TUNIC_INVITE="+d.Invite, "TUNIC_EXIT_KEY="+d.ExitKey, "PROMPT="+rig.Personal)
+	d.env = append(d.env, "TUNIC_INVITE="+d.Invite, "TUNIC_EXIT_KEY="+d.ExitKey, "PROMPT="+rig.Personal,
+		"TUNIC_EMBEDDING_KEY="+strings.Repeat("e", 43)) // there is no keychain
 	t.Log(d.run(t, "node", "sdks.mjs"))
 	if calls := d.provider.Calls(rig.Topic); calls < 20 {
 		t.Errorf("the provider had only %d calls", calls)
