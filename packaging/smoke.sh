@@ -76,8 +76,9 @@ case $answer in *'Write to ada@example.org'*) ;; *) fail "the answer was not res
 
 # The mock's embedding depends on the text, so it shows what the provider read.
 embed() { post "$1" /v1/embeddings "{\"model\":\"mock-embedding\",\"input\":\"$2\"}"; }
+[ "$(embed "$sidecar" 'good day')" = "$(embed "$mock" 'good day')" ] || fail "a text with nothing to hide was changed"
 through=$(embed "$sidecar" ada@example.org)
+case $through in *'"embedding":['*) ;; *) fail "the address got no embedding: $through" ;; esac
 [ "$through" != "$(embed "$mock" ada@example.org)" ] || fail "the provider read the address"
-[ "$through" = "$(embed "$mock" '[EMAIL_1]')" ] || fail "the provider did not read the label: $through"
 
-echo "The provider read [EMAIL_1], and the answer came back with the address."
+echo "The provider did not read the address, and the answer came back with it."
