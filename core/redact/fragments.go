@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"tunic/core/detect"
+	"tunic/core/release"
 )
 
 const (
@@ -79,7 +80,7 @@ func (f *fragments) addEncodings(secret string) {
 	}
 	if escaped := url.QueryEscape(secret); escaped != secret {
 		addBlocks(escaped, longestFragment)
-		addBlocks(percentEncode(secret), longestFragment)
+		addBlocks(release.InURL(secret), longestFragment)
 	}
 	digits := hex.EncodeToString([]byte(secret))
 	addBlocks(digits, 2*blockLength)

@@ -40,7 +40,7 @@ type Set struct {
 // spelling is as from Hit.Read.
 func (s *Set) Learn(value, spelling string, category detect.Category) {
 	if s.addTelling(value, category) {
-		s.addTelling(percentEncode(value), category)
+		s.addTelling(release.InURL(value), category)
 		s.addTelling(jsontree.Escape(value), category)
 		for _, form := range release.Forms(value) {
 			s.addTelling(form, category)
@@ -180,19 +180,4 @@ func standsAlone(text string, start, end int) bool {
 	joined := func(a, b byte) bool { return isLetter(a) && isLetter(b) || isDigit(a) && isDigit(b) }
 	afterEscape := start > 1 && text[start-2] == '\\' || start > 2 && text[start-3] == '%'
 	return (start == 0 || afterEscape || !joined(text[start-1], text[start])) && (end == len(text) || !joined(text[end-1], text[end]))
-}
-
-// percentEncode spells a value as a URL holds it.
-func percentEncode(value string) string {
-	var out strings.Builder
-	out.Grow(len(value) + 8)
-	for _, c := range []byte(value) {
-		if isLetter(c) || isDigit(c) || strings.IndexByte("-._~@", c) >= 0 {
-			out.WriteByte(c)
-		} else {
-			const hex = "0123456789ABCDEF"
-			out.Write([]byte{'%', hex[c>>4], hex[c&15]})
-		}
-	}
-	return out.String()
 }

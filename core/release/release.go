@@ -133,3 +133,6 @@ const (
 	AllowOnce
 	AllowConversation
 )
+
+// InURL spells a value as it comes back in a URL, where an @ may stand as it is.
+func InURL(value string) string { return spell.PercentEncode(value, "@") }

@@ -65,7 +65,7 @@ func (d *Draft) Marker(slot Slot, written string) string {
 	}
 	h := &Hole{Slot: slot, text: slot.meaning(), pattern: strings.HasPrefix(written, `\`)}
 	if slot.Percent {
-		h.text, h.encoded = percentEncode(h.text, ""), true
+		h.text, h.encoded = PercentEncode(h.text, ""), true
 	}
 	d.Holes = append(d.Holes, h)
 	return d.prefix + strconv.Itoa(len(d.Holes)-1) + markerEnd

@@ -133,7 +133,7 @@ func Forms(value string) []string {
 	}
 	inner := []string{value}
 	if MadeOf(value, MildMarks) { // as nearly all are, and few places change them
-		inner = append(inner, percentEncode(value, ""), percentEncode(value, keepInQuery), percentEncode(value, keepInPath))
+		inner = append(inner, PercentEncode(value, ""), PercentEncode(value, keepInQuery), PercentEncode(value, keepInPath))
 		if pattern, _ := quoteRegexp(value); pattern != value {
 			inner = append(inner, pattern, strings.ReplaceAll(pattern, `\`, `\\`))
 		}
@@ -145,7 +145,7 @@ func Forms(value string) []string {
 		inner = append(inner, Slot{Value: value, Source: source}.meaning())
 	}
 	for _, keep := range []string{"", keepInPath, keepInQuery, keepInAddress} {
-		inner = append(inner, percentEncode(value, keep))
+		inner = append(inner, PercentEncode(value, keep))
 	}
 	inner = spellings(inner, []string{value}, escapeJSON, quoteRegexp, quoteGlob, doubleSingles, doubleDoubles, escapeMySQL,
 		escapeSed, escapeSed.then(backslashing("/")), escapePrintf, escapeMarkup, escapeAttr, inSingles, inDoubles, inTemplate,

@@ -103,7 +103,7 @@ func (u *URLState) place() place {
 		keep, ends = keepInQuery, " #&"
 	}
 	return place{
-		escape: func(text string) (string, bool) { return percentEncode(text, keep), true },
+		escape: func(text string) (string, bool) { return PercentEncode(text, keep), true },
 		fits:   func(text string) bool { return !strings.ContainsAny(text, ends+"\n") },
 		source: InURL,
 	}
@@ -114,13 +114,13 @@ func (u *URLState) place() place {
 func (u *URLState) Spell(s Slot, relative bool) string {
 	switch {
 	case s.Percent:
-		return percentEncode(s.meaning(), "")
+		return PercentEncode(s.meaning(), "")
 	case u.part != outsideURL:
 		h := Hole{Slot: s, text: s.meaning()}
 		h.put(u.place())
 		return h.text
 	case relative && s.Source != InURL:
-		return percentEncode(s.Value, keepInPath)
+		return PercentEncode(s.Value, keepInPath)
 	}
 	return s.Value
 }
@@ -133,7 +133,7 @@ func (u *URLState) authority(text string) (string, bool) {
 		}
 		return "[" + text + "]", true
 	}
-	return percentEncode(text, ""), true
+	return PercentEncode(text, ""), true
 }
 
 // urls encodes the holes that stand in URLs.
@@ -151,10 +151,11 @@ func (d *Draft) urls(text string) {
 	}
 }
 
-// percentEncode encodes all but the unreserved characters and those in keep.
-func percentEncode(text, keep string) string {
+// PercentEncode encodes all but the unreserved characters and those in keep.
+func PercentEncode(text, keep string) string {
 	const hex = "0123456789ABCDEF"
 	var out strings.Builder
+	out.Grow(len(text) + 8)
 	for _, c := range []byte(text) {
 		if IsNameByte(c) || c == '-' || c == '.' || c == '~' || strings.IndexByte(keep, c) >= 0 {
 			out.WriteByte(c)
