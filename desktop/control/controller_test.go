@@ -29,7 +29,7 @@ import (
 func TestSettingsApplyAtOnceUnlessBad(t *testing.T) {
 	c := startDemo(t, demo.Options{})
 	sent := func() string {
-		send(t, chat(c, demo.Model, "Bluebird, ada@example.org", false))
+		testenv.Send(t, chat(c, demo.Model, "Bluebird, ada@example.org", false))
 		prompt := finished(t, c).Prompt()
 		return prompt[len(prompt)-1].After
 	}
@@ -50,7 +50,7 @@ func TestExportHoldsNoValueUnderAnyPolicy(t *testing.T) {
 			testenv.Must(t, c.Update(t.Context(), func(s *profile.Settings) {
 				s.Policy.Mode, s.Policy.Input.Default, s.Policy.Output.Default = mode, action, privacy.Off
 			}))
-			send(t, chat(c, demo.Model, "Mail zcanary@example.org on card 4111 1111 1111 1111; the password is hunter2Xy9", true))
+			testenv.Send(t, chat(c, demo.Model, "Mail zcanary@example.org on card 4111 1111 1111 1111; the password is hunter2Xy9", true))
 			exported, err := finished(t, c).Export(c.Policy())
 			testenv.Must(t, err)
 			for _, part := range []string{"zcanary", "example.org", "1111 1111", " 1111;", "*1111", "hunter2"} {
@@ -112,7 +112,7 @@ func TestFirstRunAndAChangeOfPort(t *testing.T) {
 		t.Fatal(err)
 	}
 	testenv.Must(t, c.Update(ctx, setPort(0)))
-	if status, body := send(t, chat(c, demo.Model, "hello", false)); c.State().Status != NoProfile || status != http.StatusBadRequest {
+	if status, body := testenv.Send(t, chat(c, demo.Model, "hello", false)); c.State().Status != NoProfile || status != http.StatusBadRequest {
 		t.Fatal(c.State().Status, body)
 	}
 	address := c.State().Address
@@ -126,7 +126,7 @@ func TestFirstRunAndAChangeOfPort(t *testing.T) {
 	testenv.Must(t, c.Add(ctx, direct))
 	stale := chat(c, demo.Model, "hello", false)
 	testenv.Must(t, c.NewKey(ctx))
-	if status, _ := send(t, stale); status != http.StatusUnauthorized || c.State().Key == demo.Key {
+	if status, _ := testenv.Send(t, stale); status != http.StatusUnauthorized || c.State().Key == demo.Key {
 		t.Fatal("an old key still works")
 	}
 	if got, err := c.SendTest(ctx, ""); err != nil || got.Mode != trace.Direct || got.Seal != nil {

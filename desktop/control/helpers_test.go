@@ -2,7 +2,6 @@ package control
 
 import (
 	"encoding/json"
-	"io"
 	"net/http"
 	"strings"
 	"testing"
@@ -34,16 +33,6 @@ func chat(c *Controller, model, text string, stream bool) *http.Request {
 	r.Header = http.Header{"Authorization": {"Bearer " + c.State().Key}, "Content-Type": {"application/json"}}
 	r.Close = true
 	return r
-}
-
-func send(t testing.TB, r *http.Request) (status int, body string) {
-	t.Helper()
-	response, err := http.DefaultClient.Do(r)
-	testenv.Must(t, err)
-	defer response.Body.Close()
-	data, err := io.ReadAll(response.Body)
-	testenv.Must(t, err)
-	return response.StatusCode, string(data)
 }
 
 func newest(c *Controller) (t trace.Trace) {

@@ -1,7 +1,6 @@
 package sidecar_test
 
 import (
-	"io"
 	"net/http"
 	"strings"
 	"testing"
@@ -46,7 +45,7 @@ func TestOnlyLocalToolsWithTheKeyGetIn(t *testing.T) {
 			r.Header.Set(name, value)
 		}
 		before := len(path.Provider.Seen())
-		status, body := send(t, r)
+		status, body := testenv.Send(t, r)
 		if admitted := test.want == http.StatusOK; status != test.want || (len(path.Provider.Seen()) > before) != admitted ||
 			!admitted && !strings.Contains(body, `"hop":"sidecar"`) {
 			t.Errorf("%s: %d %s", name, status, body)
@@ -59,7 +58,7 @@ func TestGreetingsNeedNoKeyAndLeaveNoTrace(t *testing.T) {
 	for method, route := range map[string]string{http.MethodHead: "/api/hello", http.MethodGet: "/healthz"} {
 		r, _ := http.NewRequest(method, path.Origin+route, nil)
 		r.Close = true
-		if status, _ := send(t, r); status != http.StatusOK || len(path.Sidecar.Traces().List()) != 0 {
+		if status, _ := testenv.Send(t, r); status != http.StatusOK || len(path.Sidecar.Traces().List()) != 0 {
 			t.Errorf("%s: %d", route, status)
 		}
 	}
@@ -67,7 +66,7 @@ func TestGreetingsNeedNoKeyAndLeaveNoTrace(t *testing.T) {
 
 func TestFeedTakesOnlyTheControlKey(t *testing.T) {
 	path := rig.Start(t, rig.Options{})
-	send(t, chat(t, path, "Write to ada@example.org"))
+	testenv.Send(t, chat(t, path, "Write to ada@example.org"))
 	path.LastTrace(t)
 	var views []trace.View
 	follow := func(key string) error {
@@ -104,14 +103,4 @@ func chat(t *testing.T, path *rig.Path, text string) *http.Request {
 	testenv.Must(t, err)
 	r.Header = http.Header{"Authorization": {"Bearer " + path.Key}, "Content-Type": {"application/json"}}
 	return r
-}
-
-func send(t *testing.T, r *http.Request) (status int, body string) {
-	t.Helper()
-	response, err := http.DefaultClient.Do(r)
-	testenv.Must(t, err)
-	defer response.Body.Close()
-	data, err := io.ReadAll(response.Body)
-	testenv.Must(t, err)
-	return response.StatusCode, string(data)
 }
