@@ -28,6 +28,7 @@ const (
 	Org         = scan.Org
 	Place       = scan.Place
 	Date        = scan.Date
+	Base64      = scan.Base64 // a file inside a text; see Options.Files
 )
 
 // Group is a set of kindred categories, which the app shows in one colour.
@@ -79,7 +80,10 @@ var categories = []CategoryInfo{
 	{Category: Date, Title: "Dates", Group: PersonalGroup, Strict: true, rank: 21},
 }
 
-// Builtin lists the categories that need no pattern, strict ones included.
+// embeddedFile is not among them: what happens to files is no choice by category.
+var embeddedFile = CategoryInfo{Category: Base64, Title: "Files inside text", Group: DocumentGroup, rank: 22}
+
+// Builtin lists the categories that need no pattern and can be turned off, strict ones included.
 func Builtin() []Category {
 	all := make([]Category, len(categories))
 	for i, info := range categories {
@@ -94,6 +98,9 @@ func Describe(c Category) CategoryInfo {
 		if info.Category == c {
 			return info
 		}
+	}
+	if c == Base64 {
+		return embeddedFile
 	}
 	return CategoryInfo{Category: c, Title: string(c)}
 }

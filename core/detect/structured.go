@@ -5,6 +5,7 @@ import (
 
 	"tunic/core/detect/account"
 	"tunic/core/detect/address"
+	"tunic/core/detect/embedded"
 	"tunic/core/detect/internal/ascii"
 	"tunic/core/detect/internal/scan"
 	"tunic/core/detect/number"
@@ -24,6 +25,7 @@ var triggers = sync.OnceValue(func() *scan.Triggers {
 	secret.AddTriggers(x)
 	address.AddTriggers(x)
 	number.AddTriggers(x)
+	embedded.AddTriggers(x)
 	return x
 })
 

@@ -52,11 +52,7 @@ func (r *Request) Attachments() (files []Attachment) {
 				return
 			}
 			a := Attachment{Where: turn.Where() + leaf.Where(), Payload: leaf.Value, MediaType: mediaTypeIn(leaf.Owner())}
-			if turn.Role == Assistant && leaf.InToolCall() {
-				a.Handling = Returned
-			} else {
-				r.API.Dialect.Place(&a, leaf, turn)
-			}
+			r.API.Dialect.Place(&a, leaf, turn)
 			files = append(files, a)
 		})
 	}

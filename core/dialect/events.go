@@ -114,12 +114,23 @@ type Quotes struct {
 	Documents func(r *Request) []jsontree.Value
 	// In returns those of an answer, an event or a turn of the model's.
 	In func(root jsontree.Value) []Quote
+	// Recast turns a quote of characters into one of pages, or the reverse.
+	Recast func(quote Quote, start, end int)
+	// Outlive reports whether later requests, which will not hold the documents, may cite them.
+	Outlive func(r *Request) bool
 }
 
 // Quote is positions in one document.
 type Quote struct {
-	Document  int
-	Positions []jsontree.Value
+	Document        int
+	Positions       []jsontree.Value
+	Paged           bool           // they count pages, from 1
+	Citation, Words jsontree.Value // the object that holds them, and the text that it cites
+}
+
+// Range returns the first position and the last, which is just past the quote.
+func (q Quote) Range() (start, end int) {
+	return q.Positions[0].Int(), q.Positions[len(q.Positions)-1].Int()
 }
 
 // Numbers appends the members of object that are numbers.

@@ -25,14 +25,16 @@ const (
 	URL             // the provider goes there, so no label can stand in it
 	Tokens          // a list that spells an answer out, such as logprobs
 	// The rest pass byte for byte.
-	Handle // an id that the provider issued, by which its answer is known again
-	Sealed // a Handle that stands for text which Tunic cannot read or change
-	Signed // thinking under a signature
-	Opaque // a word of the protocol, which a walk passes over
+	Chosen    // a name that the client chose, such as a tool's; it passes unless package alias changes it
+	Reference // a Chosen name again, or one that only the provider knows
+	Handle    // an id that the provider issued, by which its answer is known again
+	Sealed    // a Handle that stands for text which Tunic cannot read or change
+	Signed    // thinking under a signature
+	Opaque    // a word of the protocol, which a walk passes over
 )
 
 // Fixed reports whether text of this form must not be changed.
-func (f Form) Fixed() bool { return f >= Handle }
+func (f Form) Fixed() bool { return f >= Chosen }
 
 // Class is what a field of the protocol holds. A field may have several.
 type Class uint32
@@ -41,7 +43,9 @@ type Class uint32
 const (
 	Structure  Class = 1 << iota // objects whose members the API names
 	Enum                         // one of the API's own words
-	Name                         // of a model, a tool or the like
+	Name                         // of a model, or of something else that the provider has
+	OwnName                      // see Chosen
+	Refers                       // see Reference
 	ID                           // a Handle
 	Seal                         // a signature, encrypted content, or the id of stored history
 	Validated                    // see Identifier
@@ -116,6 +120,10 @@ func (s *Schema) form(owner jsontree.Value, name, inside string) Form {
 	switch class := s.Fields[name]; {
 	case class&Enum != 0 && s.IsFieldName(inside), class&Name != 0 && IsToken(inside):
 		return Opaque
+	case class&OwnName != 0 && IsToken(inside) && !strings.HasPrefix(owner.Get("type").Inside(), "mcp"): // a remote server names its own tools
+		return Chosen
+	case class&(OwnName|Refers) != 0 && IsToken(inside):
+		return Reference
 	case class&ID != 0 && IsToken(inside):
 		return Handle
 	case class&Seal != 0 && IsToken(inside):

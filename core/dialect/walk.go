@@ -44,20 +44,21 @@ func sortedMembers(object jsontree.Value) []member {
 // Walk visits the turn's leaves in an order that does not depend on that of
 // the JSON keys. It passes over only what is Opaque.
 func (t Turn) Walk(visit func(*Leaf)) {
-	w := Walker{visit: visit, leaf: Leaf{schema: t.schema}}
+	w := Walker{visit: visit, byModel: t.Role == Assistant, leaf: Leaf{schema: t.schema}}
 	w.walk(t.Value, jsontree.Value{}, t.Field, t.schema.rootZone(t.Field))
 }
 
 // Walker keeps its memory from one walk to the next. The zero value works.
 type Walker struct {
-	visit  func(*Leaf)
-	answer bool
-	leaf   Leaf
+	visit   func(*Leaf)
+	answer  bool
+	byModel bool
+	leaf    Leaf
 }
 
 // WalkAnswer visits the leaves of an answer or an event as they are written.
 func (w *Walker) WalkAnswer(api *API, root jsontree.Value, visit func(*Leaf)) {
-	w.visit, w.answer, w.leaf.schema = visit, true, api.Dialect.Schema()
+	w.visit, w.answer, w.byModel, w.leaf.schema = visit, true, true, api.Dialect.Schema()
 	w.walk(root, jsontree.Value{}, "", &w.leaf.schema.protocol)
 }
 
@@ -98,6 +99,9 @@ func (w *Walker) walk(value, owner jsontree.Value, name string, zone *Zone) {
 		form := zone.formOf(owner, member, value.Inside())
 		if form == Text && !w.answer && w.leaf.schema.isFile(owner, member, value.Inside(), zone) {
 			form = Media
+		}
+		if form == Media && w.byModel && w.leaf.InToolCall() {
+			form = Text // it is no attachment, and may be a file that was restored there
 		}
 		w.emit(value, name, form)
 	case jsontree.Number:

@@ -74,11 +74,11 @@ func (x *exchange) rewriteWhole(data []byte, failed bool) ([]byte, *fault.Error)
 		}
 	}
 	new(dialect.Walker).WalkAnswer(x.api, doc.Root(), func(leaf *dialect.Leaf) {
-		if refusal == nil {
+		if x.names.Restore(leaf); refusal == nil {
 			refusal = x.rewriteLeaf(leaf, "", leaf.IsEcho())
 		}
 	})
-	x.documents.shift(x.api.Quotes, doc.Root())
+	x.documents.Shift(doc.Root())
 	x.usage.Add(x.api.Dialect.Usage(doc.Root()))
 	data, _, _ = x.withdraw(doc.Bytes())
 	return data, refusal

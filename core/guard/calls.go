@@ -64,7 +64,7 @@ func (x *exchange) finishWhole(part dialect.CallPart, call toolCall) *fault.Erro
 // text it returns them as they were, and notes that in withdrawn. Each copy of a
 // call in a stream gets the same verdict.
 func (x *exchange) finishCall(call toolCall, written string) (string, *fault.Error) {
-	key := release.Call{Tool: call.tool, Form: callForms[call.form], Arguments: written}
+	key := release.Call{Tool: x.names.Tool(call.tool), Form: callForms[call.form], Arguments: written}
 	v, decided := x.verdicts[key]
 	if !decided && written != "" {
 		if len(x.verdicts) == maxCalls {
@@ -100,12 +100,12 @@ func (x *exchange) decide(call toolCall, whole release.Call) (verdict, *fault.Er
 	whole.Arguments = redact.Apply(written, hidden)
 	plan := release.Prepare(whole, x.answer.Slots, release.AutoShell)
 	reason, result := plan.Stop, Stopped
-	if reason == "" && !x.mayHaveSecrets(call.tool, plan) {
+	if reason == "" && !x.mayHaveSecrets(whole.Tool, plan) {
 		reason, result = release.WithheldReason(secretLabels(plan.Gated)), Withheld
 	}
 	if reason == "" {
 		if call.form == dialect.JSON && len(plan.Used) > 0 {
-			plan.Arguments = x.types.Conform(call.tool, plan.Arguments, func(value string) bool {
+			plan.Arguments = x.types.Conform(whole.Tool, plan.Arguments, func(value string) bool {
 				return slices.ContainsFunc(plan.Used, func(slot release.Slot) bool { return slot.Value == value })
 			})
 		}

@@ -254,7 +254,7 @@ func (s *eventStream) rewrite(event sse.Event) *fault.Error {
 			moved.Apply(cited.Positions)
 		}
 	}
-	s.documents.shift(s.api.Quotes, doc.Root())
+	s.documents.Shift(doc.Root())
 	s.usage.Add(s.api.Dialect.Usage(doc.Root()))
 	data, first, keep := s.withdraw(doc.Bytes())
 	switch s.send(first...); {
@@ -272,7 +272,7 @@ func (s *eventStream) rewriteTexts(doc *jsontree.Doc, meaning *dialect.Event, na
 	newItem := meaning.Item != "" && !strings.HasPrefix(s.streamed, meaning.Item)
 	pieces := 0
 	s.walker.WalkAnswer(s.api, doc.Root(), func(leaf *dialect.Leaf) {
-		if failure != nil {
+		if s.names.Restore(leaf); failure != nil {
 			return
 		}
 		if found, isPiece := s.api.Stream.Channel(meaning, leaf); !isPiece || leaf.Form == dialect.Key || leaf.Form == dialect.Tokens {

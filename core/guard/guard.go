@@ -15,8 +15,10 @@ import (
 	"sync/atomic"
 	"time"
 
+	"tunic/core/alias"
 	"tunic/core/base/fault"
 	"tunic/core/base/sse"
+	"tunic/core/cite"
 	"tunic/core/conversation"
 	"tunic/core/detect"
 	"tunic/core/dialect"
@@ -73,7 +75,8 @@ func New(config Config, next http.RoundTripper) (*Guard, error) {
 	options := conversation.Options{
 		Store: config.Store, Profile: config.Profile, EmbeddingKey: config.EmbeddingKey, Strict: policy.Strict,
 		// Each of these bears on how a request's text comes out.
-		Policy: fmt.Sprintf("%q %q %t %t %q %q %q", policy.Input, policy.Mode, policy.Restore, policy.Strict, policy.Always, policy.Never, policy.Patterns),
+		Policy: fmt.Sprintf("%q %q %t %t %q %q %q %t", policy.Input, policy.Mode, policy.Restore, policy.Strict, policy.Always, policy.Never, policy.Patterns,
+			policy.Attachments == privacy.PassFiles),
 	}
 	if options.EmbeddingKey == nil {
 		key := []byte(rand.Text())
@@ -83,16 +86,16 @@ func New(config Config, next http.RoundTripper) (*Guard, error) {
 		options.OwnRules = append(options.OwnRules, pattern.Name)
 	}
 	policy.Always = slices.Concat(policy.Always, config.Terms)
-	input, err := policy.Detectors(policy.Input, config.Identity)
+	input, err := policy.InputDetectors(config.Identity)
 	if err != nil {
 		return nil, err
 	}
-	output, err := policy.Detectors(policy.Output, config.Identity)
+	output, err := policy.OutputDetectors(config.Identity)
 	if err != nil {
 		return nil, err
 	}
 	options.Redactor = redact.New(redact.Options{
-		Detectors: input, Categories: policy.Categories(), Hidden: policy.Hidden(),
+		Detectors: input, Categories: policy.Labels(), Hidden: policy.Hidden(),
 		Always: policy.Always, Never: policy.Never, Mask: policy.Mode == privacy.Mask, Restore: policy.Restore,
 	})
 	return &Guard{config: config, next: next, editor: conversation.NewEditor(options), output: output, files: cmp.Or(config.Files, NewFileMemory())}, nil
@@ -113,7 +116,8 @@ type exchange struct {
 	record     *conversation.Exchange
 	answer     *redact.Answer
 	usage      dialect.Usage
-	documents  documentShifts
+	documents  cite.Documents
+	names      alias.Names
 	structured bool // the model was asked for JSON
 	spoken     int  // bytes of text in the answer, for when there is no usage
 

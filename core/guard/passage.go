@@ -21,7 +21,7 @@ func passages(request *dialect.Request, changes markup.ByPlace, rules privacy.Ru
 			tool := tools.Of(leaf)
 			text, start := leaf.Text()
 			within := changes.Within(start, len(text))
-			if leaf.Form == dialect.Media || leaf.Form.Fixed() || len(within) == 0 && (leaf.Form == dialect.Key || leaf.Form == dialect.Identifier || leaf.Form == dialect.Number) {
+			if leaf.Form == dialect.Media || len(within) == 0 && (leaf.Form.Fixed() || leaf.Form == dialect.Key || leaf.Form == dialect.Identifier || leaf.Form == dialect.Number) {
 				return
 			}
 			passage := markup.NewPassage(text, start, within, rules, jsontree.Unescape)

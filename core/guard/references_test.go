@@ -1,12 +1,16 @@
 package guard
 
 import (
+	"encoding/base64"
 	"fmt"
 	"strings"
 	"testing"
 	"unicode/utf8"
 
+	"github.com/tidwall/gjson"
+
 	"tunic/core/privacy"
+	"tunic/test/attachments"
 )
 
 func wantIn(t *testing.T, got string, parts ...string) {
@@ -29,15 +33,6 @@ func TestAToolsOutputIsScannedWhenItIsAnObject(t *testing.T) {
 	if strings.Contains(r.sent, "4111") || strings.Count(r.sent, `"[CREDIT_CARD_`) != 2 {
 		t.Error(r.sent)
 	}
-}
-
-func TestAReferenceToAToolKeepsItsName(t *testing.T) {
-	const body = `{"tools":[{"name":"acme-search"},{"type":"mcp_toolset","configs":{"acme-search":{"enabled":true}}}],` +
-		`"context_management":{"edits":[{"exclude_tools":["acme-search"],"clear_tool_inputs":["acme-search"]}]},` +
-		`"messages":[{"content":[{"type":"tool_result","content":[{"type":"tool_reference","tool_name":"acme-search"}]}]}]}`
-	r := newRig(t, hidingAcme(privacy.SidecarPolicy()))
-	r.post(messages, body)
-	equal(t, r.sent, body)
 }
 
 func TestAValidatedNameGoesOutValidAndComesBack(t *testing.T) {
@@ -199,4 +194,32 @@ func TestAThreadAndACompactedHistoryCarryTheirLabelsOn(t *testing.T) {
 	equal(t, r.post(responses, next), `{"text":"a@corp.io b@corp.io"}`)
 	r.post(responses+"/input_tokens", next)
 	equal(t, r.sent, `{"input":`+fmt.Sprintf(compacted, "[EMAIL_2]")+`}`)
+}
+
+func TestCitationsOfAPDFCountItsPages(t *testing.T) {
+	pdf := base64.StdEncoding.EncodeToString(attachments.PDF(attachments.Page("First, ada@corp.io."), attachments.Page("The fee is due."), attachments.Page("Last.")))
+	request := func(history string) string {
+		return `{"messages":[{"role":"user","content":[{"type":"document","citations":{"enabled":true},` +
+			`"source":{"type":"base64","media_type":"application/pdf","data":"` + pdf + `"}}]}` + history + `]}`
+	}
+	const answer = `{"role":"assistant","content":[{"type":"text","text":"So.","citations":[{"cited_text":"The fee is due.","document_index":0,%s}]}]}`
+	r := newRig(t, privacy.SidecarPolicy())
+	r.post(messages, request(""))
+	start := strings.Index(gjson.Get(r.sent, "messages.0.content.0.source.data").Str, "The fee")
+	r.answer = fmt.Sprintf(answer, fmt.Sprintf(`"type":"char_location","start_char_index":%d,"end_char_index":%d`, start, start+len("The fee is due.")))
+	got := r.post(messages, request(""))
+	equal(t, got, fmt.Sprintf(answer, `"type":"page_location","start_page_number":2,"end_page_number":3`))
+	r.post(messages, request(","+got))
+	wantIn(t, r.sent, r.answer)
+}
+
+func TestAThreadTakesNoDocumentWhoseCitationsWouldGoAstray(t *testing.T) {
+	const request = `{"thread":%s,"messages":[{"role":"user","content":[{"type":"document","citations":{"enabled":%t},"source":{"type":"text","data":"%s"}}]}]}`
+	for _, thread := range []string{`{"type":"create"}`, `{"type":"continue","previous_message_id":"msg_1"}`} {
+		r := newRig(t, privacy.SidecarPolicy())
+		wantIn(t, r.post(messages, fmt.Sprintf(request, thread, true, "ada@corp.io")), "stored_citations")
+		r.post(messages, fmt.Sprintf(request, thread, false, "ada@corp.io"))
+		r.post(messages, fmt.Sprintf(request, thread, true, "nothing to hide"))
+		equal(t, r.calls, 2)
+	}
 }

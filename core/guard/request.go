@@ -13,6 +13,7 @@ import (
 
 	"tunic/core/base/fault"
 	"tunic/core/base/httpx"
+	"tunic/core/cite"
 	"tunic/core/conversation"
 	"tunic/core/dialect"
 	"tunic/core/dialect/apis"
@@ -69,6 +70,11 @@ func (x *exchange) prepare(r *http.Request, call *dialect.Call) (*http.Request, 
 	opened := request
 	if refusal == nil {
 		request, report.Files, refusal = x.closeFiles(r.Context(), opened, files, changes)
+	}
+	if refusal == nil {
+		if x.documents, request.Refusal = cite.Of(opened, request, changes); request.Refusal != nil {
+			refusal = request.Refusal.At(x.config.Hop)
+		}
 	}
 	api.Dialect.Finish(request)
 	x.api, x.answer, x.structured = api, x.record.Answer(), request.WantsJSON
@@ -163,9 +169,7 @@ func (x *exchange) redact(request *dialect.Request, report *Request) (markup.ByP
 		return nil, x.refuse(CodeTooManyFindings, err.Error())
 	}
 	x.record = record
-	changes := x.apply(request, turns, results, report)
-	x.documents = shiftQuotes(request, changes)
-	return changes, nil
+	return x.apply(request, turns, results, report), nil
 }
 
 // vaultFailed is a 400, because tools retry a 5xx for minutes without showing its message.

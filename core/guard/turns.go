@@ -3,7 +3,9 @@ package guard
 import (
 	"cmp"
 
+	"tunic/core/alias"
 	"tunic/core/base/jsontree"
+	"tunic/core/cite"
 	"tunic/core/conversation"
 	"tunic/core/dialect"
 	"tunic/core/injection"
@@ -72,6 +74,10 @@ func (x *exchange) read(turn dialect.Turn) conversation.Contents {
 	origin, signals, checked := turn.Value.Start(), 0, false
 	turn.Walk(func(leaf *dialect.Leaf) {
 		raw, start := leaf.Text()
+		if alias.Needed(leaf, x.editor.Redactor.Detectors) {
+			contents.Texts = append(contents.Texts, conversation.Text{Start: start - origin, End: start - origin + len(raw), Form: redact.Name})
+			contents.Remarks = append(contents.Remarks, conversation.Remark{What: alias.Remark})
+		}
 		switch {
 		case leaf.Form == dialect.Handle, leaf.Form == dialect.Sealed:
 			contents.Handles = append(contents.Handles, conversation.Handle{Text: leaf.Value.Text(), Sealed: leaf.Form == dialect.Sealed})
@@ -107,6 +113,7 @@ func (x *exchange) read(turn dialect.Turn) conversation.Contents {
 func (x *exchange) apply(request *dialect.Request, turns []dialect.Turn, results []conversation.TurnResult, report *Request) markup.ByPlace {
 	var all []redact.Change
 	removed := dialect.Removals(report.RemovedFields)
+	x.names, request.Refusal = alias.Settle(turns, results)
 	for i, turn := range turns {
 		changes := markup.SortByPlace(results[i].Changes)
 		for j := range changes {
@@ -121,7 +128,7 @@ func (x *exchange) apply(request *dialect.Request, turns []dialect.Turn, results
 			all = append(all, changes...)
 		}
 		if cites := request.API.Cites; cites != nil && turn.Role == dialect.Assistant && len(changes) > 0 {
-			shiftHistory(cites, turn, changes)
+			cite.ShiftHistory(cites, turn, changes)
 		}
 		if results[i].Stale {
 			removed.Note(dropSigned(request, turn), "signed thinking, since your change of policy rewrote the text before it")
@@ -129,7 +136,7 @@ func (x *exchange) apply(request *dialect.Request, turns []dialect.Turn, results
 		for _, remark := range results[i].Remarks {
 			if remark.What == checkedRemark {
 				request.Refusal = cmp.Or(request.Refusal, x.checkLabelled(turn, changes))
-			} else if len(x.outcome.Signals) < maxSignals {
+			} else if remark.Signal && len(x.outcome.Signals) < maxSignals {
 				x.outcome.Signals = append(x.outcome.Signals, Signal{injection.Kind(remark.What), turn.Where() + remark.Where})
 			}
 		}

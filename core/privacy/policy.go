@@ -75,7 +75,14 @@ func (r Rules) For(category detect.Category) Action {
 	if action, ok := r.Categories[category]; ok {
 		return action
 	}
+	if category == detect.Base64 && r.hidesAny() {
+		return Redact // the file could hold any value
+	}
 	return r.Default
+}
+
+func (r Rules) hidesAny() bool {
+	return slices.ContainsFunc(append(slices.Collect(maps.Values(r.Categories)), r.Default), func(a Action) bool { return a == Redact || a == Block })
 }
 
 // Hides reports whether a category's values are kept back.
@@ -136,8 +143,9 @@ func (p Policy) AddsNote() bool { return p.Restore && p.Mode == Label && (p.Note
 
 // Hidden lists the categories that are hidden in requests.
 func (p Policy) Hidden() []detect.Category {
-	return slices.DeleteFunc(p.Categories(), func(c detect.Category) bool {
-		return !p.Input.Hides(c) || detect.Describe(c).Strict && !p.Strict && !slices.ContainsFunc(p.Patterns, func(own detect.Pattern) bool { return own.Category == c })
+	return slices.DeleteFunc(p.Labels(), func(c detect.Category) bool {
+		return !p.Input.Hides(c) || c == detect.Base64 && p.Attachments == PassFiles ||
+			detect.Describe(c).Strict && !p.Strict && !slices.ContainsFunc(p.Patterns, func(own detect.Pattern) bool { return own.Category == c })
 	})
 }
 
@@ -171,7 +179,7 @@ func (p Policy) Check() error {
 	if err := p.checkRules(p.Output); err != nil {
 		return conf.At("output", err)
 	}
-	_, err := p.detector(func(detect.Category) bool { return true }, detect.Identity{})
+	_, err := p.detector(func(detect.Category) bool { return true }, false, detect.Identity{})
 	return err
 }
 
@@ -214,22 +222,34 @@ func (p Policy) Categories() []detect.Category {
 	return all
 }
 
+// Labels lists all the categories that a label can have.
+func (p Policy) Labels() []detect.Category { return append(p.Categories(), detect.Base64) }
+
 // detector returns a Detector for the wanted categories, or nil if there are none.
-func (p Policy) detector(wanted func(detect.Category) bool, identity detect.Identity) (*detect.Detector, error) {
+func (p Policy) detector(wanted func(detect.Category) bool, files bool, identity detect.Identity) (*detect.Detector, error) {
 	if !slices.ContainsFunc(p.Categories(), wanted) {
 		return nil, nil
 	}
 	return detect.New(detect.Options{
 		Off:    slices.DeleteFunc(p.Categories(), wanted),
-		Strict: p.Strict,
+		Strict: p.Strict, Files: files,
 		Always: p.Always, Never: p.Never, Patterns: p.Patterns, Identity: identity, MaxHold: p.MaxHold,
 	})
 }
 
-// Detectors returns those that one direction's rules call for.
-func (p Policy) Detectors(rules Rules, identity detect.Identity) (d redact.Detectors, err error) {
-	if d.Hide, err = p.detector(rules.Hides, identity); err == nil {
-		d.Watch, err = p.detector(rules.watches, identity)
+// InputDetectors returns those for requests.
+func (p Policy) InputDetectors(identity detect.Identity) (redact.Detectors, error) {
+	return p.detectors(p.Input, p.Attachments != PassFiles, identity)
+}
+
+// OutputDetectors returns those for answers. A file in one is the model's own.
+func (p Policy) OutputDetectors(identity detect.Identity) (redact.Detectors, error) {
+	return p.detectors(p.Output, false, identity)
+}
+
+func (p Policy) detectors(rules Rules, files bool, identity detect.Identity) (d redact.Detectors, err error) {
+	if d.Hide, err = p.detector(rules.Hides, files, identity); err == nil {
+		d.Watch, err = p.detector(rules.watches, false, identity)
 	}
 	return d, err
 }

@@ -5,6 +5,7 @@ package layout
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 )
 
@@ -42,8 +43,16 @@ func (t *Text) Gap() {
 // Heading starts a page, a sheet or a like part of the file.
 func (t *Text) Heading(name string) {
 	t.Gap()
-	t.Add("--- ", name, " ---\n\n")
+	t.Add(heading(name), "\n\n")
 }
+
+func heading(name string) string { return "--- " + name + " ---" }
+
+// PageName is the heading of a PDF's page, counted from 1.
+func PageName(number int) string { return "Page " + strconv.Itoa(number) }
+
+// PageHeading is how that heading stands in a Text.
+func PageHeading(number int) string { return heading(PageName(number)) }
 
 // Note tells the model of something that is not in the text.
 func (t *Text) Note(sentence string) {

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -112,7 +111,7 @@ func (r *reader) read(ctx context.Context, data []byte) (Document, error) {
 		text.Add("Title: ", title.Value, "\n")
 	}
 	for i, p := range pages {
-		text.Heading("Page " + strconv.Itoa(i+1))
+		text.Heading(layout.PageName(i + 1))
 		switch {
 		case !p.scanned:
 			text.Add(p.text)

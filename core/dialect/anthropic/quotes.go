@@ -1,42 +1,88 @@
 package anthropic
 
 import (
+	"slices"
+	"strconv"
+
 	"tunic/core/base/jsontree"
 	"tunic/core/dialect"
 )
 
-var quotes = &dialect.Quotes{Documents: documents, In: quotesIn}
+var quotes = &dialect.Quotes{Documents: documents, In: quotesIn, Recast: recast, Outlive: citedInThread}
 
 func documents(r *dialect.Request) (texts []jsontree.Value) {
-	if r.Stored != "" {
-		return nil // the numbers start in turns that only the provider holds
-	}
-	for _, message := range r.Conversation().Elements() {
-		texts = appendDocuments(texts, message.Get("content"))
+	for _, block := range documentBlocks(r) {
+		var text jsontree.Value
+		if source := block.Get("source"); source.Get("type").Inside() == "text" {
+			text = source.Get("data")
+		}
+		texts = append(texts, text)
 	}
 	return texts
 }
 
+func citedInThread(r *dialect.Request) bool {
+	return r.Doc.Root().Get("thread").IsSet() &&
+		slices.ContainsFunc(documentBlocks(r), func(block jsontree.Value) bool { return block.Get("citations").Get("enabled").IsSet() })
+}
+
+func documentBlocks(r *dialect.Request) (blocks []jsontree.Value) {
+	for _, message := range r.Conversation().Elements() {
+		blocks = appendDocuments(blocks, message.Get("content"))
+	}
+	return blocks
+}
+
 // appendDocuments also looks into results, whose content is a list or one block.
-func appendDocuments(texts []jsontree.Value, content jsontree.Value) []jsontree.Value {
+func appendDocuments(blocks []jsontree.Value, content jsontree.Value) []jsontree.Value {
 	for _, block := range content.Elements() {
-		texts = appendDocuments(texts, block)
+		blocks = appendDocuments(blocks, block)
 	}
-	switch source := content.Get("source"); {
+	switch {
 	case content.Kind() != jsontree.Object:
-		return texts
+		return blocks
 	case content.Get("type").Inside() != "document":
-		return appendDocuments(texts, content.Get("content"))
-	case source.Get("type").Inside() == "text":
-		return append(texts, source.Get("data"))
+		return appendDocuments(blocks, content.Get("content"))
 	}
-	return append(texts, jsontree.Value{})
+	return append(blocks, content)
+}
+
+// location is the type of a citation, and the names of its positions.
+type location struct{ kind, start, end string }
+
+var (
+	byCharacter = location{"char_location", "start_char_index", "end_char_index"}
+	byPage      = location{"page_location", "start_page_number", "end_page_number"}
+)
+
+func recast(quote dialect.Quote, start, end int) {
+	from, to := byCharacter, byPage
+	if quote.Paged {
+		from, to = to, from
+	}
+	for key, value := range quote.Citation.Members() {
+		switch key.Text() {
+		case "type":
+			value.Replace(jsontree.Quote(to.kind))
+		case from.start:
+			key.Replace(jsontree.Quote(to.start))
+			value.Replace(strconv.Itoa(start))
+		case from.end:
+			key.Replace(jsontree.Quote(to.end))
+			value.Replace(strconv.Itoa(end))
+		}
+	}
 }
 
 func quotesIn(root jsontree.Value) (found []dialect.Quote) {
 	add := func(citation jsontree.Value) {
-		if positions := dialect.Numbers(nil, citation, "start_char_index", "end_char_index"); positions != nil {
-			found = append(found, dialect.Quote{Document: citation.Get("document_index").Int(), Positions: positions})
+		for _, by := range []location{byCharacter, byPage} {
+			if positions := dialect.Numbers(nil, citation, by.start, by.end); positions != nil {
+				found = append(found, dialect.Quote{
+					Document: citation.Get("document_index").Int(), Positions: positions, Paged: by == byPage,
+					Citation: citation, Words: citation.Get("cited_text"),
+				})
+			}
 		}
 	}
 	addAll := func(block jsontree.Value) {

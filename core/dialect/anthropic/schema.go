@@ -2,6 +2,7 @@ package anthropic
 
 import (
 	"slices"
+	"strings"
 
 	"tunic/core/base/jsontree"
 	"tunic/core/dialect"
@@ -18,8 +19,10 @@ var schema = dialect.NewSchema(dialect.Schema{
 			context_management data definition delta edits format from incomplete_content message server_tool_results
 			skills source stop_details text to tool tool_changes tool_choice tool_configuration tool_references tools url_sources usage`,
 		dialect.Enum: `type role status stop_reason service_tier effort`,
-		dialect.Name: `name model media_type ttl file_id encrypted_index encrypted_stdout tool_id skill_id
-			fallback_credit_token recommended_model tool_name toolset_name exclude_tools clear_tool_inputs allowed_tools`,
+		dialect.Name: `model media_type ttl file_id encrypted_index encrypted_stdout tool_id skill_id
+			fallback_credit_token recommended_model toolset_name allowed_tools`,
+		dialect.OwnName:    `name`,
+		dialect.Refers:     `tool_name exclude_tools clear_tool_inputs`,
 		dialect.Validated:  `server_name mcp_server_name`,
 		dialect.Fetched:    `allowed_domains blocked_domains`,
 		dialect.Listed:     `exclude_tools clear_tool_inputs allowed_tools allowed_domains blocked_domains`,
@@ -49,6 +52,10 @@ var schema = dialect.NewSchema(dialect.Schema{
 	},
 })
 
+// ownTools are those that the API defines, and knows only by these names.
+var ownTools = strings.Fields(`advisor bash bash_code_execution code_execution computer memory str_replace_based_edit_tool
+	str_replace_editor text_editor_code_execution tool_search_tool_bm25 tool_search_tool_regex web_fetch web_search`)
+
 func special(owner jsontree.Value, name string) (dialect.Form, bool) {
 	if name != "data" && name != "thinking" && name != "content" && name != "url" && name != "name" {
 		return dialect.Text, false
@@ -58,6 +65,8 @@ func special(owner jsontree.Value, name string) (dialect.Form, bool) {
 		return dialect.URL, true
 	case name == "name" && kind == "url": // an MCP server's
 		return dialect.IdentifierIn(owner.Get(name).Inside()), true
+	case name == "name":
+		return dialect.Opaque, slices.Contains(ownTools, owner.Get(name).Inside())
 	case name == "data" && kind == "redacted_thinking":
 		return dialect.Sealed, true
 	case name == "data" && kind == "text":

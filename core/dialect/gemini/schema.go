@@ -57,9 +57,10 @@ var schema = dialect.NewSchema(dialect.Schema{
 			safetySettings systemInstruction thinkingConfig toolCall toolConfig toolResponse tools usageMetadata
 			mcpServers streamableHttpTransport googleSearch enterpriseWebSearch speechConfig voiceConfig replicatedVoiceConfig
 			voiceConsentSignature multiSpeakerVoiceConfig speakerVoiceConfigs groundingMetadata searchEntryPoint`,
-		dialect.Enum: `role finishReason category threshold probability mode language outcome thinkingLevel taskType`,
-		dialect.Name: `name model modelVersion mimeType responseMimeType cachedContent toolName allowedFunctionNames
-			signature sdkBlob googleMapsWidgetContextToken`,
+		dialect.Enum:       `role finishReason category threshold probability mode language outcome thinkingLevel taskType`,
+		dialect.Name:       `model modelVersion mimeType responseMimeType cachedContent signature sdkBlob googleMapsWidgetContextToken`,
+		dialect.OwnName:    `name`,
+		dialect.Refers:     `toolName allowedFunctionNames`,
 		dialect.Fetched:    `fileUri url excludeDomains`,
 		dialect.Listed:     `allowedFunctionNames excludeDomains`,
 		dialect.Parameters: `parameters parametersJsonSchema`,

@@ -21,8 +21,9 @@ var schema = dialect.NewSchema(dialect.Schema{
 			item json_schema message never output outputs part pending_safety_checks reasoning reasoning_details
 			require_approval response summary svg text thinking_blocks tool_calls tool_choice tools usage video_url`,
 		dialect.Enum: `type role object status finish_reason stop_reason service_tier detail effort`,
-		dialect.Name: `name namespace model system_fingerprint obfuscation fingerprint file_id item_id approval_request_id
+		dialect.Name: `model system_fingerprint obfuscation fingerprint file_id item_id approval_request_id
 			caller_id allowed_tools tool_names`,
+		dialect.OwnName:    `name namespace`,
 		dialect.Validated:  `server_label`,
 		dialect.Fetched:    `image_url file_url audio_url video_url server_url file_data allowed_domains`,
 		dialect.Listed:     `allowed_tools tool_names allowed_domains`,
@@ -48,6 +49,9 @@ var schema = dialect.NewSchema(dialect.Schema{
 func special(owner jsontree.Value, name string) (dialect.Form, bool) {
 	switch name {
 	case "name":
+		if owner.Get("input_schema").IsSet() { // in a remote server's list of its tools
+			return dialect.Reference, dialect.IsToken(owner.Get(name).Inside())
+		}
 		role := owner.Get("role").Inside()
 		return dialect.Speaker, role != "" && role != "tool" && role != "function"
 	case "url":

@@ -26,6 +26,7 @@ const (
 	Org         Category = "ORG"
 	Place       Category = "PLACE"
 	Date        Category = "DATE"
+	Base64      Category = "BASE64"
 )
 
 // Finding is one value. Start and End are byte offsets on rune boundaries.

@@ -16,6 +16,7 @@ const LookBehind = 512
 type Settings struct {
 	Off    []Category
 	Strict bool // only then may a rule report ORG, PLACE or DATE
+	Files  bool // only then BASE64
 	// Rank decides between rules that found the same text. The lower one wins.
 	Rank func(Category) int
 }
@@ -37,7 +38,7 @@ type Scanner struct {
 
 // Progress says how far each kind of structured rule has read, so that none reads a value twice.
 type Progress struct {
-	Number, Token, Shape, Value, Block, UserInfo, Command, Manifest int
+	Number, Token, Shape, Value, Block, UserInfo, Command, Manifest, File int
 
 	// How far a Kubernetes Secret and a Terraform password that have begun may reach.
 	SecretManifest, Generated int
@@ -56,7 +57,7 @@ func (s *Scanner) Reset() {
 // Shift follows the loss of the first n bytes of text.
 func (s *Scanner) Shift(n int) {
 	d := &s.Done
-	for _, position := range []*int{&d.Number, &d.Token, &d.Shape, &d.Value, &d.Block, &d.UserInfo, &d.Command, &d.Manifest, &d.SecretManifest, &d.Generated} {
+	for _, position := range []*int{&d.Number, &d.Token, &d.Shape, &d.Value, &d.Block, &d.UserInfo, &d.Command, &d.Manifest, &d.File, &d.SecretManifest, &d.Generated} {
 		*position -= n
 	}
 	s.exemptUntil -= n
