@@ -4,7 +4,13 @@ import (
 	"archive/zip"
 	"bytes"
 	"context"
+	"errors"
+	"fmt"
 	"io"
+	"net/http"
+	"path"
+	"strings"
+	"unicode"
 
 	"tunic/core/attach/layout"
 	"tunic/core/attach/office"
@@ -12,14 +18,14 @@ import (
 
 // Bundle reads a payload that can go out only as it is, such as the ZIP file of
 // a skill, so that what it holds can be checked. Its Text is the names of the
-// files in it and all that Read gets from them. It has a Problem only past a limit.
+// files in it and all that Read gets from them. It has a Problem if one of them
+// cannot be read, since that one would go out unchecked.
 func Bundle(ctx context.Context, data []byte) *File {
 	ctx, cancel := context.WithTimeoutCause(ctx, MaxTime, errSlow)
 	defer cancel()
 	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
 	if err != nil {
-		single := Read(ctx, data)
-		return &File{Kind: Document, Format: single.Format, Size: len(data), Text: single.Text}
+		return Read(ctx, data)
 	}
 	refused := func(why error) *File { return &File{Format: "ZIP", Size: len(data), Problem: why} }
 	var unpacked uint64
@@ -29,9 +35,13 @@ func Bundle(ctx context.Context, data []byte) *File {
 		}
 	}
 	var text layout.Text
-	for _, member := range archive.File {
+	for i, member := range archive.File {
+		inside, err := memberText(ctx, member)
+		if err != nil {
+			return refused(fmt.Errorf("file number %d in it cannot be read: %w", i+1, err))
+		}
 		text.Heading(member.Name)
-		text.Add(memberText(ctx, member))
+		text.Add(inside)
 		if err := text.Err(); err != nil {
 			return refused(err)
 		}
@@ -42,16 +52,37 @@ func Bundle(ctx context.Context, data []byte) *File {
 	return &File{Kind: Document, Format: "ZIP", Size: len(data), Text: text.String()}
 }
 
-// memberText returns "" for a file that cannot be read, such as a font.
-func memberText(ctx context.Context, member *zip.File) string {
+var errPacked = errors.New("it is locked or damaged")
+
+func memberText(ctx context.Context, member *zip.File) (string, error) {
 	content, err := member.Open()
 	if err != nil {
-		return ""
+		return "", errPacked
 	}
 	defer content.Close()
 	data := make([]byte, member.UncompressedSize64)
 	if _, err := io.ReadFull(content, data); err != nil {
-		return ""
+		return "", errPacked
 	}
-	return Read(ctx, data).Text
+	file := Read(ctx, data)
+	switch name := path.Base(member.Name); {
+	case file.Format != "binary":
+	case strings.HasPrefix(http.DetectContentType(data), "font/"):
+		return "", nil
+	case name == ".DS_Store", strings.HasPrefix(name, "._"), path.Ext(name) == ".pyc":
+		return printable(data), nil // these slip into archives, and their texts are not packed
+	}
+	return file.Text, file.Problem
+}
+
+// printable returns the runs of text in data, each on a line. UTF-16 counts too.
+func printable(data []byte) string {
+	const shortest = 6
+	var text strings.Builder
+	for run := range bytes.FieldsFuncSeq(bytes.ReplaceAll(data, []byte{0}, nil), func(r rune) bool { return r == unicode.ReplacementChar || !unicode.IsPrint(r) }) {
+		if len(run) >= shortest {
+			text.WriteString(string(run) + "\n")
+		}
+	}
+	return text.String()
 }
