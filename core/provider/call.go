@@ -73,7 +73,7 @@ func (p *Router) call(r *http.Request, to *account, request *dialect.Request, me
 		got.outcome = Refused // the key is the user's own
 	case got.outcome == KeyRefused:
 		// As a 401, this would have users look for a fault in keys of their own.
-		got.Response, got.err = nil, fault.New(p.options.Hop, http.StatusBadGateway, "provider_key_refused",
+		got.Response, got.refusal, got.err = nil, nil, fault.New(p.options.Hop, http.StatusBadGateway, "provider_key_refused",
 			fmt.Sprintf("the provider refuses the %[1]s's own API key; your key is fine, so tell the %[1]s's operator", p.options.Hop))
 	}
 	if got.outcome != Cancelled {

@@ -269,3 +269,10 @@ func TestModelsMatchAsGlobsDo(t *testing.T) {
 		}
 	})
 }
+
+func TestARefusedKeyIsNoRefusalOfTheSalt(t *testing.T) {
+	router := newRouter(t, Account{BaseURL: serve(t, saying(http.StatusUnauthorized, "no key for a request with cache_salt"))})
+	if got := send(router, Caller{Secret: []byte("ada")}, chat("hello")); got != "provider_key_refused" {
+		t.Error(got)
+	}
+}
