@@ -96,33 +96,6 @@ func TextPart(partType, text string) string {
 	return `{"type":"` + partType + `","text":` + jsontree.Quote(text) + `}`
 }
 
-// Removals lists the identity fields that were removed or made neutral.
-type Removals []string
-
-// Note lists name once, if something was done.
-func (r *Removals) Note(done bool, name string) {
-	if done && !slices.Contains(*r, name) {
-		*r = append(*r, name)
-	}
-}
-
-// Remove takes members out of an object, and lists each after prefix.
-func (r *Removals) Remove(from jsontree.Value, prefix string, names ...string) {
-	for _, name := range names {
-		if from.Remove(from.Get(name)) {
-			r.Note(true, prefix+name)
-		}
-	}
-}
-
-// RemoveIdentity returns the names of the fields that it changed. Doing it twice
-// changes nothing more.
-func (r *Request) RemoveIdentity() []string {
-	var removed Removals
-	r.API.Dialect.RemoveIdentity(r, &removed)
-	return removed
-}
-
 // FieldsIn returns what each element of a root list holds at a dotted path.
 func (r *Request) FieldsIn(list, path string) (fields []Field) {
 	for _, holder := range r.Doc.Root().Get(list).Elements() {

@@ -70,7 +70,7 @@ func (a *archive) comments(of, name string) {
 	p := a.open(name)
 	for e := range p.descendants() {
 		switch e.Name.Local {
-		case "comment", "threadedComment":
+		case "comment":
 			a.text.Add(attribute(e, "ref"), ": ")
 		case "text", "txBody":
 			a.text.Add(strings.TrimSpace(p.text()), "\n")
