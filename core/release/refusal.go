@@ -11,6 +11,13 @@ import (
 // bareLabel drops a label's brackets, so that it is not taken for one to restore.
 func bareLabel(label string) string { return strings.Trim(label, "[]") }
 
+// nothingRan stands in every reason, after "Tunic withheld" or "Tunic stopped".
+const nothingRan = " this call, and nothing ran: "
+
+// HoldsReason reports whether a text quotes why a call was withheld or stopped.
+// The labels that such a reason names are Tunic's, and no words of the user's.
+func HoldsReason(text string) bool { return strings.Contains(text, nothingRan) }
+
 // WithheldReason tells the model and the user that a call was not given the
 // secrets behind some labels, and how to go on.
 func WithheldReason(labels []string) string {
@@ -20,13 +27,13 @@ func WithheldReason(labels []string) string {
 			names = append(names, name)
 		}
 	}
-	return "Tunic withheld this call, and nothing ran: it would pass on a hidden secret (" + strings.Join(names, ", ") + "). " +
+	return "Tunic withheld" + nothingRan + "it would pass on a hidden secret (" + strings.Join(names, ", ") + "). " +
 		"Have the command read the secret from the file or environment variable that holds it, without writing its tag. " +
 		"Or the user can allow the call in the Tunic app, name the tool in policy.trusted_tools, or set policy.secrets_in_calls to allow."
 }
 
 func inexactReason(label, place string) string {
-	return "Tunic stopped this call, and nothing ran: the value behind " + bareLabel(label) +
+	return "Tunic stopped" + nothingRan + "the value behind " + bareLabel(label) +
 		" has characters that cannot be written exactly in " + place + ". " +
 		"Give the tag as a whole argument or environment variable, or alone in an ordinary quoted string, or read the value from its file."
 }

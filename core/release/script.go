@@ -161,17 +161,25 @@ func (s *scriptReader) constant(i int) int {
 // could stand in for a tool, or take apart what a tool echoes.
 func (s *scriptReader) onlyCallsTools() bool {
 	known := strings.Fields("const let var await text true false null JSON stringify output exit_code Promise all")
+	declared, depth := map[string]bool{}, 0
 	for i, t := range s.tokens {
+		if s.is(i, "{") {
+			depth++
+		} else if s.is(i, "}") {
+			depth--
+		}
 		_, calls := s.toolAt(i)
 		_, called := s.toolAt(i - 2)
 		switch {
 		case t.kind == stringToken && t.whole, calls, called, t.kind == numberToken:
 		case t.kind == nameToken && s.isAny(i-1, "const", "let", "var"):
-			if slices.Contains(known, t.text) || t.text == "tools" {
+			// After the block that declares it, a name is the built-in one again.
+			if slices.Contains(known, t.text) || t.text == "tools" || depth != 0 {
 				return false
 			}
-			known = append(known, t.text)
-		case t.kind == nameToken && (slices.Contains(known, t.text) || (s.is(i+1, ":") && s.isAny(i-1, "{", ","))):
+			declared[t.text] = true
+		case t.kind == nameToken && (slices.Contains(known, t.text) || declared[t.text] && !s.is(i-1, ".")):
+		case t.kind == nameToken && s.is(i+1, ":") && s.isAny(i-1, "{", ","):
 		case s.is(i, "=") && s.isAny(i-2, "const", "let", "var"), s.is(i, "[") && s.isAny(i-1, "(", ":"):
 		case !s.isAny(i, "(", ")", "{", "}", "]", ",", ";", ":", "."):
 			return false

@@ -26,7 +26,7 @@ type token struct {
 	start int
 	text  string
 	quote byte
-	whole bool // it is not one piece of a template with ${} in it, nor tagged
+	whole bool // it is not one piece of a template with ${} in it
 	raw   bool // String.raw stands before it
 }
 
@@ -39,7 +39,8 @@ var regexpLiteral = regexp.MustCompile(`^/(?:\\.|\[(?:\\.|[^\]\\\n])*\]|[^/\\\n\
 
 // tokenize splits JavaScript, leaving out comments. It fails on a string that does not end.
 func tokenize(source string) (tokens []token, ok bool) {
-	var braces []bool // for each open brace, whether it began an expression in a template
+	var braces []bool  // for each open brace, whether it began an expression in a template
+	noRegexpUntil := 0 // a search for one's end has failed up to here
 	for at := 0; at < len(source); {
 		c, rest := source[at], source[at:]
 		resumes := c == '}' && len(braces) > 0 && braces[len(braces)-1]
@@ -49,8 +50,7 @@ func tokenize(source string) (tokens []token, ok bool) {
 		case c <= ' ':
 			at++
 		case strings.HasPrefix(rest, "//"):
-			comment, _, _ := strings.Cut(rest, "\n")
-			at += len(comment)
+			at += lineLength(rest)
 		case strings.HasPrefix(rest, "/*"):
 			comment, _, _ := strings.Cut(rest[2:], "*/")
 			at += len(comment) + len("/**/")
@@ -78,8 +78,15 @@ func tokenize(source string) (tokens []token, ok bool) {
 				braces = append(braces, true)
 				at++
 			}
+		case c == '/' && at >= noRegexpUntil && !endsInOperand(tokens):
+			literal := regexpLiteral.FindString(rest)
+			if literal == "" {
+				literal, noRegexpUntil = "/", at+lineLength(rest)
+			}
+			tokens = append(tokens, token{start: at, text: literal})
+			at += len(literal)
 		default:
-			t := plainToken(rest, tokens)
+			t := plainToken(rest)
 			t.start = at
 			tokens = append(tokens, t)
 			at += len(t.text)
@@ -91,6 +98,14 @@ func tokenize(source string) (tokens []token, ok bool) {
 		}
 	}
 	return tokens, true
+}
+
+// lineLength returns the length of text up to any of JavaScript's line ends.
+func lineLength(text string) int {
+	if end := strings.IndexAny(text, "\n\r\u2028\u2029"); end >= 0 {
+		return end
+	}
+	return len(text)
 }
 
 // templatePiece returns the length of text up to the template's end or next
@@ -109,7 +124,7 @@ func templatePiece(text string) (length int, opens bool) {
 	return -1, false
 }
 
-func plainToken(rest string, before []token) token {
+func plainToken(rest string) token {
 	length := 0
 	for length < len(rest) && (spell.IsNameByte(rest[length]) || rest[length] == '$' || rest[length] >= utf8.RuneSelf) {
 		length++
@@ -119,10 +134,6 @@ func plainToken(rest string, before []token) token {
 		return token{kind: numberToken, text: rest[:length]}
 	case length > 0:
 		return token{kind: nameToken, text: rest[:length]}
-	case rest[0] == '/' && !endsInOperand(before):
-		if literal := regexpLiteral.FindString(rest); literal != "" {
-			return token{text: literal}
-		}
 	}
 	return token{text: rest[:1]}
 }

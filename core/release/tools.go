@@ -38,6 +38,7 @@ var (
 	newNames     = strings.Fields("new_string newString new_str")
 	patchNames   = strings.Fields("patchText patch input")
 	commandNames = strings.Fields("command command[] cmd commands")
+	folderNames  = strings.Fields("workdir working_directory cwd directory dir_path")
 )
 
 type toolKind uint8
@@ -114,6 +115,8 @@ func shellOf(name string, t tool, args fields, shell Shell) Shell {
 func (d planner) call(name string, args fields, fixedStrings bool) {
 	t := toolOf(name, args)
 	file, hasFile := args.get(pathNames...)
+	cellType, _ := args.get("cell_type")
+	shell, local := shellOf(name, t, args, d.shell), runsHere(name, t, args)
 	var argv []string
 	for _, f := range args {
 		if f.name == "command[]" {
@@ -121,6 +124,9 @@ func (d planner) call(name string, args fields, fixedStrings bool) {
 		}
 	}
 	d.Argv(argv)
+	if local && t.kind == commandTool {
+		d.KeepArgvLocal(argv)
+	}
 	for i, f := range args {
 		if !d.Marked(f.text) && !slices.Contains(oldNames, f.name) {
 			continue
@@ -130,8 +136,8 @@ func (d planner) call(name string, args fields, fixedStrings bool) {
 		case f.loose:
 			d.Loose(f.text)
 		case t.kind == commandTool && slices.Contains(commandNames, f.name):
-			shell := shellOf(name, t, args, d.shell)
-			if d.commandIn(shell, f.text); shell == POSIX {
+			d.commandIn(shell, f.text)
+			if local && shell == POSIX {
 				d.KeepWrittenLocal(f.text)
 			}
 		case strings.HasPrefix(strings.TrimSpace(f.text), spell.PatchStart):
@@ -144,8 +150,10 @@ func (d planner) call(name string, args fields, fixedStrings bool) {
 				after = args[partner].text
 			}
 			d.Edit(spell.FileFiller(file), f.text, after)
+		case f.name == "new_source" && cellType == "markdown":
+			d.Plain(f.text)
 		case f.name == "new_source":
-			d.notebookCell(args, f.text)
+			d.Notebook(f.text)
 		case hasFile && (slices.Contains(contentNames, f.name) || slices.Contains(newNames, f.name)):
 			spell.FileFiller(file)(d.Draft, f.text)
 		case t.kind == searchTool:
@@ -156,14 +164,23 @@ func (d planner) call(name string, args fields, fixedStrings bool) {
 			d.otherField(f)
 		}
 	}
-	isolation, _ := args.get("isolation")
-	if t.kind != otherTool && t.kind != commandTool && !spell.IsRemotePath(file) && isolation != "remote" {
+	if local && t.kind != commandTool {
 		for _, f := range args {
 			if !f.loose {
 				d.KeepLocal(f.text)
 			}
 		}
 	}
+}
+
+// runsHere reports whether a call is known to act on this computer. Another
+// program's tool may act anywhere, whatever its name and arguments suggest.
+func runsHere(name string, t tool, args fields) bool {
+	_, agentsOwn := tools[name]
+	return agentsOwn && t.kind != otherTool && !slices.ContainsFunc(args, func(f field) bool {
+		isPath := slices.Contains(pathNames, f.name) || slices.Contains(folderNames, f.name)
+		return isPath && spell.IsRemotePath(f.text) || f.name == "isolation" && f.text == "remote"
+	})
 }
 
 // partner returns the index of a field with one of the names in the same object as field i, or -1.
@@ -175,14 +192,6 @@ func (fs fields) partner(i int, names []string) int {
 		}
 	}
 	return -1
-}
-
-func (d planner) notebookCell(args fields, source string) {
-	if kind, _ := args.get("cell_type"); kind == "markdown" {
-		d.Plain(source)
-	} else {
-		d.Notebook(source)
-	}
 }
 
 func (d planner) search(tool string, f field, fixedStrings bool) {

@@ -168,13 +168,6 @@ func (h *Hole) fail(place string) {
 	}
 }
 
-// KeepLocal notes that the values in text do not leave this computer.
-func (d *Draft) KeepLocal(text string) {
-	for h := range d.In(text) {
-		h.Local = true
-	}
-}
-
 // Regexp spells the holes in a regular expression.
 func (d *Draft) Regexp(text string) {
 	for h := range d.In(text) {

@@ -2,15 +2,20 @@ package spell
 
 import (
 	"path"
+	"regexp"
 	"slices"
-	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"tunic/core/release/internal/shell"
 )
 
 // This file follows a value through a command, to the program or file that reads it.
 
 var asCode = place{name: "text that the command then runs as code", escape: allowing(InertMarks)}
+
+func asRunCode(d *Draft, text string) { d.put(text, asCode) }
+func asData(d *Draft, text string)    { d.Data(text) }
 
 // survey notes what the rest of a command does with variables and files.
 func (s *shellScript) survey(node syntax.Node, ancestors []syntax.Node) {
@@ -25,7 +30,7 @@ func (s *shellScript) survey(node syntax.Node, ancestors []syntax.Node) {
 	case *syntax.ParamExp:
 		_, bare := ancestors[len(ancestors)-1].(*syntax.Word)
 		if _, argument := ancestors[len(ancestors)-2].(*syntax.CallExpr); bare && argument && node.Param != nil {
-			s.split = append(s.split, node.Param.Value)
+			s.split[node.Param.Value] = true
 		}
 	case *syntax.Stmt:
 		run := invocationOf(node)
@@ -33,18 +38,18 @@ func (s *shellScript) survey(node syntax.Node, ancestors []syntax.Node) {
 			return
 		}
 		code := run.code()
-		s.runsExpansion = s.runsExpansion || run.computed || slices.ContainsFunc(code, func(w word) bool { return w.dynamic })
+		s.runsExpansion = s.runsExpansion || run.computed || slices.ContainsFunc(code, func(w shell.Word) bool { return w.Dynamic })
 		if run.reader() != nil && len(code) == 0 {
 			for _, redirect := range node.Redirs {
-				input, _ := readInput(redirect)
-				s.runsExpansion = s.runsExpansion || input.dynamic
+				input, _ := shell.ReadInput(redirect)
+				s.runsExpansion = s.runsExpansion || input.Dynamic
 			}
 			s.runsExpansion = s.runsExpansion || pipedFrom(node, ancestors)
 		}
 		if IsShell(run.name) || run.name == "source" || run.name == "." {
 			for _, arg := range run.args {
-				s.sourced = append(s.sourced, path.Base(arg.text))
-				s.runsExpansion = s.runsExpansion || (arg.dynamic && len(code) == 0)
+				s.sourced[path.Base(arg.Text)] = true
+				s.runsExpansion = s.runsExpansion || (arg.Dynamic && len(code) == 0)
 			}
 		}
 	}
@@ -65,19 +70,19 @@ func pipedFrom(stmt *syntax.Stmt, ancestors []syntax.Node) bool {
 func (s *shellScript) spellForProgram(node syntax.Node, ancestors []syntax.Node) {
 	switch node := node.(type) {
 	case *syntax.Assign:
-		value := readWord(node.Value).text
+		value := shell.ReadWord(node.Value).Text
 		s.argument(value)
-		if node.Name != nil && s.Marked(value) && slices.Contains(s.split, node.Name.Value) {
+		if node.Name != nil && s.Marked(value) && s.split[node.Name.Value] {
 			s.put(value, place{name: "a variable that is then used without quotes", escape: refusing(" \t\n*?[")})
 		}
 		if s.runsExpansion && s.Marked(value) && (node.Name == nil || s.expands(node.Name.Value)) {
 			s.mayRun(value)
 		}
 	case *syntax.ArrayElem:
-		s.mayRun(readWord(node.Value).text)
+		s.mayRun(shell.ReadWord(node.Value).Text)
 	case *syntax.WordIter:
 		for _, item := range node.Items {
-			s.mayRun(readWord(item).text)
+			s.mayRun(shell.ReadWord(item).Text)
 		}
 	case *syntax.Stmt:
 		s.statement(node, ancestors)
@@ -86,8 +91,16 @@ func (s *shellScript) spellForProgram(node syntax.Node, ancestors []syntax.Node)
 
 // expands reports whether the command, or one quoted within it, may expand a variable.
 func (s *shellScript) expands(name string) bool {
-	return strings.Contains(s.source, "$"+name) || strings.Contains(s.source, "${"+name) || strings.Contains(s.source, "${!")
+	if s.expanded == nil {
+		s.expanded = map[string]bool{}
+		for _, match := range expansion.FindAllStringSubmatch(s.source, -1) {
+			s.expanded[match[1]] = true
+		}
+	}
+	return s.expanded[name] || s.expanded["!"] // ${!a} may be any
 }
+
+var expansion = regexp.MustCompile(`\$\{?(!|\w+)`)
 
 // mayRun spells a text that an expansion will yield.
 func (s *shellScript) mayRun(text string) {
@@ -100,64 +113,65 @@ func (s *shellScript) statement(stmt *syntax.Stmt, ancestors []syntax.Node) {
 	run := invocationOf(stmt)
 	var inputs []string
 	for _, redirect := range stmt.Redirs {
-		if input, ok := readInput(redirect); ok && s.Marked(input.text) {
-			inputs = append(inputs, input.text)
+		if input, ok := shell.ReadInput(redirect); ok && s.Marked(input.Text) {
+			inputs = append(inputs, input.Text)
 		}
 	}
-	if len(inputs) == 0 && !slices.ContainsFunc(run.words, func(w word) bool { return s.Marked(w.text) }) {
+	if len(inputs) == 0 && !slices.ContainsFunc(run.words, func(w shell.Word) bool { return s.Marked(w.Text) }) {
 		return
 	}
-	output, runs := s.outputOf(stmt, ancestors)
+	to := s.outputOf(stmt, ancestors)
+	fill := s.inputOf(run, to)
 	for _, input := range inputs {
-		s.inputOf(run, output, runs)(s.Draft, input)
+		fill(s.Draft, input)
 	}
-	s.arguments(run, output, runs)
+	s.arguments(run, to.fill, to.runs)
 }
 
-// maxPipes bounds how far output is followed.
-const maxPipes = 32
-
-// pipesIn counts the pipes among the nodes, up to one past maxPipes.
-func pipesIn(nodes []syntax.Node) (count int) {
-	for i := 0; i < len(nodes) && count <= maxPipes; i++ {
-		if _, ok := isPipe(nodes[i]); ok {
-			count++
-		}
-	}
-	return count
+// A destination is where what a program prints ends up.
+type destination struct {
+	fill Filler
+	runs bool // it is run as code
 }
 
-// outputOf returns the filler for what a statement prints, and whether that is then run.
-func (s *shellScript) outputOf(stmt *syntax.Stmt, ancestors []syntax.Node) (output Filler, runs bool) {
-	if pipesIn(ancestors) > maxPipes {
-		return func(d *Draft, text string) { d.put(text, asCode) }, true
+// outputOf returns the destination of what a node prints. Many statements may
+// share one, so each is worked out once.
+func (s *shellScript) outputOf(node syntax.Node, ancestors []syntax.Node) destination {
+	to, known := s.outputs[node]
+	if !known {
+		to = s.follow(node, ancestors)
+		s.outputs[node] = to
 	}
-	var child syntax.Node = stmt
-	for i := len(ancestors) - 1; i >= 0; child, i = ancestors[i], i-1 {
-		if stmt, ok := child.(*syntax.Stmt); ok {
-			if file, ok := outputFile(stmt); ok {
-				return s.fileOutput(file)
-			}
-		}
-		switch ancestors[i].(type) {
-		case *syntax.CmdSubst, *syntax.ProcSubst:
-			return func(d *Draft, text string) { d.Data(text); s.mayRun(text) }, s.runsExpansion
-		}
-		if pipe, ok := isPipe(ancestors[i]); ok && pipe.X == child {
-			next := invocationOf(pipe.Y)
-			// The ancestors of both sides of a pipe are the same.
-			output, runs = s.outputOf(pipe.Y, ancestors[:i+1])
-			return s.inputOf(next, output, runs), runs || next.reader() != nil
-		}
-	}
-	return func(d *Draft, text string) { d.Data(text) }, false
+	return to
 }
 
-func (s *shellScript) fileOutput(file string) (output Filler, runs bool) {
-	if slices.Contains(s.sourced, path.Base(file)) {
-		return (*Draft).Command, true
+func (s *shellScript) follow(node syntax.Node, ancestors []syntax.Node) destination {
+	if stmt, ok := node.(*syntax.Stmt); ok {
+		if file, ok := outputFile(stmt); ok {
+			return s.fileOutput(file)
+		}
 	}
-	return FileFiller(file), false
+	if len(ancestors) == 0 {
+		return destination{fill: asData}
+	}
+	parent := ancestors[len(ancestors)-1]
+	switch parent.(type) {
+	case *syntax.CmdSubst, *syntax.ProcSubst:
+		return destination{func(d *Draft, text string) { d.Data(text); s.mayRun(text) }, s.runsExpansion}
+	}
+	if pipe, ok := isPipe(parent); ok && pipe.X == node {
+		// The ancestors of both sides of a pipe are the same.
+		next, to := invocationOf(pipe.Y), s.outputOf(pipe.Y, ancestors)
+		return destination{s.inputOf(next, to), to.runs || next.reader() != nil}
+	}
+	return s.outputOf(parent, ancestors[:len(ancestors)-1])
+}
+
+func (s *shellScript) fileOutput(file string) destination {
+	if s.sourced[path.Base(file)] {
+		return destination{(*Draft).Command, true}
+	}
+	return destination{fill: FileFiller(file)}
 }
 
 // outputFile returns the file to which a statement's output is redirected.
@@ -166,99 +180,28 @@ func outputFile(stmt *syntax.Stmt) (string, bool) {
 		switch redirect.Op {
 		case syntax.RdrOut, syntax.AppOut, syntax.RdrClob, syntax.RdrAll, syntax.AppAll:
 			if redirect.N == nil || redirect.N.Value == "1" {
-				return readWord(redirect.Word).text, true
+				return shell.ReadWord(redirect.Word).Text, true
 			}
 		}
 	}
 	return "", false
 }
 
-// inputOf returns the filler for what a program reads, given that for what it prints.
-func (s *shellScript) inputOf(run invocation, output Filler, outputRuns bool) Filler {
+// inputOf returns the filler for what a program reads, given where its output goes.
+func (s *shellScript) inputOf(run invocation, to destination) Filler {
 	if reader := run.reader(); reader != nil {
 		return reader
 	}
-	if files := run.operands(); run.name == "tee" && len(files) > 0 && !outputRuns {
-		output, _ = s.fileOutput(files[0].text)
-		return output
+	if files := run.operands(); run.name == "tee" && len(files) > 0 && !to.runs {
+		return s.fileOutput(files[0].Text).fill
 	}
 	switch {
 	case run.name == "cat":
-		return output
+		return to.fill
 	case run.name == "apply_patch":
 		return (*Draft).Patch
-	case outputRuns, run.name == "", run.name == "read" && s.runsExpansion:
-		return func(d *Draft, text string) { d.put(text, asCode) }
+	case to.runs, run.name == "", run.name == "read" && s.runsExpansion:
+		return asRunCode
 	}
-	return func(d *Draft, text string) { d.Data(text) }
-}
-
-// KeepWrittenLocal notes the values in here-documents as local, if the command
-// does nothing but write files.
-func (d *Draft) KeepWrittenLocal(command string) {
-	file := parseCommand(command)
-	if file == nil {
-		return
-	}
-	var bodies []string
-	onlyWrites := true
-	walk(file, func(node syntax.Node, _ []syntax.Node) {
-		switch node := node.(type) {
-		case *syntax.Stmt:
-			onlyWrites = onlyWrites && writesOrPrepares(node)
-			for _, redirect := range node.Redirs {
-				if input, _ := readInput(redirect); redirect.Hdoc != nil {
-					bodies = append(bodies, input.text)
-				}
-			}
-		case *syntax.CmdSubst, *syntax.ProcSubst, *syntax.Assign, *syntax.ArithmExp:
-			onlyWrites = false
-		case *syntax.ParamExp:
-			onlyWrites = onlyWrites && node.Exp == nil && node.Repl == nil && node.Slice == nil && node.Index == nil
-		}
-	})
-	if onlyWrites {
-		d.KeepLocal(strings.Join(bodies, "\n"))
-	}
-}
-
-// writesOrPrepares reports whether a statement at most writes a here-document
-// to a file, or makes ready for that.
-func writesOrPrepares(stmt *syntax.Stmt) bool {
-	for _, redirect := range stmt.Redirs {
-		// Bash opens a connection for /dev/tcp, and Windows for //host.
-		if target := readWord(redirect.Word); target.dynamic || !isOrdinaryFile(target.text) {
-			return false
-		}
-	}
-	switch cmd := stmt.Cmd.(type) {
-	case *syntax.BinaryCmd:
-		return cmd.Op == syntax.AndStmt
-	case *syntax.CallExpr:
-		run := invocationOf(stmt)
-		if len(run.words) == 0 || slices.ContainsFunc(run.words, func(w word) bool { return w.dynamic || !isOrdinaryFile(w.text) }) {
-			return false
-		}
-		switch run.words[0].text {
-		case "cat":
-			_, redirected := outputFile(stmt)
-			return redirected && len(run.words) == 1
-		case "tee":
-			return len(run.operands()) > 0
-		case "apply_patch", "cd", "mkdir", "chmod", "umask", "touch", "echo", "set":
-			return true
-		}
-	}
-	return false
-}
-
-func isOrdinaryFile(name string) bool {
-	clean := path.Clean(name)
-	return clean == "/dev/null" || (!IsRemotePath(name) && !strings.HasPrefix(name, "/dev/") &&
-		!strings.HasPrefix(clean, "/dev/") && !strings.HasPrefix(clean, "/proc/"))
-}
-
-// IsRemotePath reports whether Windows would take a path for one on another host.
-func IsRemotePath(name string) bool {
-	return strings.HasPrefix(strings.ReplaceAll(name, `\`, "/"), "//")
+	return asData
 }

@@ -1,9 +1,10 @@
 package spell
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"tunic/core/release/internal/shell"
 )
 
 // arguments spells the holes in the words of an invocation. What the program
@@ -11,9 +12,9 @@ import (
 func (d *Draft) arguments(run invocation, output Filler, outputRuns bool) {
 	for i, w := range run.words[:len(run.words)-len(run.args)] {
 		if i == 0 {
-			d.put(w.text, place{name: "the name of a program", escape: allowing(MildMarks)})
+			d.put(w.Text, place{name: "the name of a program", escape: allowing(MildMarks)})
 		} else {
-			d.argument(w.text)
+			d.argument(w.Text)
 		}
 	}
 	switch run.name {
@@ -25,11 +26,11 @@ func (d *Draft) arguments(run invocation, output Filler, outputRuns bool) {
 		return
 	}
 	for i, arg := range run.args {
-		if !d.Marked(arg.text) {
+		if !d.Marked(arg.Text) {
 			continue
 		}
 		if outputRuns {
-			d.put(arg.text, asCode)
+			d.put(arg.Text, asCode)
 		}
 		switch {
 		case run.isCode(i):
@@ -39,13 +40,13 @@ func (d *Draft) arguments(run invocation, output Filler, outputRuns bool) {
 		case run.name == "curl":
 			d.curlArgument(run, i)
 		case run.followsOption(i, 1, "-v") && strings.HasSuffix(run.name, "awk"):
-			d.put(arg.text, place{name: "a variable of awk", escape: cString("")})
+			d.put(arg.Text, place{name: "a variable of awk", escape: cString("")})
 		case run.name == "apply_patch":
-			d.Patch(arg.text)
-		case slices.Contains(plainPrograms, run.name), i > 0 && slices.Contains(textOptions, run.args[i-1].text):
-			d.Data(arg.text)
+			d.Patch(arg.Text)
+		case slices.Contains(plainPrograms, run.name), i > 0 && slices.Contains(textOptions, run.args[i-1].Text):
+			d.Data(arg.Text)
 		default:
-			d.argument(arg.text)
+			d.argument(arg.Text)
 		}
 	}
 }
@@ -64,7 +65,7 @@ func (d *Draft) argument(text string) {
 }
 
 func (d *Draft) code(run invocation, i int) {
-	text, last := run.args[i].text, i == len(run.args)-1
+	text, last := run.args[i].Text, i == len(run.args)-1
 	fill, _ := interpreter(run.name)
 	switch {
 	case run.name == "sed", run.name == "gsed":
@@ -80,10 +81,10 @@ func (d *Draft) code(run invocation, i int) {
 	}
 }
 
-func (d *Draft) echo(args []word, output Filler) {
+func (d *Draft) echo(args []shell.Word, output Filler) {
 	var printed []string
 	for _, arg := range args {
-		printed = append(printed, arg.text)
+		printed = append(printed, arg.Text)
 	}
 	for len(printed) > 0 && slices.Contains(words("-n -e -ne -en"), printed[0]) {
 		printed = printed[1:]
@@ -93,30 +94,31 @@ func (d *Draft) echo(args []word, output Filler) {
 	d.put(text, place{name: "echo, whose backslashes depend on the shell (printf '%s' has no such trouble)", escape: refusing(`\`)})
 }
 
-func (d *Draft) printf(args []word, output Filler, outputRuns bool) {
-	if len(args) > 0 && args[0].text == "--" {
+func (d *Draft) printf(args []shell.Word, output Filler, outputRuns bool) {
+	if len(args) > 0 && args[0].Text == "--" {
 		args = args[1:]
 	}
 	if len(args) == 0 {
 		return
 	}
 	// Lay out what will be printed, so that each value is spelt for where it lands.
-	format := unescapeC.Replace(args[0].text)
+	format := shell.UnescapeC.Replace(args[0].Text)
 	around := strings.Split(strings.ReplaceAll(format, "%%", "0"), "%s")
-	if strings.Contains(strings.Join(around, ""), "%") || strings.HasPrefix(format, "-") || len(around) == 1 {
+	if strings.Contains(strings.Join(around, ""), "%") || strings.HasPrefix(format, "-") || len(around) == 1 ||
+		len(args)/(len(around)-1)*len(format) > shell.MaxCommand { // the format is printed again for each round of arguments
 		output(d, format)
 		for _, arg := range args[1:] {
 			if outputRuns {
-				d.put(arg.text, asCode)
+				d.put(arg.Text, asCode)
 			}
-			d.put(arg.text, place{name: "printf, other than through %s", escape: allowing(MildMarks)})
+			d.put(arg.Text, place{name: "printf, other than through %s", escape: allowing(MildMarks)})
 		}
 	} else {
 		var printed strings.Builder
 		for round := range slices.Chunk(args[1:], len(around)-1) {
 			for i, text := range around {
 				if printed.WriteString(text); i < len(round) {
-					printed.WriteString(round[i].text)
+					printed.WriteString(round[i].Text)
 				}
 			}
 			if d.Marked(format) {
@@ -125,22 +127,20 @@ func (d *Draft) printf(args []word, output Filler, outputRuns bool) {
 		}
 		if len(args) > len(around) && d.Marked(format) || len(args) == 1 {
 			for _, arg := range args {
-				d.put(arg.text, asCode)
+				d.put(arg.Text, asCode)
 			}
 		}
 		output(d, printed.String())
 	}
-	d.put(args[0].text, place{escape: escapePrintf})
+	d.put(args[0].Text, place{escape: escapePrintf})
 }
 
-var fixedStrings = regexp.MustCompile(`^(-[A-Za-z]*F[A-Za-z]*|--fixed-strings)$`)
-
 func (d *Draft) grepArgument(run invocation, i int) {
-	text := run.args[i].text
+	text := run.args[i].Text
 	switch {
 	case !run.scripts[i]:
 		d.Patterns(text)
-	case slices.ContainsFunc(run.args, func(w word) bool { return fixedStrings.MatchString(w.text) }):
+	case run.fixed:
 		d.put(text, place{name: "a search", escape: oneLine})
 	default:
 		d.Regexp(text)
@@ -148,7 +148,7 @@ func (d *Draft) grepArgument(run invocation, i int) {
 }
 
 func (d *Draft) curlArgument(run invocation, i int) {
-	text := run.args[i].text
+	text := run.args[i].Text
 	switch {
 	case run.followsOption(i, 1, "-H --header -u --user --data-urlencode --form-string"):
 		if !run.followsOption(i, 1, "--data-urlencode --form-string") {
@@ -225,15 +225,9 @@ func (d *Draft) sed(script string) {
 
 // Argv spells a command that is given as a list of words, with no shell.
 func (d *Draft) Argv(args []string) {
-	var all []word
+	var all []shell.Word
 	for _, arg := range args {
-		all = append(all, word{text: arg})
+		all = append(all, shell.Word{Text: arg})
 	}
-	run := newInvocation(all)
-	d.arguments(run, func(d *Draft, text string) { d.Data(text) }, false)
-	if code := run.code(); len(all) == 3 && IsShell(all[0].text) && len(code) == 1 {
-		d.KeepWrittenLocal(code[0].text)
-	} else if len(all) == 2 && all[0].text == "apply_patch" {
-		d.KeepLocal(all[1].text)
-	}
+	d.arguments(newInvocation(all), asData, false)
 }

@@ -7,18 +7,21 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"tunic/core/release/internal/shell"
 )
 
 // This file knows which programs read an argument or their input as code.
 
 // An invocation is one run of a program.
 type invocation struct {
-	words    []word       // all of them, with any wrapper such as sudo
+	words    []shell.Word // all of them, with any wrapper such as sudo
 	name     string       // of the program, without a folder or a version
-	args     []word       // after the name
+	args     []shell.Word // after the name
 	computed bool         // the name comes from an expansion
 	splits   bool         // xargs makes arguments of the input
-	scripts  map[int]bool // which of args are the scripts of sed or awk, or the patterns of grep
+	scripts  map[int]bool // which of args are an interpreter's code, the scripts of sed or awk, or the patterns of grep
+	fixed    bool         // grep's patterns are no expressions
 }
 
 func words(list string) []string { return strings.Fields(list) }
@@ -35,8 +38,10 @@ var (
 	textOptions = words("-m -H --message --body --title --subject --header --author --text --description --name")
 )
 
+// IsShell reports whether name is that of Bash or a POSIX shell.
 func IsShell(name string) bool { return slices.Contains(words("sh bash dash zsh ksh ash"), name) }
 
+// ProgramName returns python for /usr/bin/python3.12 and for Python.exe.
 func ProgramName(word string) string {
 	return strings.TrimRight(strings.TrimSuffix(strings.ToLower(path.Base(strings.ReplaceAll(word, `\`, "/"))), ".exe"), "0123456789.")
 }
@@ -46,32 +51,36 @@ func invocationOf(stmt *syntax.Stmt) invocation {
 	if !ok {
 		return invocation{}
 	}
-	var all []word
+	var all []shell.Word
 	for _, arg := range call.Args {
-		all = append(all, readWord(arg))
+		all = append(all, shell.ReadWord(arg))
 	}
 	return newInvocation(all)
 }
 
-func newInvocation(all []word) invocation {
+func newInvocation(all []shell.Word) invocation {
 	if len(all) == 0 {
 		return invocation{}
 	}
-	run := invocation{words: all, name: ProgramName(all[0].text), args: all[1:], computed: all[0].dynamic}
+	run := invocation{words: all, name: ProgramName(all[0].Text), args: all[1:], computed: all[0].Dynamic}
 	if run.name == "" {
-		run.name = all[0].text // the dot that reads a file, or an expansion
+		run.name = all[0].Text // the dot that reads a file, or an expansion
 	}
 	if slices.Contains(wrappers, run.name) {
 		run.unwrap()
 	}
-	run.findScripts()
+	if _, option := interpreter(run.name); option != nil {
+		run.findCode(option)
+	} else {
+		run.findScripts()
+	}
 	return run
 }
 
 // unwrap looks past a wrapper and its options for a program that is known.
 func (run *invocation) unwrap() {
 	for i, w := range run.words {
-		name := ProgramName(w.text)
+		name := ProgramName(w.Text)
 		run.splits = run.splits || name == "xargs"
 		if _, options := interpreter(name); options != nil || slices.Contains(reparsers, name) || slices.Contains(greps, name) ||
 			slices.Contains(words("sed awk jq curl echo printf tee cat"), name) {
@@ -81,38 +90,39 @@ func (run *invocation) unwrap() {
 	}
 }
 
-var codeOption = map[string]*regexp.Regexp{
-	"c": regexp.MustCompile(`^(-[A-Za-z]*c|--command)$`),
-	"e": regexp.MustCompile(`^(-[A-Za-z]*[eEpr]|--eval|--print|--execute|eval)$`),
-	"w": regexp.MustCompile(`(?i)^(-c|-command|/c|/k)$`),
-}
+// The options that code follows.
+var (
+	shellCodeOption   = regexp.MustCompile(`^(-[A-Za-z]*c|--command)$`)
+	scriptCodeOption  = regexp.MustCompile(`^(-[A-Za-z]*[eEpr]|--eval|--print|--execute|eval)$`)
+	windowsCodeOption = regexp.MustCompile(`(?i)^(-c|-command|/c|/k)$`)
+)
 
 // interpreter returns the filler for a program's code, and a pattern for the
 // option that the code follows. Both are nil for a program that runs none.
 func interpreter(name string) (Filler, *regexp.Regexp) {
 	switch name {
 	case "sh", "bash", "dash", "zsh", "ksh", "ash":
-		return (*Draft).Command, codeOption["c"]
+		return (*Draft).Command, shellCodeOption
 	case "python", "pypy":
-		return inlineScript(python), codeOption["c"]
+		return inlineScript(python), shellCodeOption
 	case "node", "bun", "deno", "tsx", "mongosh":
-		return inlineScript(javaScript), codeOption["e"]
+		return inlineScript(javaScript), scriptCodeOption
 	case "ruby":
-		return inlineScript(ruby), codeOption["e"]
+		return inlineScript(ruby), scriptCodeOption
 	case "perl":
-		return inlineScript(perl), codeOption["e"]
+		return inlineScript(perl), scriptCodeOption
 	case "php":
-		return inlineScript(php), codeOption["e"]
+		return inlineScript(php), scriptCodeOption
 	case "lua", "rscript", "osascript":
-		return (*Draft).unknownScript, codeOption["e"]
+		return (*Draft).unknownScript, scriptCodeOption
 	case "sqlite", "duckdb", "psql":
-		return sqlClient(standardSQL), codeOption["c"]
+		return sqlClient(standardSQL), shellCodeOption
 	case "mysql", "mariadb":
-		return sqlClient(mySQL), codeOption["e"]
+		return sqlClient(mySQL), scriptCodeOption
 	case "pwsh", "powershell":
-		return (*Draft).PowerShell, codeOption["w"]
+		return (*Draft).PowerShell, windowsCodeOption
 	case "cmd", "fish", "csh", "tcsh", "nu":
-		return (*Draft).Cmd, codeOption["w"]
+		return (*Draft).Cmd, windowsCodeOption
 	}
 	return nil, nil
 }
@@ -148,36 +158,47 @@ func sqlClient(l language) Filler {
 }
 
 // operands returns the arguments that are no options.
-func (run invocation) operands() []word {
-	return slices.DeleteFunc(slices.Clone(run.args), func(w word) bool { return strings.HasPrefix(w.text, "-") })
+func (run invocation) operands() []shell.Word {
+	return slices.DeleteFunc(slices.Clone(run.args), func(w shell.Word) bool { return strings.HasPrefix(w.Text, "-") })
 }
 
 // isCode reports whether the program runs its argument i.
 func (run invocation) isCode(i int) bool {
-	text := run.args[i].text
+	text := run.args[i].Text
 	switch run.name {
 	case "sqlite", "duckdb":
-		return strings.ContainsAny(text, " (") || (i > 0 && run.args[i].dynamic)
+		return strings.ContainsAny(text, " (") || (i > 0 && run.args[i].Dynamic)
 	case "sed", "gsed", "awk", "gawk", "mawk":
 		return run.scripts[i]
 	case "jq", "yq":
 		return !run.followsOption(i, 1, "--arg --argjson") && !run.followsOption(i, 2, "--arg --argjson") && strings.ContainsAny(text, `"{`)
-	case "pwsh", "powershell", "cmd":
-		return slices.ContainsFunc(run.args[:i], func(w word) bool { return codeOption["w"].MatchString(w.text) })
 	}
 	if _, option := interpreter(run.name); option != nil {
-		// Only a shell takes other options between -c and the code.
-		for i--; i > 0 && IsShell(run.name) && !option.MatchString(run.args[i].text) && strings.HasPrefix(run.args[i].text, "-"); {
-			i--
-		}
-		return i >= 0 && option.MatchString(run.args[i].text) && !strings.HasPrefix(text, "-")
+		return run.scripts[i]
 	}
 	return slices.Contains(reparsers, run.name)
 }
 
-func (run invocation) followsOption(i, distance int, options string) bool {
-	return i >= distance && slices.Contains(words(options), run.args[i-distance].text)
+// findCode finds the arguments that follow an interpreter's option for code.
+func (run *invocation) findCode(option *regexp.Regexp) {
+	run.scripts = map[int]bool{}
+	takesRest := run.name == "pwsh" || run.name == "powershell" || run.name == "cmd"
+	expected := false
+	for i, arg := range run.args {
+		isOption := strings.HasPrefix(arg.Text, "-")
+		if expected && (takesRest || !isOption) {
+			run.scripts[i] = true
+		}
+		// Only a shell takes other options between -c and the code.
+		expected = option.MatchString(arg.Text) || expected && (takesRest || isOption && IsShell(run.name))
+	}
 }
+
+func (run invocation) followsOption(i, distance int, options string) bool {
+	return i >= distance && slices.Contains(words(options), run.args[i-distance].Text)
+}
+
+var fixedStrings = regexp.MustCompile(`^(-[A-Za-z]*F[A-Za-z]*|--fixed-strings)$`)
 
 // findScripts finds the scripts or patterns of a program that takes them after
 // an option, or else as its first operand.
@@ -191,16 +212,17 @@ func (run *invocation) findScripts() {
 		withValue = "-v -F -f"
 	case slices.Contains(greps, run.name):
 		withValue = "-A -B -C -m -f -g -t --glob --type --include --exclude --exclude-dir --max-count"
+		run.fixed = slices.ContainsFunc(run.args, func(w shell.Word) bool { return fixedStrings.MatchString(w.Text) })
 	default:
 		return
 	}
 	run.scripts = map[int]bool{}
 	first := -1
 	for i, arg := range run.args {
-		isOption := strings.HasPrefix(arg.text, "-") && !run.followsOption(i, 1, "--")
+		isOption := strings.HasPrefix(arg.Text, "-") && !run.followsOption(i, 1, "--")
 		if run.followsOption(i, 1, naming) {
 			run.scripts[i] = true
-		} else if first < 0 && !isOption && arg.text != "" && !run.followsOption(i, 1, withValue) {
+		} else if first < 0 && !isOption && arg.Text != "" && !run.followsOption(i, 1, withValue) {
 			first = i
 		}
 	}
@@ -210,8 +232,8 @@ func (run *invocation) findScripts() {
 }
 
 // code returns the arguments that the program runs.
-func (run invocation) code() []word {
-	var code []word
+func (run invocation) code() []shell.Word {
+	var code []shell.Word
 	for i, arg := range run.args {
 		if run.isCode(i) {
 			code = append(code, arg)
@@ -225,13 +247,13 @@ func (run invocation) reader() Filler {
 	fill, _ := interpreter(run.name)
 	switch {
 	case run.splits, slices.Contains(reparsers, run.name), run.name == "source", run.name == ".":
-		return func(d *Draft, text string) { d.put(text, asCode) }
+		return asRunCode
 	case fill == nil, len(run.code()) > 0:
 		return nil
 	}
 	// A script in a file, or a module, reads its input as data.
-	if slices.ContainsFunc(run.args, func(w word) bool { return w.text == "-m" || scriptFile.MatchString(w.text) }) &&
-		!slices.ContainsFunc(run.args, func(w word) bool { return w.text == "-" || w.text == "-s" }) {
+	if slices.ContainsFunc(run.args, func(w shell.Word) bool { return w.Text == "-m" || scriptFile.MatchString(w.Text) }) &&
+		!slices.ContainsFunc(run.args, func(w shell.Word) bool { return w.Text == "-" || w.Text == "-s" }) {
 		return nil
 	}
 	return fill

@@ -29,10 +29,12 @@ func bareWord(text string) (string, bool) {
 	return text, MadeOf(text, InertMarks+"+/:") && !strings.HasPrefix(text, "@") && !strings.HasPrefix(text, "-")
 }
 
+// PowerShell spells a command for either edition.
 func (d *Draft) PowerShell(text string) {
 	// Leading statements such as $env:NAME = 'value' are exact for any value,
 	// as long as nothing expands the variable into an argument or into code.
-	for {
+	const mostVariables = 64 // for each, the rest is searched
+	for range mostVariables {
 		name, rest, _ := strings.Cut(text, "=")
 		value, rest, closed := strings.Cut(strings.TrimPrefix(strings.TrimLeft(rest, " "), "'"), "'")
 		name = strings.TrimSpace(name)
@@ -47,6 +49,7 @@ func (d *Draft) PowerShell(text string) {
 	d.unparsed(powerShellLanguage, text)
 }
 
+// Cmd spells a command for cmd.exe, or for a shell of which nothing is known.
 func (d *Draft) Cmd(text string) {
 	d.unparsed(cmdLanguage, text)
 	d.put(text, place{name: inCmd.name, escape: refusing("%")}) // a percent-encoded value may hold %NAME%

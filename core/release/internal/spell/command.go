@@ -5,14 +5,12 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"tunic/core/release/internal/shell"
 )
 
-// Past these limits a command is not parsed. The parser recurses without a bound of its own.
-const (
-	maxCommand  = 1 << 20
-	maxOpenings = 20_000
-	maxDepth    = 4
-)
+// maxDepth bounds commands within commands. Past it, one is not parsed.
+const maxDepth = 4
 
 // Command spells a command for Bash or a POSIX shell: first each value for the
 // program that will read it, and then that for the shell.
@@ -22,50 +20,25 @@ func (d *Draft) Command(text string) {
 	}
 	d.depth++
 	defer func() { d.depth-- }()
-	file := parseCommand(text)
+	file := shell.Parse(text)
 	if file == nil || d.depth > maxDepth {
 		d.urls(text)
 		d.put(text, place{name: "a command that Tunic cannot parse", escape: allowing(WordMarks)})
 		return
 	}
-	s := &shellScript{Draft: d, source: text, before: map[*Hole]string{}, after: map[*Hole]string{}, quoted: map[*Hole]bool{}}
+	s := &shellScript{Draft: d, source: text, before: map[*Hole]string{}, after: map[*Hole]string{}, quoted: map[*Hole]bool{},
+		split: map[string]bool{}, sourced: map[string]bool{}, outputs: map[syntax.Node]destination{}}
 	for h, at := range d.In(text) {
 		s.before[h], s.after[h] = text[:at.start], text[at.end:]
 	}
-	walk(file, s.survey)
-	walk(file, s.spellForProgram)
-	walk(file, s.quote)
+	shell.Walk(file, s.survey)
+	shell.Walk(file, s.spellForProgram)
+	shell.Walk(file, s.quote)
 	for h := range d.In(text) {
 		if !s.quoted[h] {
 			h.put(place{name: "an expansion or a backquoted command", escape: allowing(WordMarks)})
 		}
 	}
-}
-
-func parseCommand(text string) *syntax.File {
-	// The parser takes CRLF for a line's end, and shells do not.
-	if len(text) > maxCommand || strings.Count(text, "(")+strings.Count(text, "{") > maxOpenings || strings.Contains(text, "\r") {
-		return nil
-	}
-	file, err := syntax.NewParser(syntax.KeepComments(true)).Parse(strings.NewReader(text), "")
-	if err != nil {
-		return nil
-	}
-	return file
-}
-
-// walk visits each node with its ancestors, the nearest last.
-func walk(root syntax.Node, visit func(node syntax.Node, ancestors []syntax.Node)) {
-	var ancestors []syntax.Node
-	syntax.Walk(root, func(node syntax.Node) bool {
-		if node == nil {
-			ancestors = ancestors[:len(ancestors)-1]
-		} else {
-			visit(node, ancestors)
-			ancestors = append(ancestors, node)
-		}
-		return true
-	})
 }
 
 // shellScript is a parsed command whose holes are being spelt.
@@ -75,9 +48,11 @@ type shellScript struct {
 	before, after map[*Hole]string // the source on either side of a marker
 	quoted        map[*Hole]bool
 
-	runsExpansion bool     // what a variable or a substitution yields is run as code
-	split         []string // variables that are used without quotes
-	sourced       []string // files that a shell runs
+	runsExpansion bool            // what a variable or a substitution yields is run as code
+	split         map[string]bool // variables that are used without quotes
+	expanded      map[string]bool // variables that are used at all; nil until needed
+	sourced       map[string]bool // files that a shell runs
+	outputs       map[syntax.Node]destination
 }
 
 // quote escapes the holes of one node for the shell.
@@ -142,7 +117,7 @@ func (s *shellScript) placeOf(h *Hole, node syntax.Node, ancestors []syntax.Node
 	}
 	if redirect := heredocOf(ancestors); redirect != nil {
 		switch {
-		case isQuoted(redirect.Word):
+		case shell.IsQuoted(redirect.Word):
 			return place{name: "a here-document", escape: refusing("")}, true
 		case joins, escaped:
 			return unescapable, true
@@ -191,11 +166,9 @@ func heredocOf(ancestors []syntax.Node) *syntax.Redirect {
 	return nil
 }
 
-func isQuoted(word *syntax.Word) bool { return word.Lit() == "" || strings.Contains(word.Lit(), `\`) }
-
 // checkHeredoc stops a value that would end a here-document or lose its tabs.
 func (s *shellScript) checkHeredoc(redirect *syntax.Redirect, text string) {
-	delimiter := readWord(redirect.Word).text
+	delimiter := shell.ReadWord(redirect.Word).Text
 	for line := range strings.Lines(text) {
 		if !s.Marked(line) {
 			continue
@@ -209,72 +182,4 @@ func (s *shellScript) checkHeredoc(redirect *syntax.Redirect, text string) {
 			}
 		}
 	}
-}
-
-// A word is an argument as its program gets it.
-type word struct {
-	text    string // with a stand-in for each expansion
-	dynamic bool   // it has an expansion
-}
-
-func readWord(w *syntax.Word) word {
-	var out word
-	if w != nil {
-		out.add(w.Parts, "")
-	}
-	return out
-}
-
-// add appends parts in which a backslash escapes the given characters, or all if none are given.
-func (w *word) add(parts []syntax.WordPart, escapable string) {
-	var text strings.Builder
-	for _, part := range parts {
-		switch part := part.(type) {
-		case *syntax.Lit:
-			text.WriteString(unescapeShell(part.Value, escapable))
-		case *syntax.SglQuoted:
-			if part.Dollar {
-				text.WriteString(unescapeC.Replace(part.Value))
-			} else {
-				text.WriteString(part.Value)
-			}
-		case *syntax.DblQuoted:
-			var inner word
-			inner.add(part.Parts, "\\\"$`")
-			text.WriteString(inner.text)
-			w.dynamic = w.dynamic || inner.dynamic
-		default:
-			text.WriteString("0")
-			w.dynamic = true
-		}
-	}
-	w.text = text.String()
-}
-
-var unescapeC = strings.NewReplacer(`\\`, `\`, `\n`, "\n", `\t`, "\t", `\'`, "'", `\"`, `"`)
-
-func unescapeShell(text, escapable string) string {
-	var out strings.Builder
-	for i := 0; i < len(text); i++ {
-		if text[i] == '\\' && i+1 < len(text) && (escapable == "" || strings.IndexByte(escapable, text[i+1]) >= 0) {
-			i++
-		}
-		out.WriteByte(text[i])
-	}
-	return out.String()
-}
-
-// readInput returns what a here-document or here-string feeds its command.
-func readInput(redirect *syntax.Redirect) (word, bool) {
-	switch {
-	case redirect.Op == syntax.WordHdoc:
-		return readWord(redirect.Word), true
-	case redirect.Hdoc == nil:
-		return word{}, false
-	case isQuoted(redirect.Word):
-		return word{text: redirect.Hdoc.Lit()}, true
-	}
-	var body word
-	body.add(redirect.Hdoc.Parts, "\\$`")
-	return body, true
 }
