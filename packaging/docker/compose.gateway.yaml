@@ -3,6 +3,8 @@ name: tunic-gateway
 services:
   gateway:
     extends: {file: common.yaml, service: tunicd}
+    image: tunicd-gateway
+    build: {target: gateway}
     command: [gateway, run]
     ports: ["8080:8080"]
     volumes: ["data:/data"]

@@ -1,4 +1,4 @@
-# A Tunic exit. docs/install.md has the commands that set it up.
+# A Tunic exit. docs/running.md has the commands that set it up.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources: [../base]

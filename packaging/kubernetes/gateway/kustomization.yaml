@@ -1,4 +1,4 @@
-# A Tunic gateway. docs/install.md has the commands that set it up.
+# A Tunic gateway. docs/running.md has the commands that set it up.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources: [../base]
@@ -7,7 +7,7 @@ labels:
   - pairs: {app.kubernetes.io/component: gateway}
     includeSelectors: true
 images:
-  - {name: tunicd, newName: registry.example.org/tunicd} # where you pushed the image that you built
+  - {name: tunicd, newName: registry.example.org/tunicd-gateway} # where you pushed the image that you built with `--target gateway`
 patches:
   - patch: |
       apiVersion: apps/v1
