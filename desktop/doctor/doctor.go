@@ -94,6 +94,9 @@ func Run(ctx context.Context, subject Subject, each func(Check)) []Check {
 	var settingsErr, keychainErr error
 	if subject.Store != nil {
 		settings, settingsErr = subject.Store.Load()
+		if settingsErr == nil {
+			_, settingsErr = profile.LoadFloor()
+		}
 		e.note(Settings, subject.Store.Path(), settingsErr)
 		keychainErr = e.keychain(ctx, subject, settings)
 		e.pictures(ctx, settings.Policy)
