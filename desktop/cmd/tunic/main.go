@@ -71,6 +71,7 @@ with "tunic run -- claude", or point any tool at "tunic serve".`,
 	root.AddCommand(demoCommand(), joinCommand(), directCommand(), profileCommand(), serveCommand(), runCommand(), keyCommand(),
 		statusCommand(), traceCommand(), pauseCommand(true), pauseCommand(false), doctorCommand(), scanCommand(), settingsCommand(),
 		forgetCommand(), embeddingKeyCommand())
+	completeFlags(root)
 	return root
 }
 

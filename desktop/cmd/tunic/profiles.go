@@ -130,7 +130,7 @@ func profileCommand() *cobra.Command {
 	cmd.AddCommand(&cobra.Command{
 		Use: "list", Short: "List the profiles; * marks the active one", Args: takes(0), RunE: withStore(listProfiles),
 	}, &cobra.Command{
-		Use: "use NAME", Short: "Switch to a profile", Args: takes(1),
+		Use: "use NAME", Short: "Switch to a profile", Args: takes(1), ValidArgsFunction: completeProfile,
 		RunE: withStore(func(cmd *cobra.Command, store *profile.Store, args []string) error {
 			if err := store.Use(args[0]); err != nil {
 				return err
@@ -139,7 +139,7 @@ func profileCommand() *cobra.Command {
 			return tellSidecars(cmd, store)
 		}),
 	}, &cobra.Command{
-		Use: "remove NAME", Short: "Delete a profile and its secret", Args: takes(1),
+		Use: "remove NAME", Short: "Delete a profile and its secret", Args: takes(1), ValidArgsFunction: completeProfile,
 		RunE: withStore(func(cmd *cobra.Command, store *profile.Store, args []string) error {
 			if err := store.Remove(cmd.Context(), args[0]); err != nil {
 				return err
