@@ -19,10 +19,14 @@ echo "Tunic $version includes the following work of others."
 
 find core/detect -type f -name 'NOTICE*' | sort >"$work/files"
 [ -s "$work/files" ] || fail "the word lists under core/detect have no NOTICE"
-while read -r file; do quote "Word lists" "$file"; done <"$work/files"
+while read -r file; do quote "Data for detection" "$file"; done <"$work/files"
 
 quote Fonts assets/fonts/OFL.txt
 quote PDFium core/attach/pdf/NOTICE
+# PDFium's module comes without these. docs/releasing.md says where to get them.
+for file in core/attach/pdf/licences/*; do
+	[ ! -f "$file" ] || quote "PDFium: ${file##*/}" "$file"
+done
 
 # Some distributions take LICENSE out of GOROOT. This is the same text.
 quote "Go's runtime and standard library" "$("$GO" list -m -f '{{.Dir}}' golang.org/x/sys)/LICENSE"

@@ -27,6 +27,9 @@ jobs:
     steps:
       - uses: actions/checkout@v5
         with: {persist-credentials: false}
+      - name: Check that the packages will carry PDFium's licences (see docs/releasing.md)
+        if: github.ref_type == 'tag'
+        run: test -s core/attach/pdf/licences/pdfium.txt
       - run: make ${{ matrix.target }}
       - name: Install the packages and send a request
         run: |
@@ -110,7 +113,9 @@ jobs:
     steps:
       - uses: actions/checkout@v5
         with: {persist-credentials: false}
-      - name: Build the image and start a gateway
+      - name: Build the image of relay and exit
+        run: docker compose --file packaging/docker/compose.relay.yaml run --rm relay --version
+      - name: Build the gateway's image and start it
         env:
           COMPOSE_FILE: packaging/docker/compose.gateway.yaml
         run: |
@@ -118,6 +123,7 @@ jobs:
           docker compose up --detach
           docker compose cp gateway:/data/gateway.crt .
           curl --fail --retry 10 --retry-all-errors --cacert gateway.crt https://localhost:8080/healthz
+          docker compose exec gateway tesseract --list-langs
 
   publish:
     if: github.event_name == 'push'
