@@ -58,6 +58,9 @@ func (s *Store) DataKey(ctx context.Context, purpose string) ([]byte, error) {
 	if !withoutKeychain() {
 		secret, err = s.lastingKey(ctx, dataKeyEntry, randomSecret)
 	}
+	if errors.Is(err, keychain.ErrLocked) { // it may hold the key that the files were written with
+		return nil, err
+	}
 	if secret == "" {
 		secret = strings.Join([]string{env(EnvLocalKey), env(EnvInvite), env(EnvProviderKey)}, "\n")
 	}

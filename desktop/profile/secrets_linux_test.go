@@ -46,3 +46,16 @@ func TestVersion1KeychainEntriesOpen(t *testing.T) {
 		t.Errorf("the invite did not open: %v", err)
 	}
 }
+
+func TestALockedKeychainGivesNoOtherDataKey(t *testing.T) {
+	bus, store := keychaintest.Use(t), At(t.TempDir())
+	t.Setenv("GORACE", "atexit_sleep_ms=0")
+	t.Setenv(EnvLocalKey, "made-up")
+	if _, err := store.DataKey(t.Context(), "vault"); err != nil {
+		t.Fatal(err)
+	}
+	bus.Lock(t)
+	if _, err := store.DataKey(t.Context(), "vault"); !errors.Is(err, keychain.ErrLocked) {
+		t.Errorf("got %v, and so a key that opens none of the user's files", err)
+	}
+}

@@ -48,7 +48,7 @@ func Defaults() Settings {
 	return Settings{Version: Version, Port: DefaultPort, Traces: DefaultTraces, Policy: privacy.SidecarPolicy()}
 }
 
-// Clone returns a copy that shares nothing.
+// Clone returns a copy that shares no list or map.
 func (s Settings) Clone() Settings {
 	s.Profiles = slices.Clone(s.Profiles)
 	for i, profile := range s.Profiles {
@@ -57,6 +57,7 @@ func (s Settings) Clone() Settings {
 	p := &s.Policy
 	p.Input.Categories, p.Output.Categories = maps.Clone(p.Input.Categories), maps.Clone(p.Output.Categories)
 	p.Always, p.Never, p.Patterns = slices.Clone(p.Always), slices.Clone(p.Never), slices.Clone(p.Patterns)
+	p.TrustedTools = slices.Clone(p.TrustedTools)
 	return s
 }
 
@@ -104,11 +105,6 @@ func (s Settings) Check() error {
 	}
 	if s.Active != "" && !seen[s.Active] {
 		return conf.Atf("active", "there is no profile %q", s.Active)
-	}
-	for i, pattern := range s.Policy.Patterns {
-		if err := conf.CheckRegex(pattern.Regex); err != nil {
-			return conf.At(fmt.Sprintf("policy.patterns[%d].regex", i), err)
-		}
 	}
 	return conf.At("policy", s.Policy.Check())
 }

@@ -201,3 +201,29 @@ func TestProvidersAndProxyOpenAndSurviveAChange(t *testing.T) {
 		t.Errorf("%+v", p.Direct())
 	}
 }
+
+func TestASecretInAVariableNeverReachesTheFile(t *testing.T) {
+	t.Setenv("ONE", "hunter-1")
+	t.Setenv("TWO", "hunter-2")
+	const profile = "profiles:\n  - name: mine\n    providers:\n"
+	for name, text := range map[string]string{
+		"several providers": profile +
+			"      - {base_url: 'https://a.example/v1', models: [a], headers: {X-Token: '${ONE}'}} # first\n" +
+			"      - {base_url: 'https://a.example/v1', models: [b], headers: {X-Token: '${TWO}'}} # second\n" +
+			"      - {base_url: 'https://b.example/v1'}\n",
+		"an alias": profile +
+			"      - {base_url: 'https://a.example/v1', models: [a], headers: &shared {X-Token: 'Bearer ${ONE}'}}\n" +
+			"      - {base_url: 'https://b.example/v1', headers: *shared}\n",
+		"a proxy's long form": "proxy: {url: 'http://ada:${ONE}@proxy.example:3128'}\n",
+	} {
+		s := storeOf(t, "version: 1\n"+text)
+		want, err := s.Update(func(s *Settings) error { s.Port = 9001; return nil })
+		if got, loadErr := s.Load(); err != nil || loadErr != nil || !reflect.DeepEqual(got, want) {
+			t.Fatalf("%s: %+v, %v, %v", name, got, err, loadErr)
+		}
+		saved, _ := os.ReadFile(s.Path())
+		if strings.Contains(string(saved), "hunter") || strings.Contains(text, "# first") && !strings.Contains(string(saved), "'${ONE}'}} # first") {
+			t.Errorf("%s:\n%s", name, saved)
+		}
+	}
+}
