@@ -221,3 +221,14 @@ func FuzzEdit(f *testing.F) {
 		}
 	})
 }
+
+func TestAnEditLeavesAFileThatCanBeRead(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "f")
+	if err := Write(path, []byte("old")); err != nil {
+		t.Fatal(err)
+	}
+	err := Edit(path, func([]byte) ([]byte, error) { return make([]byte, MaxFile+1), nil })
+	if text, readErr := Read(path); err == nil || string(text) != "old" {
+		t.Errorf("the edit gave %v, and the next read %v", err, readErr)
+	}
+}

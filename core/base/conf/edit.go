@@ -33,6 +33,9 @@ func Edit(path string, change func(text []byte) ([]byte, error)) error {
 	if text, err = change(text); err != nil {
 		return err
 	}
+	if len(text) > MaxFile {
+		return fmt.Errorf("%s is unchanged, because it would grow past %d MiB", path, MaxFile>>20)
+	}
 	return Write(target, text)
 }
 
