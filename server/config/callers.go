@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -48,7 +49,7 @@ func (l Limits) check() error {
 		}
 		return nil
 	}
-	return firstError(check("rpm", l.RPM), check("tpm", l.TPM), check("concurrency", l.Concurrency),
+	return cmp.Or(check("rpm", l.RPM), check("tpm", l.TPM), check("concurrency", l.Concurrency),
 		check("tokens_per_day", l.TokensPerDay), check("tokens_per_month", l.TokensPerMonth))
 }
 
@@ -96,7 +97,7 @@ func (k Key) check() error {
 	if hashed := !k.Hash.IsZero(); hashed == (k.Key != "") {
 		return errors.New("needs either a key or a hash")
 	}
-	return firstError(conf.At("key", checkSecret(k.Key)), k.Limits.check(), checkModels(k.Models))
+	return cmp.Or(conf.At("key", checkSecret(k.Key)), k.Limits.check(), checkModels(k.Models))
 }
 
 func checkModels(models []string) error {

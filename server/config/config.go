@@ -79,15 +79,6 @@ func newFile(role Role, path string) File {
 	}
 }
 
-func firstError(errs ...error) error {
-	for _, err := range errs {
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 func itemKey(list string, index int) string { return fmt.Sprintf("%s[%d]", list, index) }
 
 // valueOr returns a setting, or its default if the file leaves it out.

@@ -118,7 +118,7 @@ func TestLinksCarryAPinOnlyForACertificateThatCallersSee(t *testing.T) {
 		path := filepath.Join(t.TempDir(), "exit.yaml")
 		must(Init(RoleExit, path, Setup{Listen: ":8786", URL: "https://203.0.113.7:8786/", Provider: "https://api.example.org/v1"}))
 		must(0, os.WriteFile(path, []byte(strings.Replace(string(must(os.ReadFile(path))), "tls:\n", "tls:\n"+edit, 1)), 0o600))
-		link := must(invite.Parse(invite.ToExit, must(Invite(RoleExit, path, "relay", Limits{}))))
+		link := must(invite.Parse(invite.ToExit, must(Invite(RoleExit, path, []string{"relay"}, Terms{}))[0]))
 		if (link.Pin != "") != pinned || link.URL != "https://203.0.113.7:8786" {
 			t.Errorf("%q: %+v", edit, link)
 		}

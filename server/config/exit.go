@@ -127,6 +127,6 @@ func (e *Exit) Check() error {
 	_, routerErr := e.Router(nil)
 	_, suiteErr := ohttp.ParseSuite(e.Suite)
 	_, cellsErr := e.Cells.Shape().Check()
-	return firstError(e.check(), conf.At("url", urlErr), conf.At("redis", store.checkForExit()), e.checkTimeouts(), conf.At("providers", routerErr), conf.At("suite", suiteErr),
+	return cmp.Or(e.check(), conf.At("url", urlErr), conf.At("redis", store.checkForExit()), e.checkTimeouts(), conf.At("providers", routerErr), conf.At("suite", suiteErr),
 		conf.At("cells", cellsErr), e.checkPolicy(), checkCallers("relays", e.Callers()))
 }

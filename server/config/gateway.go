@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"tunic/core/base/conf"
 	"tunic/core/privacy"
 	"tunic/core/provider"
@@ -72,6 +73,6 @@ func (g *Gateway) Check() error {
 		}
 	}
 	_, err := g.Router(nil)
-	return firstError(g.check(), g.checkTimeouts(), conf.At(routed, err), g.checkPolicy(),
+	return cmp.Or(g.check(), g.checkTimeouts(), conf.At(routed, err), g.checkPolicy(),
 		conf.At("limits", g.Limits.check()), checkCallers("keys", g.Callers()))
 }

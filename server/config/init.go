@@ -66,7 +66,7 @@ func Init(role Role, path string, setup Setup) (_ File, err error) {
 		return errors.Join(file.Close(), conf.Write(name, data))
 	}
 
-	if err := firstError(setup.complete(role), os.MkdirAll(filepath.Dir(path), 0o700)); err != nil {
+	if err := cmp.Or(setup.complete(role), os.MkdirAll(filepath.Dir(path), 0o700)); err != nil {
 		return nil, err
 	}
 	selfSigned := setup.needsCertificate()
@@ -86,7 +86,7 @@ func Init(role Role, path string, setup Setup) (_ File, err error) {
 			return nil, err
 		}
 		folder := filepath.Dir(path)
-		if err := firstError(create(filepath.Join(folder, setup.TLSCert), certPEM), create(filepath.Join(folder, setup.TLSKey), keyPEM)); err != nil {
+		if err := cmp.Or(create(filepath.Join(folder, setup.TLSCert), certPEM), create(filepath.Join(folder, setup.TLSKey), keyPEM)); err != nil {
 			return nil, err
 		}
 	}

@@ -21,24 +21,15 @@ type Terms struct {
 	Models  []string // at a gateway
 }
 
-// Invite adds a caller with a new token, of which the file keeps only the hash.
-// It returns what the caller needs: a link, or at a gateway the key itself.
-func Invite(role Role, path, name string, limits Limits) (secret string, err error) {
-	secrets, err := InviteAll(role, path, []string{name}, Terms{Limits: limits})
-	if err != nil {
-		return "", err
-	}
-	return secrets[0], nil
-}
-
-// InviteAll is Invite for several callers: all of them, or after an error none.
-func InviteAll(role Role, path string, names []string, terms Terms) (secrets []string, err error) {
+// Invite adds callers with new tokens, of which the file keeps only the hashes: all of them, or
+// after an error none. It returns what each needs: a link, or at a gateway the key itself.
+func Invite(role Role, path string, names []string, terms Terms) (secrets []string, err error) {
 	for i, name := range names {
 		if err := checkName(name); err != nil {
 			return nil, fmt.Errorf("name %d: %w", i+1, err)
 		}
 	}
-	if err := firstError(terms.check(), checkModels(terms.Models)); err != nil {
+	if err := cmp.Or(terms.check(), checkModels(terms.Models)); err != nil {
 		return nil, err
 	}
 	err = edit(role, path, func(file File, text []byte) ([]byte, error) {

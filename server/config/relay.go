@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -80,6 +81,6 @@ func (r *Relay) Check() error {
 		}
 	}
 	_, err := r.ExitAddresses()
-	return firstError(r.check(), conf.At("url", r.checkURL(r.URL)), err, conf.At("limits", r.Limits.check()),
+	return cmp.Or(r.check(), conf.At("url", r.checkURL(r.URL)), err, conf.At("limits", r.Limits.check()),
 		conf.At("passes", r.Passes.check()), checkCallers("tenants", r.Callers()))
 }

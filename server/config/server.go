@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"crypto/tls"
 	"errors"
 	"log/slog"
@@ -92,7 +93,7 @@ func (s *Server) Certificate() (*tls.Certificate, error) {
 	}
 	certPEM, certErr := conf.Read(s.Resolve(s.TLS.Cert))
 	keyPEM, keyErr := conf.Read(s.Resolve(s.TLS.Key))
-	if err := firstError(conf.At("cert", certErr), conf.At("key", keyErr)); err != nil {
+	if err := cmp.Or(conf.At("cert", certErr), conf.At("key", keyErr)); err != nil {
 		return nil, err
 	}
 	pair, err := tls.X509KeyPair(certPEM, keyPEM)

@@ -62,7 +62,6 @@ type Daemon struct {
 	watched   fileVersions
 	refused   error // why the last reload failed
 
-	addr          net.Addr
 	listeners     []*net.TCPListener
 	mainListener  net.Listener
 	main, monitor *http.Server
@@ -145,8 +144,7 @@ func (d *Daemon) start() (err error) {
 		if d.mainListener, err = d.listen(d.main, common.Listen, true); err != nil {
 			return err
 		}
-		d.addr = d.mainListener.Addr()
-		address = d.addr.String()
+		address = d.mainListener.Addr().String()
 	}
 	for _, unused := range handover.CloseUnused() {
 		d.logger.Warn("closed an inherited port that the configuration does not name", "address", unused)
@@ -201,9 +199,6 @@ func (d *Daemon) listen(server *http.Server, address string, secure bool) (net.L
 	})
 	return listener, nil
 }
-
-// Addr is where the server listens; nil for an exit that only dials.
-func (d *Daemon) Addr() net.Addr { return d.addr }
 
 // close frees what is left once no request is running.
 func (d *Daemon) close() error {

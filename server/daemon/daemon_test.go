@@ -27,7 +27,7 @@ func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 func TestInviteWorksAtOnceAndRevokeEndsARunningStream(t *testing.T) {
 	g := startGateway(t, nil, "")
-	key := must(config.Invite(config.RoleGateway, g.path, "bo", config.Limits{}))
+	key := must(config.Invite(config.RoleGateway, g.path, []string{"bo"}, config.Terms{}))[0]
 	stream := g.send(key, mock.ModelStall, true, "hi")
 	must(0, config.Revoke(config.RoleGateway, g.path, "bo"))
 	if status, answer := read(stream); status != http.StatusOK || !strings.Contains(answer, `"code":"revoked"`) || strings.Contains(answer, "[DONE]") {
@@ -83,7 +83,7 @@ func TestShutdownLetsStreamsFinishUntilASecondSignal(t *testing.T) {
 	go func() { stopped <- g.Wait(stops, nil) }()
 	stops <- os.Interrupt
 	testenv.Eventually(t, "the listener closes", func() bool {
-		_, err := http.Head("http://" + g.addr.String() + "/readyz")
+		_, err := http.Head("http://" + g.mainListener.Addr().String() + "/readyz")
 		return err != nil
 	})
 	close(release)
@@ -147,7 +147,7 @@ func TestRenewedCertificateIsServedWithNoRestart(t *testing.T) {
 	testenv.Eventually(t, "the new certificate is served", func() bool {
 		ctx, cancel := context.WithTimeout(t.Context(), 10*time.Second)
 		defer cancel()
-		conn, err := dialer.DialContext(ctx, "tcp", g.addr.String())
+		conn, err := dialer.DialContext(ctx, "tcp", g.mainListener.Addr().String())
 		return err == nil && conn.Close() == nil
 	})
 }

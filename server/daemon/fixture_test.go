@@ -79,7 +79,7 @@ func (g *testGateway) auditFile() string { return strings.TrimSuffix(g.path, "ya
 
 func (g *testGateway) send(key, model string, stream bool, prompt string) *http.Response {
 	body := fmt.Sprintf(`{"model":%q,"stream":%t,"messages":[{"role":"user","content":%q}]}`, model, stream, prompt)
-	request := must(http.NewRequest(http.MethodPost, "http://"+g.addr.String()+"/v1/chat/completions", strings.NewReader(body)))
+	request := must(http.NewRequest(http.MethodPost, "http://"+g.mainListener.Addr().String()+"/v1/chat/completions", strings.NewReader(body)))
 	request.Header = http.Header{"Authorization": {"Bearer " + key}, "Content-Type": {"application/json"}}
 	return must(http.DefaultClient.Do(request))
 }
@@ -102,5 +102,5 @@ func (g *testGateway) want(t *testing.T, key string, status int) {
 }
 
 func (g *testGateway) get(path string) (int, string) {
-	return read(must(http.Get("http://" + g.addr.String() + path)))
+	return read(must(http.Get("http://" + g.mainListener.Addr().String() + path)))
 }

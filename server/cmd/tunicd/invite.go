@@ -77,7 +77,7 @@ func (s *server) inviteCommand() *cobra.Command {
 }
 
 func (s *server) invite(cmd *cobra.Command, names []string, terms config.Terms, withNames bool) error {
-	lines, err := config.InviteAll(s.role, s.path, names, terms)
+	lines, err := config.Invite(s.role, s.path, names, terms)
 	if err != nil {
 		return err
 	}

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
 	"net"
 	"net/http"
@@ -31,14 +30,8 @@ func mockCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			provider, logger := mock.New(options), slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
-			server := httpx.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-				if r.URL.Path == "/healthz" {
-					fmt.Fprintln(w, "ok")
-				} else {
-					provider.ServeHTTP(w, r)
-				}
-			}), logger)
+			logger := slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
+			server := httpx.NewServer(mock.New(options), logger)
 			context.AfterFunc(ctx, func() { server.Close() })
 			logger.Info("the mock provider is running", "url", "http://"+listener.Addr().String()+"/v1")
 			if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
