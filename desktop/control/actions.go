@@ -84,16 +84,12 @@ func (c *Controller) NeverHide(ctx context.Context, value string) error {
 	if !c.Floor().AllowsNever(value) {
 		return profile.Locked("this value stays hidden")
 	}
-	return c.Update(ctx, func(s *profile.Settings) { move(value, &s.Policy.Always, &s.Policy.Never) })
+	return c.Update(ctx, func(s *profile.Settings) { move(&s.Policy.Always, &s.Policy.Never, value) })
 }
 
 // AlwaysHide adds terms to those always hidden.
 func (c *Controller) AlwaysHide(ctx context.Context, terms ...string) error {
-	return c.Update(ctx, func(s *profile.Settings) {
-		for _, term := range terms {
-			move(term, &s.Policy.Never, &s.Policy.Always)
-		}
-	})
+	return c.Update(ctx, func(s *profile.Settings) { move(&s.Policy.Never, &s.Policy.Always, terms...) })
 }
 
 // HideAgain undoes NeverHide for a value that was found in a category.
@@ -106,12 +102,20 @@ func (c *Controller) HideAgain(ctx context.Context, value string, category detec
 	})
 }
 
-func move(term string, from, to *[]string) {
-	term = strings.TrimSpace(term)
-	*from = slices.DeleteFunc(*from, func(other string) bool { return strings.EqualFold(other, term) })
-	if term != "" && !slices.Contains(*to, term) {
-		*to = append(*to, term)
+// move takes terms out of one list in any letter case, and adds those that the other lacks.
+func move(from, to *[]string, terms ...string) {
+	moved, listed := map[string]bool{}, map[string]bool{"": true}
+	for _, term := range *to {
+		listed[term] = true
 	}
+	for _, term := range terms {
+		term = strings.TrimSpace(term)
+		if !listed[term] {
+			*to = append(*to, term)
+		}
+		moved[strings.ToLower(term)], listed[term] = true, true
+	}
+	*from = slices.DeleteFunc(*from, func(term string) bool { return moved[strings.ToLower(strings.TrimSpace(term))] })
 }
 
 // Add stores a profile made by profile.Private or profile.Direct, and switches to it.

@@ -80,9 +80,17 @@ func (c *Controller) Recheck(ctx context.Context) {
 	}
 }
 
-// Try tests a connection that is not saved yet, and returns the first failure.
+// Try tests a connection that is not saved yet, and returns the first failure. An anonymous
+// one is tested as far as its passes reach, which for a new one is the relay's card.
 func (c *Controller) Try(ctx context.Context, connection profile.Connection) error {
-	if err := c.Floor().Permit(connection.Profile); err != nil || connection.IsAnonymous() { // it has no passes yet
+	if c.options.Store == nil {
+		return errNoStore
+	}
+	if err := c.Floor().Permit(connection.Profile); err != nil {
+		return err
+	}
+	connection, err := c.options.Store.OpenWallet(ctx, connection)
+	if err != nil {
 		return err
 	}
 	route, err := sidecar.NewRoute(connection, c.Settings().Proxy)

@@ -40,8 +40,8 @@ type State struct {
 	Profile  string           // the one in use; empty in the demo
 	Peer     string           // the relay's host, or in direct mode the provider's
 	LockedBy string           // the system-wide policy file, if there is one
-	Hiding   bool             // false if the policy lets some category through
-	Unhidden string           `json:",omitempty"` // names those categories
+	Hiding   bool             // false if the policy lets some category through, or files
+	Unhidden string           `json:",omitempty"` // names them
 	Passes   anonymous.Status `json:",omitzero"`  // in anonymous mode
 
 	Address string // host and port; empty while not listening
@@ -100,15 +100,27 @@ func (s State) words(private string) string {
 	return words
 }
 
+// Unhidden names what a policy lets leave as it is, or returns "" if that is nothing.
+func Unhidden(policy privacy.Policy) string {
+	names := trace.Name(trace.WithAction(policy, privacy.Alert, privacy.Off))
+	switch {
+	case policy.Attachments != privacy.PassFiles:
+		return names
+	case names == "":
+		return "files"
+	}
+	return "files, " + names
+}
+
 // State returns the state as it stands. It never blocks.
 func (c *Controller) State() State {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	now := c.now
-	unhidden := trace.WithAction(now.policy, privacy.Alert, privacy.Off)
+	unhidden := Unhidden(now.policy)
 	s := State{
 		Status: Ready, Paused: c.paused, Profile: now.profile.Name, Key: now.key, Address: now.address,
-		Hiding: len(unhidden) == 0, Unhidden: trace.Name(unhidden),
+		Hiding: unhidden == "", Unhidden: unhidden,
 	}
 	s.AnthropicLogin, s.OpenAILogin = now.profile.TakesLogin(dialect.Anthropic), now.profile.TakesLogin(dialect.OpenAI)
 	s.Mode, s.Peer = now.modeAndPeer()

@@ -80,7 +80,7 @@ func Models(ctx context.Context, route *sidecar.Route) (models []string, failure
 }
 
 func listModels(ctx context.Context, route *sidecar.Route, api dialect.Kind) ([]string, error) {
-	ctx, cancel := context.WithTimeout(ctx, Timeout)
+	ctx, cancel := context.WithTimeout(ctx, timeoutOf(route))
 	defer cancel()
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, "http://tunic.invalid"+apis.Named(api).Version()+"/models", nil)
 	if err != nil {

@@ -85,8 +85,8 @@ func anonymousFromEnvironment() (Anonymous, error) {
 	return a, nil
 }
 
-// openWallet gives an anonymous profile its passes.
-func (s *Store) openWallet(ctx context.Context, c Connection) (Connection, error) {
+// OpenWallet gives an anonymous profile its passes.
+func (s *Store) OpenWallet(ctx context.Context, c Connection) (Connection, error) {
 	if !c.IsAnonymous() {
 		return c, nil
 	}

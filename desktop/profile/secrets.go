@@ -137,7 +137,7 @@ func (s Settings) Chosen() (Profile, error) {
 // Open returns a profile with its secrets.
 func (s *Store) Open(ctx context.Context, p Profile) (Connection, error) {
 	if c, set, err := fromEnvironment(); set && err == nil && c.Digest() == p.Digest() {
-		return s.openWallet(ctx, c)
+		return s.OpenWallet(ctx, c)
 	}
 	c := Connection{Profile: p, secrets: map[string]string{}}
 	for _, entry := range p.entries() {
@@ -151,7 +151,7 @@ func (s *Store) Open(ctx context.Context, p Profile) (Connection, error) {
 		}
 		c.secrets[entry] = secret
 	}
-	return s.openWallet(ctx, c)
+	return s.OpenWallet(ctx, c)
 }
 
 // DemoKey is the local key while the demo runs.

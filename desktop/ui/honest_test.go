@@ -3,11 +3,14 @@ package ui
 import (
 	"net/http"
 	"net/http/httptest"
+	"reflect"
 	"strings"
 	"sync/atomic"
 	"testing"
 
+	"tunic/assets"
 	"tunic/core/detect"
+	"tunic/core/dialect"
 	"tunic/core/privacy"
 	"tunic/desktop/control"
 	"tunic/desktop/demo"
@@ -157,5 +160,39 @@ func TestToolsKeepTheirKeyInTheDemoAndCardsCanBeBlocked(t *testing.T) {
 	r.setActions(map[detect.Category]privacy.Action{detect.CreditCard: privacy.Block})
 	if _, err := r.control.SendTest(t.Context(), ""); err != nil {
 		t.Error(err)
+	}
+}
+
+func TestFilesThatPassUnreadDoNotLookProtected(t *testing.T) {
+	relay := servers(t, demo.Options{})
+	r := start(t, joined(t, relay.Invite, relay.ExitKey))
+	r.edit(func(s *profile.Settings) { s.Policy.Attachments = privacy.PassFiles })
+	if state := r.control.State(); trayIcon(state) != assets.Exposed || !strings.HasSuffix(state.Words(), "not hidden: files") {
+		t.Errorf("%s, with the icon %s", state.Words(), trayIcon(state))
+	}
+}
+
+func TestTheAppKeepsTheSettingsThatItCannotEdit(t *testing.T) {
+	url, _ := flakyProvider(t)
+	r := start(t)
+	r.edit(func(s *profile.Settings) {
+		s.Proxy = profile.Proxy{URL: "http://127.0.0.1:1", Except: "127.0.0.1"}
+		s.Profiles = []profile.Profile{{Name: "plain", Provider: url + "/v1", Kind: dialect.OpenAI}, {Name: "mixed", Providers: []profile.Provider{
+			{BaseURL: url + "/v1", API: dialect.Anthropic, OwnLogin: true},
+			{BaseURL: url + "/v1", Models: []string{"mock-*"}, Headers: map[string]string{"X-Team": "blue"}},
+		}}}
+	})
+	want := r.control.Settings()
+	r.Press("Settings")
+	r.Press("Profiles")
+	r.See("mixed")
+	r.Buttons("Edit")[1].Tapped(nil)
+	r.See("Edit this one in the settings file")
+	r.Press("Close")
+	r.Press("Edit")
+	r.Press("Test and save")
+	r.See("models on offer")
+	if want.Active = "plain"; !reflect.DeepEqual(r.control.Settings(), want) {
+		t.Errorf("got %+v\nwant %+v", r.control.Settings(), want)
 	}
 }

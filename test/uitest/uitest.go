@@ -3,6 +3,7 @@
 package uitest
 
 import (
+	"image/color"
 	"image/png"
 	"os"
 	"path/filepath"
@@ -41,7 +42,17 @@ func New(t testing.TB) *Desk {
 
 // SetTheme switches between light and dark.
 func (d *Desk) SetTheme(variant fyne.ThemeVariant) {
-	d.App.Settings().SetTheme(kit.Theme{Force: &variant})
+	d.App.Settings().SetTheme(fixedTheme{variant: variant})
+}
+
+// fixedTheme ignores the system's choice of light or dark.
+type fixedTheme struct {
+	kit.Theme
+	variant fyne.ThemeVariant
+}
+
+func (t fixedTheme) Color(name fyne.ThemeColorName, _ fyne.ThemeVariant) color.Color {
+	return t.Theme.Color(name, t.variant)
 }
 
 // Show opens a window around content.

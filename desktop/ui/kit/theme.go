@@ -123,14 +123,11 @@ var (
 	monoFont = fyne.NewStaticResource("NotoSansMono-Regular.ttf", assets.MonoFont)
 )
 
-// Theme is Tunic's theme. The zero value follows the system's light or dark setting.
-type Theme struct{ Force *fyne.ThemeVariant }
+// Theme is Tunic's theme. It follows the system's light or dark setting.
+type Theme struct{}
 
 // Color implements fyne.Theme.
-func (t Theme) Color(name Color, variant fyne.ThemeVariant) color.Color {
-	if t.Force != nil {
-		variant = *t.Force
-	}
+func (Theme) Color(name Color, variant fyne.ThemeVariant) color.Color {
 	pair, ok := palette[name]
 	if !ok {
 		return theme.DefaultTheme().Color(name, variant)

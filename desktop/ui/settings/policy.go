@@ -9,8 +9,8 @@ import (
 
 	"tunic/core/attach/picture"
 	"tunic/core/privacy"
+	"tunic/desktop/control"
 	"tunic/desktop/profile"
-	"tunic/desktop/trace"
 	"tunic/desktop/ui/kit"
 )
 
@@ -60,8 +60,8 @@ func (s *Screen) policyPage() *kit.Box {
 	gaps := kit.Column(0)
 	s.bind(func(now snapshot) {
 		gaps.Set()
-		if open := trace.WithAction(now.Policy, privacy.Alert, privacy.Off); len(open) > 0 {
-			gaps.Set(kit.Notice(kit.Alert, kit.Warn, "Not hidden: "+trace.Name(open)+".", "You chose that under Categories."))
+		if open := control.Unhidden(now.Policy); open != "" {
+			gaps.Set(kit.Notice(kit.Alert, kit.Warn, "Not hidden: "+open+".", "You chose that under Categories, or under Files and pictures."))
 		}
 	})
 	strict := segments(s, setting[bool]{

@@ -2,7 +2,9 @@ package setup
 
 import (
 	"context"
+	"errors"
 
+	"tunic/desktop/keychain"
 	"tunic/desktop/profile"
 	"tunic/desktop/ui/kit"
 )
@@ -12,9 +14,15 @@ func Edit(options Options, in *kit.Box, p profile.Profile) {
 	w := welcome{Options: options, Box: kit.Fill(kit.Spring()), editing: &draft{Profile: p}}
 	in.Set(w.Box)
 	w.show(kit.Column(0, kit.Note("If your keychain asks for its password, Tunic is waiting for that.")))
-	kit.Background(w.Loop, func() string { return w.secretOf(p) }, func(secret string) {
+	var secret string
+	kit.Background(w.Loop, func() (err error) {
+		secret, err = w.secretOf(p)
+		return err
+	}, func(err error) {
 		switch w.editing.secret = secret; {
-		case p.IsDirect():
+		case errors.Is(err, keychain.ErrLocked): // saving an empty field would delete the secret
+			w.show(kit.Column(12, kit.Problem(err), kit.Row(0, kit.NewButton("Try again", func() { Edit(options, in, p) }))))
+		case p.IsDirect(): // here and below, a lost secret leaves its field empty
 			w.showDirect()
 		case p.IsAnonymous():
 			w.showAnonymous()
@@ -37,19 +45,18 @@ func (w welcome) draft() draft {
 	return *w.editing
 }
 
-// secretOf leaves the field empty if the secret is lost, which is one reason to edit.
-func (w welcome) secretOf(p profile.Profile) string {
+func (w welcome) secretOf(p profile.Profile) (string, error) {
 	connection, err := w.Control.Store().Open(context.Background(), p)
 	if err != nil {
-		return ""
+		return "", err
 	}
 	if p.IsDirect() {
-		secrets, _ := connection.Secrets(p.Direct()[0])
-		return secrets.Key
+		secrets, err := connection.Secrets(p.Direct()[0])
+		return secrets.Key, err
 	}
 	link, err := connection.Link()
 	if err != nil {
-		return ""
+		return "", err
 	}
-	return link.Encode()
+	return link.Encode(), nil
 }

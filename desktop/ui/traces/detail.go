@@ -32,7 +32,6 @@ const margin = 16
 // detail shows one request.
 type detail struct {
 	*kit.Box
-	options Options
 	touched func() // the user is reading this request
 
 	title, subtitle      *kit.Text
@@ -58,8 +57,8 @@ type detail struct {
 
 func newDetail(options Options, touched func()) *detail {
 	d := &detail{
-		options: options, touched: touched,
-		title: kit.Heading("").Cut(), subtitle: kit.Small("").Cut(), status: kit.Row(0), notices: kit.Column(6),
+		touched: touched,
+		title:   kit.Heading("").Cut(), subtitle: kit.Small("").Cut(), status: kit.Row(0), notices: kit.Column(6),
 		body: kit.Column(10).Grow(1), path: kit.Column(0), page: kit.Column(0).Pad(margin, 1),
 		prompt: NewPane(options, "What you wrote", "What left this computer"),
 		answer: NewPane(options, "What your tool got", "What the model wrote"),
@@ -69,7 +68,6 @@ func newDetail(options Options, touched func()) *detail {
 	for _, pane := range d.panes() {
 		pane.view.OnTouched = touched
 	}
-	d.answer.incoming = true
 	d.scroll = kit.Page(0, d.page)
 	d.findings = newFindings(options, d.goTo, func() []markup.Passage { return slices.Concat(d.loaded.passages, d.trace.Answer) })
 	d.files = newFiles(options.Loop, func() { d.scroll.Refresh() })

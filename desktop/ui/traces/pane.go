@@ -30,7 +30,6 @@ type Pane struct {
 	options            Options
 	view               *textview.View
 	passages           []markup.Passage // with their secrets; one for each block of the view
-	incoming           bool             // they are an answer's
 	rightTitle         *kit.Text
 	body, steps, offer *kit.Box
 	rightHead          *kit.Box // gives way to offer, so that the text does not move under the pointer
@@ -71,7 +70,7 @@ func (p *Pane) Revise(passages []markup.Passage, reveal bool) {
 
 // ShowAnswer opens passages that came in, with their secrets revealed.
 func (p *Pane) ShowAnswer(passages []markup.Passage) {
-	p.passages, p.incoming = passages, true
+	p.passages = passages
 	p.view.Open(answerBlocks(passages, true), textview.Place{})
 }
 
