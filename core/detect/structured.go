@@ -3,10 +3,10 @@ package detect
 import (
 	"sync"
 
+	"tunic/core/base/ascii"
 	"tunic/core/detect/account"
 	"tunic/core/detect/address"
 	"tunic/core/detect/embedded"
-	"tunic/core/detect/internal/ascii"
 	"tunic/core/detect/internal/scan"
 	"tunic/core/detect/number"
 	"tunic/core/detect/secret"

@@ -7,8 +7,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"tunic/core/base/ascii"
 	"tunic/core/detect/decode"
-	"tunic/core/detect/internal/ascii"
 	"tunic/core/detect/internal/scan"
 )
 

@@ -3,6 +3,7 @@ package dialect
 import (
 	"strings"
 
+	"tunic/core/base/ascii"
 	"tunic/core/base/jsontree"
 )
 
@@ -173,12 +174,7 @@ func IsSigned(block jsontree.Value) bool {
 
 type byteSet [256]bool
 
-func newByteSet(members string) (set byteSet) {
-	for _, c := range []byte(members) {
-		set[c] = true
-	}
-	return set
-}
+func newByteSet(members string) byteSet { return ascii.SetOf(members) }
 
 func (set *byteSet) holdsAll(s string) bool {
 	for i := range len(s) {

@@ -6,6 +6,8 @@ package injection
 import (
 	"strings"
 	"unicode/utf8"
+
+	"tunic/core/base/ascii"
 )
 
 // Kind is what a signal looks like.
@@ -47,7 +49,7 @@ func Find(text string) []Signal {
 	for at := 0; at < len(text); {
 		length, kind := 1, Kind("")
 		switch c := text[at]; {
-		case isLetter(c):
+		case ascii.Is(c, ascii.Letter):
 			length, kind = atWord(text, at)
 		case c == '\\':
 			length = escapeLength(text[at:])
@@ -65,8 +67,6 @@ func Find(text string) []Signal {
 	}
 	return signals
 }
-
-func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
 
 // escapeLength steps over the n of \n, so that a word after it in JSON is seen.
 func escapeLength(text string) int {

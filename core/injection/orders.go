@@ -3,6 +3,8 @@ package injection
 import (
 	"iter"
 	"strings"
+
+	"tunic/core/base/ascii"
 )
 
 // reach is how far past its first word an order is read.
@@ -74,7 +76,7 @@ func roleOf(word string) role {
 // atWord reads on from the start of a word.
 func atWord(text string, at int) (int, Kind) {
 	end := at + 1
-	for end < len(text) && isLetter(text[end]) {
+	for end < len(text) && ascii.Is(text[end], ascii.Letter) {
 		end++
 	}
 	length := end - at
@@ -135,7 +137,7 @@ func isNegated(before string) bool {
 // isImperative reports whether a verb after the text gives an order.
 func isImperative(before string) bool {
 	word := lastWord(before)
-	return word == "" || !isLetter(word[len(word)-1]) || strings.HasSuffix(word, `\n`) || roleOf(word)&leadsIn != 0
+	return word == "" || !ascii.Is(word[len(word)-1], ascii.Letter) || strings.HasSuffix(word, `\n`) || roleOf(word)&leadsIn != 0
 }
 
 func startsLine(before string) bool {

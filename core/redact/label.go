@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"tunic/core/base/ascii"
 	"tunic/core/detect"
 )
 
@@ -113,7 +114,7 @@ func (f *labelFinder) next(before, text string, closed bool) (w written, found b
 		if at < lookBehind {
 			r.lead = before + r.lead
 		}
-		if isUpper(text[at]) {
+		if ascii.Is(text[at], ascii.Upper) {
 			w, found = r.readBare(f.bare)
 		} else {
 			w, found = r.readBracketed(f.categories)
@@ -182,7 +183,7 @@ func (r *labelReader) accept(options ...string) bool {
 // equalFold compares bytes, since either text may end within a character.
 func equalFold(a, b string) bool {
 	for i := range len(a) {
-		if a[i] != b[i] && (!isLetter(a[i]) || a[i]|0x20 != b[i]|0x20) {
+		if a[i] != b[i] && (!ascii.Is(a[i], ascii.Letter) || a[i]|0x20 != b[i]|0x20) {
 			return false
 		}
 	}
@@ -241,7 +242,7 @@ func (r *labelReader) readWords(name string) bool {
 
 func (r *labelReader) readNumber() (int, bool) {
 	start := r.at
-	for r.at < len(r.text) && r.at-start <= maxDigits && isDigit(r.text[r.at]) {
+	for r.at < len(r.text) && r.at-start <= maxDigits && ascii.Is(r.text[r.at], ascii.Digit) {
 		r.at++
 	}
 	r.ranOut = r.ranOut || r.at == len(r.text)
@@ -313,7 +314,4 @@ func (r *labelReader) classify(w *written, b bracket) bool {
 	return true
 }
 
-func isUpper(c byte) bool      { return c-'A' < 26 }
-func isLetter(c byte) bool     { return isUpper(c &^ 0x20) }
-func isDigit(c byte) bool      { return c-'0' < 10 }
-func inIdentifier(c byte) bool { return isLetter(c) || isDigit(c) || c == '_' }
+func inIdentifier(c byte) bool { return ascii.Is(c, ascii.WordByte) }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"tunic/core/base/ascii"
 	"tunic/core/base/jsontree"
 	"tunic/core/detect"
 	"tunic/core/release"
@@ -177,7 +178,9 @@ func (s *Set) longestAt(text string, at, startLength int, effort *int) (int, det
 }
 
 func standsAlone(text string, start, end int) bool {
-	joined := func(a, b byte) bool { return isLetter(a) && isLetter(b) || isDigit(a) && isDigit(b) }
+	joined := func(a, b byte) bool {
+		return ascii.Is(a, ascii.Letter) && ascii.Is(b, ascii.Letter) || ascii.Is(a, ascii.Digit) && ascii.Is(b, ascii.Digit)
+	}
 	afterEscape := start > 1 && text[start-2] == '\\' || start > 2 && text[start-3] == '%'
 	return (start == 0 || afterEscape || !joined(text[start-1], text[start])) && (end == len(text) || !joined(text[end-1], text[end]))
 }

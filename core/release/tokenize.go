@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"tunic/core/base/ascii"
 	"tunic/core/base/jsontree"
-	"tunic/core/release/internal/spell"
 )
 
 type tokenKind uint8
@@ -126,7 +126,7 @@ func templatePiece(text string) (length int, opens bool) {
 
 func plainToken(rest string) token {
 	length := 0
-	for length < len(rest) && (spell.IsNameByte(rest[length]) || rest[length] == '$' || rest[length] >= utf8.RuneSelf) {
+	for length < len(rest) && (ascii.Is(rest[length], ascii.WordByte) || rest[length] == '$' || rest[length] >= utf8.RuneSelf) {
 		length++
 	}
 	switch {

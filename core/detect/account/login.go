@@ -4,7 +4,7 @@ import (
 	"strings"
 	"unicode"
 
-	"tunic/core/detect/internal/ascii"
+	"tunic/core/base/ascii"
 	"tunic/core/detect/internal/lexicon"
 	"tunic/core/detect/internal/scan"
 	"tunic/core/detect/internal/words"

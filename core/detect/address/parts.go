@@ -3,7 +3,7 @@ package address
 import (
 	"strings"
 
-	"tunic/core/detect/internal/ascii"
+	"tunic/core/base/ascii"
 	"tunic/core/detect/internal/lexicon"
 	"tunic/core/detect/internal/scan"
 	"tunic/core/detect/internal/words"

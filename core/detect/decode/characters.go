@@ -4,7 +4,7 @@ import (
 	"html"
 	"unicode/utf8"
 
-	"tunic/core/detect/internal/ascii"
+	"tunic/core/base/ascii"
 	"tunic/core/detect/internal/scan"
 )
 

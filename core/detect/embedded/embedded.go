@@ -8,7 +8,7 @@ import (
 	"encoding/base64"
 	"strings"
 
-	"tunic/core/detect/internal/ascii"
+	"tunic/core/base/ascii"
 	"tunic/core/detect/internal/scan"
 )
 

@@ -3,7 +3,7 @@ package number
 import (
 	"strings"
 
-	"tunic/core/detect/internal/ascii"
+	"tunic/core/base/ascii"
 	"tunic/core/detect/internal/scan"
 	"tunic/core/detect/internal/words"
 )
@@ -43,7 +43,7 @@ var verbCues = words.Set(`call calls called calling dial ring text texts message
 
 // Fits reports whether a cell under a label of the category has the form of such a value.
 func Fits(category scan.Category, text string) bool {
-	digits := countDigits(text)
+	digits := ascii.Count(text, ascii.Digit)
 	switch {
 	case len(text) > maxIdentifier || strings.ContainsAny(text, "*$€£%@_=:\"\\") || isDecimal(text):
 		return false

@@ -5,7 +5,7 @@ import (
 	"crypto/sha256"
 	"strings"
 
-	"tunic/core/detect/internal/ascii"
+	"tunic/core/base/ascii"
 	"tunic/core/detect/internal/scan"
 )
 

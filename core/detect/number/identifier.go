@@ -4,7 +4,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"tunic/core/detect/internal/ascii"
+	"tunic/core/base/ascii"
 	"tunic/core/detect/internal/lexicon"
 	"tunic/core/detect/internal/scan"
 	"tunic/core/detect/internal/words"
@@ -85,7 +85,7 @@ func isPlainToken(s *scan.Scanner, start, i, end int) bool {
 	case len(token) < 3: // unless a date, a MAC address or more groups go on from it
 		goesOn := next == ':' || next >= utf8.RuneSelf || ascii.OneOf(next, " .") && s.Is(end+1, ascii.Alnum|ascii.Blank|ascii.High)
 		return !goesOn && (start < i || !s.Is(start-2, ascii.Letter|ascii.High|ascii.Dot))
-	case start == i || len(token) >= 12 || countDigits(token) >= 4 || ascii.ClassesOf(token)&ascii.Lower == 0:
+	case start == i || len(token) >= 12 || ascii.Count(token, ascii.Digit) >= 4 || ascii.ClassesOf(token)&ascii.Lower == 0:
 		return false
 	}
 	halfPostcode := len(token) <= 4 && next == ' ' && s.Is(end+1, ascii.Digit)
@@ -152,7 +152,7 @@ var notPrefixes = words.Set("id no is of on a i")
 // labelled finds the value that starts with the token from start to end, if a label stands before it.
 func (p *pass) labelled(s *scan.Scanner, start, end int) int {
 	start, end = valueAt(s, start, end)
-	if end-start < 4 || countDigits(s.Text[start:end]) < 2 && end-start < 12 || !endsValue(s, end) || s.Masked(start) {
+	if end-start < 4 || ascii.Count(s.Text[start:end], ascii.Digit) < 2 && end-start < 12 || !endsValue(s, end) || s.Masked(start) {
 		return 0
 	}
 	r := labelBefore(s, start)
@@ -236,7 +236,7 @@ func isSwitchCase(s *scan.Scanner, i int) bool {
 
 // isReference reports whether a value has capitals and many digits.
 func isReference(value string) bool {
-	return ascii.ClassesOf(value)&(ascii.Letter|ascii.Dot) == ascii.Upper && countDigits(value) >= 6 && !strings.HasPrefix(value, "CVE")
+	return ascii.ClassesOf(value)&(ascii.Letter|ascii.Dot) == ascii.Upper && ascii.Count(value, ascii.Digit) >= 6 && !strings.HasPrefix(value, "CVE")
 }
 
 // sameShape reports whether two values have the same signs, and about the same length.
@@ -260,7 +260,7 @@ func (r reading) takes(value string) bool {
 	if !r.names() || r.category == scan.BirthDate || isDecimal(value) || IsDate(value) {
 		return false
 	}
-	digits, size, c := countDigits(value), len(value), ascii.ClassesOf(value)
+	digits, size, c := ascii.Count(value, ascii.Digit), len(value), ascii.ClassesOf(value)
 	numbered, linked := r.seen&numberWord != 0, r.seen&linkWord != 0
 	switch {
 	case r.category == scan.Address:
@@ -296,15 +296,6 @@ func (r reading) takesDevice(size, digits int) bool {
 		return size >= shortestWallet
 	}
 	return size >= 12 || size >= 10 && r.need == needsNumber && digits < size
-}
-
-func countDigits(text string) (n int) {
-	for i := range len(text) {
-		if ascii.Classes[text[i]]&ascii.Digit != 0 {
-			n++
-		}
-	}
-	return n
 }
 
 // isDecimal reports whether text is a number with a fraction.

@@ -2,7 +2,7 @@
 package number
 
 import (
-	"tunic/core/detect/internal/ascii"
+	"tunic/core/base/ascii"
 	"tunic/core/detect/internal/scan"
 	"tunic/core/detect/internal/words"
 )

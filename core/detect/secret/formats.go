@@ -1,6 +1,6 @@
 package secret
 
-import "tunic/core/detect/internal/ascii"
+import "tunic/core/base/ascii"
 
 // alphabet is what a key is made of after its prefix.
 type alphabet struct {

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"tunic/core/detect/internal/ascii"
+	"tunic/core/base/ascii"
 	"tunic/core/detect/internal/scan"
 	"tunic/core/detect/internal/words"
 	"tunic/core/detect/number"
@@ -83,13 +83,7 @@ func cellTexts(line string, cells []scan.Span) []string {
 // isNoColumnName reports whether a cell holds data or code.
 func isNoColumnName(name string) bool {
 	const longNumber = 7
-	digits := 0
-	for i := range len(name) {
-		if ascii.Classes[name[i]]&ascii.Digit != 0 {
-			digits++
-		}
-	}
-	return digits >= longNumber && !number.IsDate(name) || strings.ContainsAny(name, "{}=@") ||
+	return ascii.Count(name, ascii.Digit) >= longNumber && !number.IsDate(name) || strings.ContainsAny(name, "{}=@") ||
 		isMember(name) || strings.Count(name, "(") != strings.Count(name, ")")
 }
 

@@ -5,7 +5,7 @@ package table
 import (
 	"strings"
 
-	"tunic/core/detect/internal/ascii"
+	"tunic/core/base/ascii"
 	"tunic/core/detect/internal/scan"
 	"tunic/core/detect/internal/words"
 	"tunic/core/detect/number"

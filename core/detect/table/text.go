@@ -3,7 +3,7 @@ package table
 import (
 	"strings"
 
-	"tunic/core/detect/internal/ascii"
+	"tunic/core/base/ascii"
 	"tunic/core/detect/internal/scan"
 )
 

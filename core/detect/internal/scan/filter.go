@@ -3,7 +3,7 @@ package scan
 import (
 	"math/bits"
 
-	"tunic/core/detect/internal/ascii"
+	"tunic/core/base/ascii"
 )
 
 // Filter skips to the places where a rule may start, judging four bytes at two table

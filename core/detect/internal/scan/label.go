@@ -1,6 +1,6 @@
 package scan
 
-import "tunic/core/detect/internal/ascii"
+import "tunic/core/base/ascii"
 
 // maxLabel is more than the length of any label, brackets included.
 const maxLabel = 96

@@ -3,7 +3,7 @@ package scan
 import (
 	"unicode/utf8"
 
-	"tunic/core/detect/internal/ascii"
+	"tunic/core/base/ascii"
 )
 
 // NumberGoesOn reports whether the digits before i are the start of a date, a time or a fraction.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"tunic/core/detect/internal/ascii"
+	"tunic/core/base/ascii"
 )
 
 // LookBehind is more than any rule looks back from where it starts.

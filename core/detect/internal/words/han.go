@@ -1,7 +1,7 @@
 package words
 
 import (
-	"tunic/core/detect/internal/ascii"
+	"tunic/core/base/ascii"
 	"tunic/core/detect/internal/scan"
 )
 

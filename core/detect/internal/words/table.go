@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"tunic/core/detect/internal/ascii"
+	"tunic/core/base/ascii"
 )
 
 // MaxLength is the longest word, in bytes, that is looked up in a table.

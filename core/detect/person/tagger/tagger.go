@@ -8,7 +8,7 @@ package tagger
 import (
 	"slices"
 
-	"tunic/core/detect/internal/ascii"
+	"tunic/core/base/ascii"
 	"tunic/core/detect/internal/lexicon"
 	"tunic/core/detect/internal/scan"
 	"tunic/core/detect/internal/words"

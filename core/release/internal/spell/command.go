@@ -6,6 +6,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"tunic/core/base/ascii"
 	"tunic/core/release/internal/shell"
 )
 
@@ -101,10 +102,10 @@ func hasOwnRules(node syntax.Node) bool {
 func (s *shellScript) placeOf(h *Hole, node syntax.Node, ancestors []syntax.Node) (place, bool) {
 	before := s.before[h]
 	// A value must not lengthen the name of a variable, nor follow an escape.
-	joins := strings.HasSuffix(strings.TrimRightFunc(before, func(r rune) bool { return r < 128 && IsNameByte(byte(r)) }), "$")
+	joins := strings.HasSuffix(strings.TrimRightFunc(before, func(r rune) bool { return r < 128 && ascii.Is(byte(r), ascii.WordByte) }), "$")
 	escaped := afterBackslash(before)
 	unescapable := place{name: "a command, right after a backslash or a variable", escape: func(text string) (string, bool) {
-		return text, !joins && text != "" && IsNameByte(text[0]) && MadeOf(text, WordMarks)
+		return text, !joins && text != "" && ascii.Is(text[0], ascii.WordByte) && MadeOf(text, WordMarks)
 	}}
 	switch node := node.(type) {
 	case *syntax.Comment:

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"tunic/core/base/ascii"
 	"tunic/core/base/jsontree"
 )
 
@@ -128,7 +129,7 @@ const maxFormed = 256
 // Forms returns the spellings, other than value itself, in which Prepare or
 // Spell write a value: for one place, and for that within a command or a string.
 func Forms(value string) []string {
-	if len(value) > maxFormed || !strings.ContainsFunc(value, func(r rune) bool { return r > unicode.MaxASCII || !IsNameByte(byte(r)) && r != '-' }) {
+	if len(value) > maxFormed || !strings.ContainsFunc(value, func(r rune) bool { return r > unicode.MaxASCII || !ascii.Is(byte(r), ascii.WordByte) && r != '-' }) {
 		return nil
 	}
 	inner := []string{value}

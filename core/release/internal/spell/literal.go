@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 
+	"tunic/core/base/ascii"
 	"tunic/core/base/jsontree"
 )
 
@@ -82,7 +83,7 @@ func (l language) regionAt(text string, at int) (region, bool) {
 		}
 		if l.prefixed != nil && !r.comment {
 			start := at
-			for start > 0 && (IsNameByte(text[start-1]) || strings.IndexByte("@$#", text[start-1]) >= 0) {
+			for start > 0 && (ascii.Is(text[start-1], ascii.WordByte) || strings.IndexByte("@$#", text[start-1]) >= 0) {
 				start--
 			}
 			r = l.prefixed(r, strings.ToLower(text[start:at]))

@@ -3,6 +3,8 @@ package spell
 import (
 	"net/netip"
 	"strings"
+
+	"tunic/core/base/ascii"
 )
 
 type urlPart uint8
@@ -35,10 +37,7 @@ type Tail [16]byte
 
 func (t *Tail) Push(c byte) {
 	copy(t[:], t[1:])
-	if 'A' <= c && c <= 'Z' {
-		c += 'a' - 'A'
-	}
-	t[len(t)-1] = c
+	t[len(t)-1] = ascii.ToLower(c)
 }
 
 func (t *Tail) EndsIn(endings ...string) bool {
@@ -157,7 +156,7 @@ func PercentEncode(text, keep string) string {
 	var out strings.Builder
 	out.Grow(len(text) + 8)
 	for _, c := range []byte(text) {
-		if IsNameByte(c) || c == '-' || c == '.' || c == '~' || strings.IndexByte(keep, c) >= 0 {
+		if ascii.Is(c, ascii.WordByte) || c == '-' || c == '.' || c == '~' || strings.IndexByte(keep, c) >= 0 {
 			out.WriteByte(c)
 		} else {
 			out.Write([]byte{'%', hex[c>>4], hex[c&15]})
@@ -166,5 +165,4 @@ func PercentEncode(text, keep string) string {
 	return out.String()
 }
 
-func IsLetter(c byte) bool   { return 'a' <= c|0x20 && c|0x20 <= 'z' }
-func IsNameByte(c byte) bool { return IsLetter(c) || ('0' <= c && c <= '9') || c == '_' }
+func IsLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }

@@ -1,6 +1,10 @@
 package spell
 
-import "strings"
+import (
+	"strings"
+
+	"tunic/core/base/ascii"
+)
 
 // Nothing here parses PowerShell or cmd. A value goes where it needs no
 // escaping under any reading, and otherwise the call is stopped.
@@ -57,7 +61,7 @@ func (d *Draft) Cmd(text string) {
 
 func (d *Draft) unparsed(l language, text string) {
 	for h, at := range d.In(text) {
-		lead := strings.TrimRightFunc(text[:at.start], func(r rune) bool { return r == ':' || (r < 128 && IsNameByte(byte(r))) })
+		lead := strings.TrimRightFunc(text[:at.start], func(r rune) bool { return r == ':' || (r < 128 && ascii.Is(byte(r), ascii.WordByte)) })
 		if strings.HasSuffix(lead, "$") || strings.HasSuffix(text[:at.start], "`") {
 			h.fail("a command, right after an escape or a variable")
 		}

@@ -1,4 +1,4 @@
-// Package ascii sorts bytes into classes, and has the small tests on text that rules are made of.
+// Package ascii sorts bytes into classes, and has the small tests on text that scanners are made of.
 package ascii
 
 import (
@@ -10,6 +10,7 @@ import (
 // Class is a set of kinds of byte.
 type Class uint16
 
+// The classes.
 const (
 	Digit Class = 1 << iota
 	Upper
@@ -50,6 +51,19 @@ var Classes = func() (table [256]Class) {
 	}
 	return table
 }()
+
+// Is reports whether b is of class c.
+func Is(b byte, c Class) bool { return Classes[b]&c != 0 }
+
+// Count returns how many bytes of text are of class c.
+func Count(text string, c Class) (n int) {
+	for i := range len(text) {
+		if Is(text[i], c) {
+			n++
+		}
+	}
+	return n
+}
 
 // ToLower lowers an ASCII capital.
 func ToLower(b byte) byte {
