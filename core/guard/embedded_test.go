@@ -26,6 +26,8 @@ func TestAFileInsideATextStaysHereAndComesBack(t *testing.T) {
 		lines := func(between string) string { return wrapped(file, 76, func(int) string { return between }) }
 		for _, c := range []struct{ before, file, after string }{
 			{".logo { background: url(data:image/png;base64,", file, "); }"},
+			{`<img alt="a" src="data:image/png;base64,`, file, `"> Done`},
+			{"See ![a](data:image/png;base64,", file, ")\ndone"},
 			{`   "image/png": "`, file, `\n",`},
 			{`url: "data:image\/png;base64,`, strings.ReplaceAll(file, "/", `\/`), `" }`},
 			{"Content-Transfer-Encoding: base64\r\n\r\n", lines("\r\n"), "\r\n\r\nBest"},

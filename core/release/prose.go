@@ -1,6 +1,7 @@
 package release
 
 import (
+	"slices"
 	"strings"
 
 	"tunic/core/release/internal/spell"
@@ -21,7 +22,12 @@ type Prose struct {
 	html   attributes
 	image  bool // an image has begun in this paragraph
 	blank  bool // the line has only white space so far
+	// inline is the text since a data: that began a URL, while that may be the start of a picture.
+	inline string
 }
+
+// inlinePictures start the URLs that hold a picture, and so load nothing.
+var inlinePictures = []string{"data:image/png;base64,", "data:image/jpeg;base64,", "data:image/jpg;base64,", "data:image/gif;base64,", "data:image/webp;base64,"}
 
 // Pass takes all the text that is not a label, in order, in any split.
 func (p *Prose) Pass(text string) {
@@ -33,6 +39,11 @@ func (p *Prose) Pass(text string) {
 			continue
 		}
 		t := &p.url.Tail
+		if c == ':' && t.EndsIn("data:") && !p.loads() {
+			p.inline = "data:"
+		} else if p.inline != "" {
+			p.followInline(c)
+		}
 		p.target.step(c, t, p.image)
 		p.html.step(c, t)
 		switch {
@@ -45,11 +56,20 @@ func (p *Prose) Pass(text string) {
 	}
 }
 
+func (p *Prose) followInline(c byte) {
+	p.inline += string(rune(c))
+	if !slices.ContainsFunc(inlinePictures, func(start string) bool { return strings.HasPrefix(start, p.inline) }) {
+		p.inline = ""
+	}
+}
+
+func (p *Prose) loads() bool { return p.target.loads() || p.html.loads() }
+
 // Spell returns what to write for the label that comes next. It returns false
 // if the label must stay: in a URL that a client loads unasked, and for a
 // secret in a link.
 func (p *Prose) Spell(s Slot) (string, bool) {
-	loads := p.target.loads() || p.html.loads()
+	loads := p.loads() && (s.Secret || !slices.Contains(inlinePictures, p.inline))
 	linked := p.target.isLink() || p.html.isLink() || (p.url.Web && !p.Data)
 	code := p.fence.inCode()
 	text := p.url.Spell(s, !code && p.target.isLink() && p.target.begun)
