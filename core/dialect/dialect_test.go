@@ -1,6 +1,7 @@
 package dialect_test
 
 import (
+	"encoding/base64"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -13,6 +14,24 @@ import (
 	"tunic/core/dialect/openai"
 	check "tunic/test/dialecttest"
 )
+
+func TestTextCannotPassForAPictureInTheEstimate(t *testing.T) {
+	const size = 400_000
+	text := base64.StdEncoding.EncodeToString([]byte(strings.Repeat("text", size)))[:size]
+	picture := "iVBORw0KGgo" + strings.Repeat("A", size)
+	for block, full := range map[string]bool{
+		`{"type":"text","text":"` + strings.Repeat("a", 1024) + strings.Repeat(" word", size/5) + `"}`: true,
+		`{"type":"text","text":"data:image/png;base64,` + picture + `"}`:                               true,
+		`{"type":"document","source":{"type":"base64","data":"` + text + `"}}`:                         true,
+		`{"type":"image","source":{"type":"base64","data":"` + picture + `"}}`:                         false,
+		`{"type":"redacted_thinking","data":"` + text + `"}`:                                           false,
+	} {
+		tokens := check.Read(t, anthropic.Messages, `{"messages":[{"role":"user","content":[`+block+`]}]}`).EstimateTokens()
+		if full && tokens < size/4 || !full && tokens > 1600 {
+			t.Errorf("%.60s counts as %d tokens", block, tokens)
+		}
+	}
+}
 
 func TestAModelInThePathLeadsNowhereElse(t *testing.T) {
 	for _, c := range []struct {
