@@ -74,6 +74,7 @@ func TestAURLToFetchGoesOutWholeOrNotAtAll(t *testing.T) {
 	for _, c := range []struct{ path, body string }{
 		{chat, `{"messages":[{"content":[{"type":"image_url","image_url":{"url":"§"}}]}]}`},
 		{responses, `{"input":[{"type":"function_call_output","output":[{"type":"input_file","file_url":"§"}]}]}`},
+		{chat, `{"messages":[{"content":[{"type":"document_url","document_url":"§"}]}]}`},
 		{responses, `{"tools":[{"type":"mcp","server_url":"§"}]}`},
 		{messages, `{"messages":[{"content":[{"type":"image","source":{"type":"url","url":"§"}}]}]}`},
 		{"/v1beta/models/m:generateContent", `{"contents":[{"parts":[{"file_data":{"file_uri":"§"}}]}]}`},

@@ -18,7 +18,9 @@ func (vendor) Place(a *dialect.Attachment, leaf *dialect.Leaf, turn dialect.Turn
 		a.Handling = dialect.PictureOnly
 	case kind == "input_file", kind == "input_image":
 		a.Part, a.TextType = owner, "input_text"
-	case kind == "image_url": // with the URL in place of the object, as some servers take it
+	case kind == "document_url":
+		a.Part, a.TextType, a.Name = owner, "text", owner.Get("document_name")
+	case kind == "image_url", kind == "input_audio": // with the file in place of the object, as Mistral and others take it
 		a.Part, a.TextType = owner, "text"
 	case member != "" && member == outerKind:
 		a.Part, a.TextType = outer, "text"

@@ -102,6 +102,7 @@ func (vendor) Inspect(r *dialect.Request) dialect.Traits {
 			r.FieldsIn("tools", "environment.network_policy.domain_secrets"), r.FieldsIn("tools", "container.network_policy.domain_secrets")),
 	}
 	traits.NoteModel(root.Get("moderation").Get("model").Text())
+	noteRoutedModels(root, &traits)
 	eachTool(root, func(tool jsontree.Value) {
 		traits.NoteModel(tool.Get("model").Text())
 		traits.NoteModel(tool.Get("svg").Get("model").Text())
@@ -118,6 +119,29 @@ func (vendor) Inspect(r *dialect.Request) dialect.Traits {
 		inspectHistory(root, &traits)
 	}
 	return traits
+}
+
+// noteRoutedModels notes those that OpenRouter would run: fallbacks, and the models
+// of its plugins and its own tools.
+func noteRoutedModels(root jsontree.Value, traits *dialect.Traits) {
+	noteAll := func(list jsontree.Value) {
+		for _, model := range list.Elements() {
+			traits.NoteModel(model.Text())
+		}
+	}
+	noteIn := func(settings jsontree.Value) {
+		traits.NoteModel(settings.Get("model").Text())
+		noteAll(settings.Get("analysis_models"))
+	}
+	noteAll(root.Get("models"))
+	for _, plugin := range root.Get("plugins").Elements() {
+		noteIn(plugin)
+	}
+	for _, tool := range root.Get("tools").Elements() {
+		if strings.HasPrefix(tool.Get("type").Text(), "openrouter:") {
+			noteIn(tool.Get("parameters"))
+		}
+	}
 }
 
 // eachTool visits the tools that a request defines. Codex's travel in its first

@@ -9,6 +9,12 @@ import (
 	check "tunic/test/dialecttest"
 )
 
+func TestOpenRoutersOtherModelsAreNoted(t *testing.T) {
+	r := check.Read(t, openai.Chat, `{"models":["a"],"plugins":[{"id":"fusion","model":"b","analysis_models":["c"]}],`+
+		`"tools":[{"type":"openrouter:advisor","parameters":{"model":"d"}},{"type":"function","parameters":{"model":"no"}}]}`)
+	check.Equal(t, strings.Join(r.OtherModels, " "), "a b c d")
+}
+
 func TestIdentityIsRemoved(t *testing.T) {
 	const root = `"user":"x","safety_identifier":"x","metadata":{"a":"x"},"session_id":"x","trace":{"trace_id":"x"},"user_id":"x",` +
 		`"user_security_context":{"end_user_id":"x"},"client_metadata":{"a":"x"},"storage_routing":{"routing_key":"x"},`
@@ -55,8 +61,9 @@ func TestCompatibleServersThinkingIsSignedOnlyWithItsSignature(t *testing.T) {
 
 func TestTheRulesForASharedAccount(t *testing.T) {
 	for members, want := range map[string]string{
-		`"input":[{"type":"item_reference","id":"msg_1"}]`:       `set "store": false`,
-		`"input":[{"type":"reasoning","id":"rs_1"}]`:             `set "store": false`,
+		`"input":[{"type":"item_reference","id":"msg_1"}]`: `set "store": false`,
+		`"input":[{"type":"reasoning","id":"rs_1"}]`:       `set "store": false`,
+		`"preset":"team"`:                                        "stored_object: preset",
 		`"tools":[{"type":"mcp","tunnel_id":"t"}]`:               "stored_object: tunnel_id",
 		`"previous_response_id":"resp_1"`:                        "stored_object: previous_response_id",
 		`"conversation":"conv_1"`:                                "stored_object: conversation",

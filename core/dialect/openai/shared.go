@@ -10,11 +10,11 @@ import (
 var sharing = dialect.Sharing{
 	Fields: dialect.Classify(map[dialect.Rule]string{
 		dialect.ToolData:     `parameters input_schema output_schema schema arguments annotations citations action results`,
-		dialect.Exact:        `model type store user metadata safety_identifier prompt_cache_key input messages tools moderation svg`,
-		dialect.StoredAtRoot: `conversation background prompt`,
+		dialect.Exact:        `model type store user metadata safety_identifier prompt_cache_key input messages tools moderation svg models plugins`,
+		dialect.StoredAtRoot: `conversation background prompt preset`,
 		dialect.Stored: `previous_response_id comparison_response_id continuation_id file_id file_ids vector_store_ids
 			container container_id skill_id connector_id tunnel_id`,
-		dialect.Remote: `url image_url file_url audio_url video_url server_url file_data`,
+		dialect.Remote: `url image_url document_url file_url audio_url video_url server_url file_data`,
 	}),
 	IsReference: isReference,
 	Harmless: func(m dialect.Member) bool {

@@ -64,6 +64,8 @@ var (
 		{"count_tokens", mock.CountTokens, messagesDocument.members},
 		{"Chat, image", mock.Chat, inUserTurn("messages", `{"type":"image_url","image_url":{"detail":"high","url":`+dataURL+`}}`)},
 		{"Chat, sound", mock.Chat, inUserTurn("messages", `{"input_audio":{"format":"wav","data":"DATA"},"type":"input_audio"}`)},
+		{"Chat, Mistral's document", mock.Chat, inUserTurn("messages", `{"type":"document_url","document_name":`+fileName+`,"document_url":`+dataURL+`}`)},
+		{"Chat, Mistral's sound", mock.Chat, inUserTurn("messages", `{"type":"input_audio","input_audio":"DATA"}`)},
 		{"Chat, a tool's image", mock.Chat, `"messages":[{"role":"tool","tool_call_id":"c","content":[{"type":"image_url","image_url":{"url":` + dataURL + `}}]}]`},
 		{"Chat, an odd data URL", mock.Chat, inUserTurn("messages", `{"type":"file","file":{"file_data":"DATA:TYPE; name=file.name@gmail.com;BASE64,DATA"}}`)},
 		{"Responses, file", mock.Responses, inUserTurn("input", `{"filename":`+fileName+`,"file_data":`+dataURL+`,"type":"input_file"}`)},
@@ -267,8 +269,8 @@ func skill(text string, noise []byte) []byte {
 	w := zip.NewWriter(&out)
 	part, _ := w.Create("SKILL.md")
 	_, _ = part.Write([]byte(text))
-	part, _ = w.Create("font.bin")
-	_, _ = part.Write(noise)
+	part, _ = w.Create("font.woff2")
+	_, _ = part.Write(append([]byte("wOF2\x00"), noise...))
 	w.Close()
 	return out.Bytes()
 }
@@ -284,7 +286,7 @@ func TestWhatMustStayWholeIsNeverAltered(t *testing.T) {
 		_, _ = random.Read(noise)
 		file := append(skill("Adds numbers up.", noise), planted...)
 		if i%2 == 0 {
-			file = append(planted, noise...) // in step with the base64, which then looks like a key
+			file = append(planted, skill("Adds numbers up.", noise)...) // in step with the base64, which then looks like a key
 		}
 		wantAll(t, "a skill", inSkill.send(t, path, "application/zip", file), base64.StdEncoding.EncodeToString(file))
 	}
