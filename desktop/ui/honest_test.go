@@ -3,10 +3,14 @@ package ui
 import (
 	"net/http"
 	"net/http/httptest"
+	"os"
+	"path/filepath"
 	"reflect"
 	"strings"
 	"sync/atomic"
 	"testing"
+
+	"fyne.io/fyne/v2/widget"
 
 	"tunic/assets"
 	"tunic/core/detect"
@@ -16,6 +20,7 @@ import (
 	"tunic/desktop/demo"
 	"tunic/desktop/profile"
 	"tunic/test/rig"
+	"tunic/test/uitest"
 )
 
 func (r *running) lastSent() string {
@@ -46,7 +51,7 @@ func TestWhatIsNotHiddenDoesNotLookProtected(t *testing.T) {
 	r := start(t, joined(t, relay.Invite, relay.ExitKey))
 	r.setActions(map[detect.Category]privacy.Action{detect.Secret: privacy.Alert, detect.Person: privacy.Off})
 	r.say("mail ada@example.org the token " + secret)
-	r.See("token ‹secret in clear›", "Sent in clear: 1 SECRET", "not looked for: PERSON", "not hidden: SECRET, PERSON", "1 not hidden")
+	r.See("token ‹secret in clear›", "Sent in clear: 1 SECRET", "not looked for: PERSON", "not hidden: SECRET, PERSON", "1 not hidden", "may tell them who you are")
 	r.wantHidden("Protected")
 	if !strings.HasPrefix(r.tray.icon, "exposed") {
 		t.Errorf("the icon is %s", r.tray.icon)
@@ -69,6 +74,21 @@ func TestAlwaysHideSaysWhatItMatchesAndReachesExports(t *testing.T) {
 	r.Press("Copy")
 	if got := r.App.Clipboard().Content(); strings.Contains(got, "bluebird") || !strings.Contains(got, "the [TERM] plan") {
 		t.Errorf("exported %s", got)
+	}
+	r.Press("Export")
+	r.Press("Save…")
+	for _, button := range uitest.All[*widget.Button](r.Desk) {
+		if button.Text == "Save" {
+			button.Tapped(nil)
+		}
+	}
+	saved, _ := filepath.Glob(filepath.Join(os.Getenv("HOME"), "tunic-trace-*.json"))
+	if len(saved) != 1 {
+		t.Fatalf("saved %q", saved)
+	}
+	defer os.Remove(saved[0])
+	if info, err := os.Stat(saved[0]); err != nil || info.Size() == 0 || info.Mode().Perm() != 0o600 {
+		t.Errorf("the export is %+v, %v", info, err)
 	}
 	r.say("another")
 	r.Press("Follow newest")

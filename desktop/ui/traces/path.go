@@ -22,7 +22,10 @@ var hopGlyphs = map[fault.Hop]kit.Glyph{
 func pathPicture(t trace.Trace, stops []trace.Stop) fyne.CanvasObject {
 	const ownWidth = 150
 	kept := kit.Good
-	if t.Mode == trace.Demo {
+	switch {
+	case t.Exposed():
+		kept = kit.Warn // what left in clear may tell them all the same
+	case t.Mode == trace.Demo:
 		kept = kit.Muted // one party holds every part
 	}
 	rowName := func(glyph kit.Glyph, color kit.Color, name string) *kit.Box {
@@ -39,7 +42,11 @@ func pathPicture(t trace.Trace, stops []trace.Stop) fyne.CanvasObject {
 	if len(stops) > 1 {
 		card.Add(kit.Line(), learnt, kit.Line(), notLearnt)
 	}
-	if caveat := t.Mode.Caveat(); caveat != "" {
+	caveat := t.Mode.Caveat()
+	if t.Exposed() && t.Mode == trace.Private {
+		caveat = "Not all of this request was hidden, and what left as it is may tell them who you are."
+	}
+	if caveat != "" {
 		card.Add(kit.Line(), kit.Lead(kit.Alert, kit.Warn, kit.Small(caveat).In(kit.Warn).Wrap()).Pad(9, 0))
 	}
 	return card
