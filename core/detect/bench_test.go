@@ -33,7 +33,7 @@ func BenchmarkRepetitive(b *testing.B) {
 	options := everything
 	options.Patterns = nil
 	d := mustNew(b, options)
-	for _, unit := range repetitive {
+	for _, unit := range append([]string{"cookie=é", "password=“", "stringData:{", "{  stringData:", "\n  stringData:"}, repetitive...) {
 		for _, size := range []int{100_000, 1_000_000} {
 			text := strings.Repeat(unit, size/len(unit))
 			b.Run(fmt.Sprintf("whole/%.12q/%d", unit, size), func(b *testing.B) {

@@ -176,6 +176,8 @@ var configured = []struct {
 		"«TERM project  falcon», «TERM PROJECT_FALCON»", "«TERM öl» Ölpreis 代号«TERM 北极星»计划 «TERM x» xx",
 		`send«TERM Email»Now emails [EMAIL_1] \[EMAIL\_1\] %5BEMAIL_1%5D`,
 	}},
+	// macOS writes the names of files with each accent apart from its letter.
+	{Options{Always: []string{"Z\u00fcrichsee", "Cafe\u0301 Noir"}}, []string{"«TERM Zu\u0308richsee».pdf «TERM Z\u00fcrichsee», «TERM Caf\u00e9 Noir»"}},
 	{Options{Never: []string{"help@example.com", "8.8.8.8", "Anna Weber"}}, []string{
 		"HELP@example.com «EMAIL myhelp@example.com» «EMAIL help@example.com.au» 8.8.8.8 ip «IP_ADDRESS 8.8.8.88»", "Anna Weber met «PERSON Anna Weber Smith»",
 	}},

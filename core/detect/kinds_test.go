@@ -93,6 +93,9 @@ var moreCases = map[string][]string{
 		"  Column  | Type | Nullable\n----------+------+---------\n password | text | not null\n created  | date | not null\n", "| Field | Meaning |\n|---|---|\n| password | The password |\n| timeout | Seconds |\n",
 		"type T struct {\n\tname     string\n\tpassword string\n\ttimeout  int\n}", "words = [\n    'PASSWORD',\n    'PAUSE2',\n]", "x = {\n  password: readPassword,\n  email: readEmail2,\n}", "def f(\n    user, password,\n    timeout, retries,\n):",
 	},
+	"empty row under one column": {
+		"| Password |\n|---|\n|   |\n| «SECRET swordfish7» |\n", "| Password |\n|---|\n|",
+	},
 	"rarer table": {
 		"id\x1fssn\x1fpassword\x1e1\x1f«US_SSN 536907481»\x1f«SECRET swordfish»\x1e",
 		`"id" "last name" "password"` + "\n" + `1 "«PERSON Van Hale»" "«SECRET swordfish»"` + "\nthanks for that",

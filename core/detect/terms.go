@@ -3,9 +3,12 @@ package detect
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 
 	"tunic/core/base/ascii"
 	"tunic/core/detect/decode"
@@ -54,7 +57,7 @@ func termPasses(o Options) ([]scan.Pass, error) {
 			return nil, fmt.Errorf("never-hide value %d is also an always-hide term", i+1)
 		}
 		t.add(value, func(s *scan.Scanner, start, end int) {
-			if strings.EqualFold(s.Text[start:end], value) {
+			if strings.EqualFold(norm.NFC.String(s.Text[start:end]), norm.NFC.String(value)) {
 				s.Exempt(start, end)
 			}
 		})
@@ -81,10 +84,19 @@ func checkTerm(term string) error {
 	return nil
 }
 
+// add has rule run at a term, whether its accents are part of their letters or follow them.
 func (t *terms) add(term string, rule termRule) {
 	if term = plain(term); term == "" {
 		return
 	}
+	spellings := []string{term, norm.NFC.String(term), norm.NFD.String(term)}
+	slices.Sort(spellings)
+	for _, spelling := range slices.Compact(spellings) {
+		t.addSpelling(spelling, rule)
+	}
+}
+
+func (t *terms) addSpelling(term string, rule termRule) {
 	node := 0
 	for s, i := (&scan.Scanner{Text: term, Final: true}), 0; i < len(term); {
 		r, size := folded(s, i)

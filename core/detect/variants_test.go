@@ -114,6 +114,15 @@ func TestEveryVariantOfATableHidesTheSameValues(t *testing.T) {
 	}
 }
 
+func TestShortRowsDoNotHaveALongHeaderReadAgain(t *testing.T) {
+	const rows = 1000
+	d := mustNew(t, Options{})
+	text := "ssn  name  " + strings.Repeat("ab  ", 1000) + "\n-----\n" + strings.Repeat("1\n", rows)
+	if allocations := testing.AllocsPerRun(1, func() { d.Find("", text) }); allocations > 5*rows {
+		t.Errorf("%v allocations", allocations)
+	}
+}
+
 func TestLongBase64HidesOnlyWhatHoldsAValue(t *testing.T) {
 	d := mustNew(t, Options{})
 	for _, width := range []int{76, 1 << 20} {

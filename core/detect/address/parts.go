@@ -113,8 +113,8 @@ func labelled(s *scan.Scanner, label, i int) {
 }
 
 // corner finds "corner of Elm Street and Fifth Avenue".
-func corner(s *scan.Scanner, start, _ int) {
-	if end := cornerEnd(s, words.Word{Start: start}); end > 0 && s.StartsWord(start) {
+func corner(s *scan.Scanner, start, i int) {
+	if end := cornerEnd(s, i); end > 0 && s.StartsWord(start) {
 		reportAddress(s, start, end, "street")
 	}
 }

@@ -383,16 +383,15 @@ func fleetPostEnd(s *scan.Scanner, w words.Word) int {
 	return 0
 }
 
-// cornerEnd returns the end of "corner of Elm Street and 5th Avenue", or 0.
-func cornerEnd(s *scan.Scanner, w words.Word) int {
-	i := s.SkipAny(w.Start, "corner of ")
+// cornerEnd returns the end of the "Elm Street and 5th Avenue" at i, or 0.
+func cornerEnd(s *scan.Scanner, i int) int {
 	for _, joiner := range []string{" and ", ""} {
 		if number := houseNumberEnd(s, i); number > 0 {
 			i = number + 1
 		}
 		first := words.At(s, i)
 		name := readStreetName(s, first, i)
-		if i == w.Start || name.words == 0 || first.Casing == words.LowerCase && !first.Plays(words.StreetPrefix) {
+		if name.words == 0 || first.Casing == words.LowerCase && !first.Plays(words.StreetPrefix) {
 			return 0
 		}
 		if i = max(name.end, numberAfter(s, name.end)); !s.Has(i, joiner) {

@@ -178,15 +178,16 @@ func secretValue(s *scan.Scanner, kind secrecy, how link, name string, i int) bo
 	if inner := s.SkipAny(i, "string::from(", "[]byte(", "secretstr(", "some(", "new string(", "buffer.from("); s.Is(inner, ascii.Quote) {
 		i = inner
 	}
+	if strings.EqualFold(name, "cookie") || strings.EqualFold(name, "set-cookie") {
+		_, start := openingQuote(s, i)
+		return findCookies(s, start)
+	}
 	v := readValue(s, i)
 	if scheme := s.SkipAny(v.Start, "bearer ", "basic ", "token ", "ntlm ", "negotiate ", "digest ", "oauth ", "apikey ", "bot "); scheme > v.Start {
 		v, kind = value{Span: scan.Span{Start: scheme, End: bareEnd(s, scheme)}}, min(kind, tokenName)
 	}
 	if v.End-v.Start > scan.MaxName {
 		s.Done.Value = v.End
-	}
-	if strings.EqualFold(name, "cookie") || strings.EqualFold(name, "set-cookie") {
-		return findCookies(s, v.Start)
 	}
 	if !isSecret(s, kind, how, name, v) {
 		return false

@@ -11,6 +11,9 @@ import (
 // manifestReach is how far after "kind: Secret" its data may start.
 const manifestReach = 64 << 10
 
+// maxEmptyData is how much text may be read in vain for one "data", and again for the next.
+const maxEmptyData = 1 << 10
+
 // kindAt returns the value of the "kind" member that starts at i, or "".
 func kindAt(s *scan.Scanner, i int) string {
 	end := s.SkipAny(i, "kind:", `kind":`, `kind\":`, `kind" :`, "kind':")
@@ -48,11 +51,11 @@ func manifestData(s *scan.Scanner, start, end int) {
 	} else if s.LineEnd(open) > open {
 		values, next = indentedValues(s, s.LineEnd(open), plain)
 	}
-	if len(values) == 0 {
-		return
+	// Another "data" may stand within one that gave nothing, but a long one is not read again for each.
+	if len(values) > 0 || next-start > maxEmptyData {
+		s.Done.Manifest = next
 	}
-	s.Done.Manifest = next
-	if !plain && !isSecretManifest(s, start, next) {
+	if len(values) == 0 || !plain && !isSecretManifest(s, start, next) {
 		return
 	}
 	for _, v := range values {
@@ -85,7 +88,7 @@ func entryValue(s *scan.Scanner, i int) int {
 	return s.Run(colon+1, ascii.Blank, 32)
 }
 
-// bracedValues reads the members of a JSON object from i on, and returns its end. Unless plain, all must be base64.
+// bracedValues reads the members of a JSON object from i on, and returns how far it has read. Unless plain, all must be base64.
 func bracedValues(s *scan.Scanner, i int, plain bool) (values []scan.Span, end int) {
 	for limit := i + scan.MaxValue; i < limit; {
 		i = s.Run(i, ascii.Space, scan.MaxToken)
@@ -97,11 +100,14 @@ func bracedValues(s *scan.Scanner, i int, plain bool) (values []scan.Span, end i
 		}
 		start := entryValue(s, i)
 		if start == 0 {
-			return nil, 0
+			return nil, i
 		}
 		v := readValue(s, start)
+		if !v.quoted && v.End-v.Start > maxEmptyData && strings.Contains(s.Text[v.Start:v.End], ":{") {
+			return nil, v.End
+		}
 		if !plain && !ascii.Only(s.Text[v.Start:v.End], ascii.Base64Std) {
-			return nil, 0
+			return nil, i
 		}
 		values, i = append(values, v.Span), s.SkipAny(s.SkipAny(v.End, `"`, `\"`, "'"), ",")
 	}
@@ -142,7 +148,7 @@ func indentedValues(s *scan.Scanner, i int, plain bool) (values []scan.Span, end
 // endsBase64 reports whether the sign at i shows that the value at start is neither base64 nor a template.
 func endsBase64(s *scan.Scanner, start, i int) bool {
 	return !ascii.OneOf(s.At(start), "|>{$<") && !ascii.OneOf(s.At(start+1), "{$<") &&
-		!strings.Contains(s.Text[start:i+1], " #") && start >= s.Done.SecretManifest
+		start >= s.Done.SecretManifest && !strings.Contains(s.Text[start:i+1], " #")
 }
 
 // scalar returns the YAML value from start to the end of its line, less its quotes or comment.

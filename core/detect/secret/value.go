@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"cmp"
 	"strings"
 
 	"tunic/core/base/ascii"
@@ -16,28 +17,22 @@ type value struct {
 
 // readValue reads the quoted or bare value at i. A value that is none is empty.
 func readValue(s *scan.Scanner, i int) value {
-	opening := i
-	if ascii.OneOf(s.At(i), "bruLN@") && s.Is(i+1, ascii.Quote) { // b"…", r'…', @"…"
-		opening++
-	}
-	start := s.SkipAny(opening, `"""`, `'''`, `"`, `'`, "`", `\"`, `\'`, `\\\"`, "&quot;", "%22", "“", "‘", "「")
+	opening, start := openingQuote(s, i)
 	if start == opening {
 		if end := s.Run(i+1, ascii.URLSafe, scan.MaxToken); s.At(i) == '(' && s.At(end) == ')' && s.EndsPart(end+1) {
 			return value{Span: scan.Span{Start: i + 1, End: end}}
 		}
 		return value{Span: scan.Span{Start: i, End: bareEnd(s, i)}}
 	}
-	closing := s.Text[opening:start]
-	if pair, ok := closingQuotes[closing]; ok {
-		closing = pair
-	}
+	quote := s.Text[opening:start]
+	closing := cmp.Or(closingQuotes[quote], quote)
 	spaced := false
 	for end := start; end < start+scan.MaxValue; end++ {
 		if s.Has(end, closing) {
 			return value{scan.Span{Start: start, End: end}, true}
 		}
 		spaced = spaced || s.Is(end, ascii.Blank)
-		if s.Ended(end) || s.Is(end, ascii.LineBreak) || spaced && end >= start+scan.MaxPhrase {
+		if s.Ended(end) || s.Is(end, ascii.LineBreak) || s.Has(end, quote) || spaced && end >= start+scan.MaxPhrase {
 			break
 		}
 		if s.At(end) == '\\' && len(closing) == 1 {
@@ -48,6 +43,14 @@ func readValue(s *scan.Scanner, i int) value {
 		return value{Span: scan.Span{Start: start, End: start}}
 	}
 	return value{Span: scan.Span{Start: start, End: bareEnd(s, start)}}
+}
+
+// openingQuote returns where the quote that opens the value at i starts and ends. With none, both are i.
+func openingQuote(s *scan.Scanner, i int) (start, end int) {
+	if ascii.OneOf(s.At(i), "bruLN@") && s.Is(i+1, ascii.Quote) { // b"…", r'…', @"…"
+		i++
+	}
+	return i, s.SkipAny(i, `"""`, `'''`, `"`, `'`, "`", `\"`, `\'`, `\\\"`, "&quot;", "%22", "“", "‘", "「")
 }
 
 var closingQuotes = map[string]string{"“": "”", "‘": "’", "「": "」"}

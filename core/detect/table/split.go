@@ -113,7 +113,7 @@ func splitAligned(cells []scan.Span, header, row string) []scan.Span {
 		last := &cells[len(cells)-1]
 		before, word := header[names[i-1].Start:names[i-1].End], header[name.Start:name.End]
 		switch {
-		case words.LookUp(qualifiers, before) && newColumn(header[last.Start:last.End]).kind <= nameColumn,
+		case words.LookUp(qualifiers, before) && (last.End-last.Start > maxColumnName || newColumn(header[last.Start:last.End]).kind <= nameColumn),
 			words.LookUp(completions, word), word[0] == '(', padded && !endsCell(heads[i-1].End):
 			last.End = name.End
 		default:

@@ -12,6 +12,8 @@ const (
 	maxLine = 32 << 10
 	// maxStrays is how many lines in a row that are not its own a table outlasts.
 	maxStrays = 3
+	// maxHeaderRatio is how many times longer than a row an aligned header may be, since each row has it read again.
+	maxHeaderRatio = 32
 )
 
 // textPass reads tables of text a line at a time.
@@ -215,12 +217,17 @@ func (p *textPass) readRow(s *scan.Scanner, start, end int) bool {
 	columns := t.columns
 	switch {
 	case len(columns) == 1:
-		if p.cells = split(p.cells, line, "|"); !isLoneValue(strings.Trim(line, " |│\"")) {
+		if !isLoneValue(strings.Trim(line, " |│\"")) {
 			*t = layout{}
 			return false
 		}
 		first := len(line) - len(strings.TrimLeft(line, " |│"))
-		p.cells = append(p.cells[:0], scan.Span{Start: first, End: len(strings.TrimRight(line, " |│"))})
+		p.cells = append(p.cells[:0], scan.Span{Start: first, End: first + len(strings.TrimRight(line[first:], " |│"))})
+	case t.delimiter == "" && len(t.header) > maxHeaderRatio*len(line):
+		if t.ruled {
+			return true
+		}
+		p.cells = p.cells[:0]
 	case t.delimiter == "":
 		columns, p.cells = t.align(p.cells, line)
 	default:

@@ -49,6 +49,7 @@ func IsMark(r rune) bool {
 	return unicode.IsMark(r)
 }
 
+// IsHan reports whether r is one of the common Chinese characters.
 func IsHan(r rune) bool { return 0x4e00 <= r && r <= 0x9fff }
 
 // Glyph returns the ASCII character that the text at i stands for, reading through
@@ -67,7 +68,7 @@ func (s *Scanner) Glyph(i int) (c byte, size int) {
 	return Narrow(r), size
 }
 
-// GlyphBefore is glyph for the text that ends at i.
+// GlyphBefore is Glyph for the text that ends at i.
 func (s *Scanner) GlyphBefore(i int) (c byte, size int) {
 	if s.At(i-3) == '%' {
 		if c, size = s.Glyph(i - 3); size == 3 {
@@ -78,6 +79,7 @@ func (s *Scanner) GlyphBefore(i int) (c byte, size int) {
 	return Narrow(r), size
 }
 
+// Narrow returns the ASCII character that r stands for, or utf8.RuneSelf.
 func Narrow(r rune) byte {
 	switch {
 	case r < utf8.RuneSelf:

@@ -182,15 +182,7 @@ func (s *Scanner) SkipAny(i int, words ...string) int {
 }
 
 // Follows reports whether one of the lower-case words ends at i.
-func (s *Scanner) Follows(i int, words ...string) bool {
-	last := ascii.ToLower(s.At(i - 1))
-	for _, word := range words {
-		if word[len(word)-1] == last && s.HasFold(i-len(word), word) {
-			return true
-		}
-	}
-	return false
-}
+func (s *Scanner) Follows(i int, words ...string) bool { return s.SkipBack(i, words...) < i }
 
 // SkipBack returns the start of the first of the lower-case words that ends at i, or i.
 func (s *Scanner) SkipBack(i int, words ...string) int {

@@ -1,7 +1,6 @@
 package words
 
 import (
-	"strings"
 	"sync"
 
 	"tunic/core/detect/internal/lexicon"
@@ -28,33 +27,8 @@ const (
 	OpensAddress = StreetPrefix | Unit | PostBox
 )
 
-// roleTable is a hash table with linear probing, since every word of a text is looked up in it.
-type roleTable [1 << 12]struct {
-	key  lexicon.Key
-	role role
-}
-
-func (t *roleTable) slot(key lexicon.Key) uint64 {
-	i := uint64(key) * 0x9e3779b97f4a7c15 >> 52
-	for t[i].key != key && t[i].role != 0 {
-		i = (i + 1) % uint64(len(t))
-	}
-	return i
-}
-
-func (t *roleTable) Of(key lexicon.Key) role { return t[t.slot(key)].role }
-
-var Roles = sync.OnceValue(func() *roleTable {
-	t := new(roleTable)
-	for r, list := range roleLists {
-		for word := range strings.FieldsSeq(list) {
-			key := lexicon.KeyOf(word)
-			entry := &t[t.slot(key)]
-			entry.key, entry.role = key, entry.role|r
-		}
-	}
-	return t
-})
+// Roles returns the table of each word's roles.
+var Roles = sync.OnceValue(func() *lexicon.Roles[role] { return lexicon.NewRoles(roleLists) })
 
 var roleLists = map[role]string{
 	Function: `a an the and or but nor if then else when while where which who whom whose what why how that this these those

@@ -25,8 +25,10 @@ func Table[T comparable](lists map[T]string) map[string]T {
 	return table
 }
 
+// Set holds the words of a list.
 func Set(list string) map[string]bool { return Table(map[bool]string{true: list}) }
 
+// BeyondASCII returns, in order, the words of a table that are not all ASCII.
 func BeyondASCII[T any](table map[string]T) []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(table)), func(word string) bool { return ascii.ClassesOf(word)&ascii.High == 0 })
 }

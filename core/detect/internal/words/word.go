@@ -64,7 +64,7 @@ func (w Word) Plays(r role) bool { return w.Role&r != 0 }
 
 func (w Word) Capital() bool { return w.Casing == Capitalised || w.Casing == AllCaps }
 
-// At reads the word at i. If there is none, its casing is noWord.
+// At reads the word at i. If there is none, its casing is NoWord.
 func At(s *scan.Scanner, i int) Word {
 	w := Word{Start: i, Key: lexicon.Empty}
 	capitals, letters, lastCapital := 0, 0, i

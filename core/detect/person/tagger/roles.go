@@ -1,7 +1,6 @@
 package tagger
 
 import (
-	"strings"
 	"sync"
 
 	"tunic/core/detect/internal/lexicon"
@@ -43,37 +42,9 @@ func (r role) startsNothing(key lexicon.Key) bool {
 	return r&title != 0 || r&function != 0 && key.Kind()&lexicon.Given == 0
 }
 
-// roleTable is a hash table with linear probing.
-type roleTable [1 << 12]struct {
-	fingerprint uint32
-	role        role
-}
+var roles = sync.OnceValue(func() *lexicon.Roles[role] { return lexicon.NewRoles(roleLists) })
 
-func (t *roleTable) slot(key lexicon.Key) (slot uint64, fingerprint uint32) {
-	mixed := uint64(key) * 0x9e3779b97f4a7c15
-	slot, fingerprint = mixed>>52, uint32(mixed>>20)
-	for t[slot].fingerprint != fingerprint && t[slot].role != 0 {
-		slot = (slot + 1) % uint64(len(t))
-	}
-	return slot, fingerprint
-}
-
-func (t *roleTable) of(key lexicon.Key) role {
-	slot, _ := t.slot(key)
-	return t[slot].role
-}
-
-var roles = sync.OnceValue(func() *roleTable {
-	t := new(roleTable)
-	for r, list := range roleLists {
-		for word := range strings.FieldsSeq(list) {
-			slot, fingerprint := t.slot(lexicon.KeyOf(word))
-			t[slot].fingerprint, t[slot].role = fingerprint, t[slot].role|r
-		}
-	}
-	return t
-})
-
+// The model was fitted to these lists, so they are not those of package words.
 var roleLists = map[role]string{
 	function: `a an the and or but nor if then else when while where which who whom whose what why how that this these those
 		i me my mine we us our you your he him his she her it its they them their is am are was were be been being has have had

@@ -90,7 +90,7 @@ func readWord(s *scan.Scanner, i int, inFileName bool) word {
 	default:
 		w.shape = mixedCase
 	}
-	w.class, w.kind, w.role = wordclass.Of(w.key), w.key.Kind(), roles().of(w.key)
+	w.class, w.kind, w.role = wordclass.Of(w.key), w.key.Kind(), roles().Of(w.key)
 	return w
 }
 
