@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"tunic/core/base/ascii"
 	"tunic/core/release/internal/spell"
 )
 
@@ -181,7 +182,7 @@ var loadingAttributes = strings.Fields("src srcset poster background data style 
 
 func (a *attributes) step(c byte, t *spell.Tail) {
 	if !a.seenTag {
-		a.seenTag = spell.IsLetter(c) && t[len(t)-2] == '<'
+		a.seenTag = ascii.Is(c, ascii.Letter) && t[len(t)-2] == '<'
 		if !a.seenTag {
 			return
 		}

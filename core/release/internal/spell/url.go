@@ -164,5 +164,3 @@ func PercentEncode(text, keep string) string {
 	}
 	return out.String()
 }
-
-func IsLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
