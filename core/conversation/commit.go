@@ -13,7 +13,7 @@ import (
 func (p *pass) commit() (*Exchange, []TurnResult, error) {
 	c := p.conversation
 	p.known.set, p.known.has = nil, nil // a long list's are large
-	x := &Exchange{Found: redact.Tally{}, editor: p.Editor, conversation: c}
+	x := &Exchange{Found: redact.Tally{}, editor: p.Editor, conversation: c, hasher: p.hasher}
 	var results []TurnResult
 	var u *update
 	label := func() {
@@ -62,8 +62,8 @@ func (p *pass) label(u *update) []TurnResult {
 	c := p.conversation
 	labeller := redact.Labeller{Redactor: p.Redactor, Table: c.table, StandIn: p.standIn}
 	results := make([]TurnResult, len(p.turns))
-	added := map[digest]bool{}
-	revised := 0 // the latest revision among the texts so far
+	added := map[digest]bool{} // only outside the conversation can two texts have one key
+	revised := 0               // the latest revision among the texts so far
 	for i, turn := range p.turns {
 		labeller.Where, labeller.InAnswer = turn.where, turn.Speaker == Model
 		results[i] = TurnResult{Remarks: turn.remarks, Stale: turn.Speaker == Model && revised > turn.revision}
@@ -81,7 +81,10 @@ func (p *pass) label(u *update) []TurnResult {
 			if !text.isSent {
 				p.labelText(&labeller, text, u)
 				if c.id != (digest{}) && !added[text.sentKey] {
-					added[text.sentKey], u.Sent = true, append(u.Sent, text.sent)
+					u.addSent(text.sent)
+					if turn.Speaker < Prompt {
+						added[text.sentKey] = true
+					}
 				}
 			}
 			revised = max(revised, text.sent.Revision)
@@ -132,7 +135,7 @@ func (p *pass) addValues(u *update) {
 	if p.known.fresh = nil; p.known.rebuilt && p.known.covered > c.searchedTo {
 		c.searched, c.searchedTo = p.known.searched, p.known.covered
 	}
-	if c.policies[p.policy.ID] == nil {
+	if c.policy(p.policy.ID) == nil {
 		u.Policy = &p.policy
 	}
 }

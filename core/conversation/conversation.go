@@ -29,13 +29,13 @@ type conversation struct {
 	searched   *redact.Set        // holds the first searchedTo values, and never changes
 	searchedTo int
 
-	sent     map[digest]sentText
+	sent     sentTexts
 	revision int // rises each time that a change of policy rewrites sent text
-	policies map[digest]*policyNote
+	policies []*policyNote
 	note     *digest         // the turn beside which the note stands; zero for the system prompt
 	absorbed map[digest]bool // conversations whose answers its history holds too
 
-	answers  map[digest]*answer
+	answers  []*answer
 	marks    []mark
 	hasMark  map[digest]bool
 	authored []digest
@@ -69,15 +69,6 @@ type valueName struct{ text, spelling string }
 
 func (v value) name() valueName { return valueName{v.Text, v.Spelling} }
 
-// sentText is the form in which a text left.
-type sentText struct {
-	Key      digest         `json:"k"`
-	Changes  redact.Changes `json:"c,omitempty"`
-	Revision int            `json:"r,omitempty"` // at which its form last changed
-
-	view digest
-}
-
 // policyNote is enough of a policy to tell what a later one hides that it did not.
 type policyNote struct {
 	ID     digest            `json:"id"`
@@ -96,7 +87,7 @@ type answer struct {
 	Revision int    `json:"revision,omitempty"`
 
 	of       *conversation
-	prefixes map[int]*prefixRecord
+	prefixes []*prefixRecord // by text
 }
 
 // edit is a range of the text that a tool got, and what the model wrote there.
@@ -127,6 +118,7 @@ type checkpoint struct {
 
 type prefixRecord struct {
 	answer *answer
+	text   int
 	points []checkpoint // by length
 }
 
@@ -144,13 +136,15 @@ type update struct {
 	Table redact.Growth `json:"table,omitzero"`
 
 	// A request gives these.
-	View     digest      `json:"view,omitzero"`
-	Policy   *policyNote `json:"policy,omitempty"`
-	Values   []value     `json:"values,omitempty"`
-	Sent     []sentText  `json:"sent,omitempty"`
-	Revision int         `json:"revision,omitempty"`
-	Note     *digest     `json:"note,omitempty"`
-	Absorbed []digest    `json:"absorbed,omitempty"`
+	View   digest      `json:"view,omitzero"`
+	Policy *policyNote `json:"policy,omitempty"`
+	Values []value     `json:"values,omitempty"`
+	Sent   []sentText  `json:"sent,omitempty"`
+	// Unchanged has the keys, end to end, of the texts that left as they were.
+	Unchanged []byte   `json:"unchanged,omitempty"`
+	Revision  int      `json:"revision,omitempty"`
+	Note      *digest  `json:"note,omitempty"`
+	Absorbed  []digest `json:"absorbed,omitempty"`
 
 	// An answer gives these. Head comes with its first update, and Answer names it in the rest.
 	Head        *answer      `json:"head,omitempty"`
@@ -170,6 +164,21 @@ func put[K comparable, V comparable](m *map[K]V, key K, value V) {
 	(*m)[key] = value
 }
 
+// latest returns the last item that matches, or nil. These lists are short, or
+// are asked for their newest item; a map for each would be most of a short conversation.
+func latest[T answer | policyNote](items []*T, matches func(*T) bool) *T {
+	for _, item := range slices.Backward(items) {
+		if matches(item) {
+			return item
+		}
+	}
+	return nil
+}
+
+func (c *conversation) policy(id digest) *policyNote {
+	return latest(c.policies, func(p *policyNote) bool { return p.ID == id })
+}
+
 // apply takes the part of an update that no other conversation can see.
 func (c *conversation) apply(u *update) {
 	c.used = time.Unix(u.Time, 0)
@@ -177,7 +186,7 @@ func (c *conversation) apply(u *update) {
 		c.requests++
 	}
 	if u.Policy != nil {
-		put(&c.policies, u.Policy.ID, u.Policy)
+		c.policies = append(c.policies, u.Policy)
 	}
 	for _, v := range u.Values {
 		put(&c.hasValue, v.name(), true)
@@ -189,13 +198,7 @@ func (c *conversation) apply(u *update) {
 			c.values = append(c.values, value{Text: e.Value, Spelling: e.Spelling, Category: e.Label.Category})
 		}
 	}
-	if c.sent == nil {
-		c.sent = make(map[digest]sentText, len(u.Sent))
-	}
-	for _, sent := range u.Sent {
-		sent.view = u.View
-		c.sent[sent.Key] = sent
-	}
+	c.sent.add(u)
 	c.revision = max(c.revision, u.Revision)
 	if u.Note != nil {
 		c.note = u.Note
@@ -205,7 +208,7 @@ func (c *conversation) apply(u *update) {
 	}
 	if u.Head != nil {
 		u.Head.of, u.Answer = c, u.Head.ID
-		put(&c.answers, u.Head.ID, u.Head)
+		c.answers = append(c.answers, u.Head)
 	}
 	for _, m := range u.Marks {
 		for _, key := range m.Surroundings {

@@ -64,10 +64,11 @@ func (x *Exchange) Flush(last bool) error {
 		u.Head = new(x.head)
 	}
 	x.pending, x.urgent = update{}, false
-	x.err = x.editor.Store.change(x.conversation, func() *update {
-		u.Marks = x.conversation.newMarks(u.Marks)
-		return &u
-	})
+	store := x.editor.Store
+	store.mu.Lock()
+	defer store.mu.Unlock()
+	u.Marks = x.conversation.newMarks(u.Marks)
+	x.err = store.keep(x.conversation, &u)
 	return x.err
 }
 

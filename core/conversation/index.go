@@ -38,7 +38,10 @@ func push[T *answer | textRecord | *prefixRecord](lists map[digest][]T, key dige
 // add takes an update that c has applied.
 func (x *index) add(c *conversation, u *update) {
 	x.addValues(u.Values, u.Marks, u.Authored)
-	a := c.answers[u.Answer]
+	if u.Answer == (digest{}) {
+		return
+	}
+	a := latest(c.answers, func(a *answer) bool { return a.ID == u.Answer })
 	if a == nil {
 		return
 	}
@@ -50,12 +53,12 @@ func (x *index) add(c *conversation, u *update) {
 		push(x.texts, text.Key, text)
 	}
 	for _, point := range u.Checkpoints {
-		record := a.prefixes[point.Text]
-		if record == nil {
-			record = &prefixRecord{answer: a}
-			put(&a.prefixes, point.Text, record)
-			push(x.prefixes, a.Prompt, record)
+		at, found := slices.BinarySearchFunc(a.prefixes, point.Text, func(r *prefixRecord, text int) int { return r.text - text })
+		if !found {
+			a.prefixes = slices.Insert(a.prefixes, at, &prefixRecord{answer: a, text: point.Text})
+			push(x.prefixes, a.Prompt, a.prefixes[at])
 		}
+		record := a.prefixes[at]
 		record.points = append(record.points, point)
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"tunic/core/base/keyed"
 	"tunic/core/base/lru"
+	"tunic/core/conversation/internal/nearby"
 	"tunic/core/detect"
 	"tunic/core/redact"
 )
@@ -125,3 +126,24 @@ func (s *Store) holdsSecret(secret string) bool {
 }
 
 func authoredKey(h *keyed.Hasher, secret string) digest { return h.Of(secret, "authored") }
+
+// findElsewhere returns where a text holds the values of any conversation: a
+// secret anywhere, and another value among the words with which it was restored.
+func (p *pass) findElsewhere(text string) ([]redact.Hit, error) {
+	p.Store.mu.RLock()
+	defer p.Store.mu.RUnlock()
+	hits, err := p.Store.secrets.Find(text, "remembered")
+	if err != nil {
+		return nil, err
+	}
+	restored, err := p.Store.restored.Find(text, restoredRule)
+	for _, hit := range restored {
+		for _, words := range nearby.Of(text, int(hit.Start), int(hit.End)).ToLookUp() {
+			if p.Store.surroundings[words.Key(p.hasher, text[hit.Start:hit.End])] {
+				hits = append(hits, hit)
+				break
+			}
+		}
+	}
+	return hits, err
+}

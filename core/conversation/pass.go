@@ -67,6 +67,7 @@ type textState struct {
 
 func (p *pass) readTurns() {
 	states := make([]turnState, len(p.request.Turns))
+	p.turns = make([]*turnState, 0, len(states)+1)
 	lastAnswer, lastPrompt := -1, 0
 	for i, turn := range p.request.Turns {
 		t := &states[i]
@@ -106,7 +107,7 @@ func (p *pass) recall() {
 	p.identify()
 	p.unknown = p.unknownHistory()
 	p.known.start(p.conversation)
-	repeats, occurrences := map[digest]int{}, map[digest]int{}
+	repeats, occurrences := make(map[digest]int, len(p.turns)), map[digest]int{}
 	for _, turn := range p.turns {
 		if turn.occurrences = occurrences; turn.Speaker != Model {
 			clear(occurrences)
@@ -129,7 +130,7 @@ func (p *pass) recall() {
 			}
 			for _, m := range text.matches {
 				if m.answer != nil && m.answer.Policy != p.policy.ID {
-					put(&text.policies, m.answer.Policy, m.answer.of.policies[m.answer.Policy])
+					put(&text.policies, m.answer.Policy, m.answer.of.policy(m.answer.Policy))
 				}
 			}
 		}
@@ -137,7 +138,7 @@ func (p *pass) recall() {
 }
 
 func (p *pass) recallSent(text *textState) {
-	text.sent = p.conversation.sent[text.sentKey]
+	text.sent = p.conversation.sent.get(text.sentKey)
 	text.isSent = p.Store != nil && text.sent.view == p.view
 }
 

@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"tunic/core/base/keyed"
+	"tunic/core/conversation/internal/nearby"
 	"tunic/core/detect"
 	"tunic/core/redact"
 	"tunic/core/release"
@@ -21,20 +22,13 @@ const (
 	shortestRecorded = 2
 )
 
-func (x *Exchange) hash() *keyed.Hasher {
-	if x.hasher == nil {
-		x.hasher = keyed.NewHasher(x.editor.Store.Key)
-	}
-	return x.hasher
-}
-
 // RecordHandle notes an id or a signature in the answer.
 func (x *Exchange) RecordHandle(handle string) {
 	if !x.kept || handle == "" || x.handles[handle] || len(x.handles) == maxHandles {
 		return
 	}
 	put(&x.handles, strings.Clone(handle), true)
-	x.pending.Handles, x.urgent = append(x.pending.Handles, handleKey(x.hash(), handle)), true
+	x.pending.Handles, x.urgent = append(x.pending.Handles, handleKey(x.hasher, handle)), true
 }
 
 // RecordText notes a whole text of the answer, as the model wrote it, and the
@@ -97,7 +91,7 @@ func (x *Exchange) record(text string, edits []edit) {
 	for i := range edits {
 		edits[i] = edits[i].before(trimmed)
 	}
-	x.pending.Texts, x.urgent = append(x.pending.Texts, textRecord{Key: unitKey(x.hash(), text), Edits: edits}), true
+	x.pending.Texts, x.urgent = append(x.pending.Texts, textRecord{Key: unitKey(x.hasher, text), Edits: edits}), true
 }
 
 // valueLabel returns a label if it hides a value, and else "".
@@ -136,8 +130,8 @@ func (x *Exchange) markRestored(text string, edits []edit) {
 			continue
 		}
 		m := mark{Value: strings.Clone(text[start:end]), Category: category}
-		for _, n := range neighboursOf(text, start, end).toRecord() {
-			m.Surroundings = append(m.Surroundings, n.key(x.hash(), m.Value))
+		for _, words := range nearby.Of(text, start, end).ToRecord() {
+			m.Surroundings = append(m.Surroundings, words.Key(x.hasher, m.Value))
 		}
 		x.pending.Marks = append(x.pending.Marks, m)
 	}
@@ -155,7 +149,7 @@ func (x *Exchange) noteAuthored(text string, edits []edit) {
 	}
 	for _, f := range x.editor.Redactor.Hide.Find("", text) {
 		if f.Category == detect.Secret && !slices.ContainsFunc(edits, func(e edit) bool { return e.Start < f.End && f.Start < e.End }) {
-			x.pending.Authored = append(x.pending.Authored, authoredKey(x.hash(), text[f.Start:f.End]))
+			x.pending.Authored = append(x.pending.Authored, authoredKey(x.hasher, text[f.Start:f.End]))
 		}
 	}
 }
@@ -219,12 +213,8 @@ func (r *Recorder) markSoFar() {
 	text := r.given.String()
 	r.x.markRestored(text, r.edits[r.marked:])
 	r.x.urgent = true
-	for ; r.marked < len(r.edits); r.marked++ {
-		e := r.edits[r.marked]
-		n, rest := neighboursOf(text, e.Start, e.End), text[e.End:]
-		if n.farBefore == "" && n.farAfter == "" && len(rest) < reach && !strings.Contains(rest, "\n") {
-			break
-		}
+	for r.marked < len(r.edits) && nearby.Settled(text, r.edits[r.marked].Start, r.edits[r.marked].End) {
+		r.marked++
 	}
 }
 

@@ -1,8 +1,6 @@
 package conversation
 
 import (
-	"bytes"
-	"cmp"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
@@ -66,6 +64,7 @@ type Store struct {
 	size     int
 	tidyAt   int // the size at which to look for what to drop
 	tidiedAt time.Time
+	waiting  []*conversation // for their entries to be written together
 
 	// firstSeen has where other conversations' values stood in each text when it was new.
 	firstSeen *lru.Cache[lru.Key, []redact.Hit]
@@ -118,7 +117,7 @@ func (s *Store) follow() error {
 		given = map[digest]int{}
 	}
 	for _, entry := range entries {
-		id := ownerOf(entry)
+		id := leadingDigest(entry)
 		if given != nil {
 			if given[id]++; s.conversations[id] != nil && given[id] <= s.conversations[id].logged {
 				continue
@@ -132,11 +131,6 @@ func (s *Store) follow() error {
 		s.drop(func(c *conversation) bool { return given[c.id] < c.logged })
 	}
 	return nil
-}
-
-func ownerOf(entry []byte) (id digest) {
-	copy(id[:], entry)
-	return id
 }
 
 func (s *Store) load(id digest, entry []byte) error {
@@ -160,69 +154,4 @@ func (s *Store) take(c *conversation, u *update, size int) {
 	s.add(c, u)
 	c.size += size + entryOverhead
 	s.size += size + entryOverhead
-}
-
-// change lets step grow a conversation's table and return the rest of an update,
-// while no other goroutine or process changes it, and then keeps the result.
-func (s *Store) change(c *conversation, step func() *update) error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	unlock := func() {}
-	defer func() { unlock() }()
-	lock := func() error {
-		release, err := s.Log.Lock()
-		if err != nil {
-			return storeError(err)
-		}
-		unlock = release
-		return s.follow()
-	}
-	shared := c.logged > 0
-	if shared {
-		if err := lock(); err != nil {
-			return err
-		}
-	}
-	u := step()
-	if err := s.record(c, u); err != nil || !s.persists() || !c.worthLogging(u) {
-		return err
-	}
-	if !shared {
-		if err := lock(); err != nil {
-			return err
-		}
-	}
-	return s.write(c)
-}
-
-// record applies an update, and queues it for the Log.
-func (s *Store) record(c *conversation, u *update) error {
-	u.Time, u.Table = cmp.Or(u.Time, time.Now().Unix()), c.table.TakeGrowth()
-	entry := bytes.NewBuffer(bytes.Clone(c.id[:]))
-	if err := json.NewEncoder(entry).Encode(u); err != nil || c.dropped {
-		return storeError(err)
-	}
-	if s.take(c, u, entry.Len()); s.persists() {
-		c.unlogged = append(c.unlogged, entry.Bytes())
-	}
-	return nil
-}
-
-// worthLogging reports whether a conversation must be on disk after an update.
-// Until it has an answer, no later request can hold its labels.
-func (c *conversation) worthLogging(u *update) bool {
-	return c.logged > 0 || c.hasSecrets || u.Answer != (digest{}) && c.table.Len()+len(c.values) > 0
-}
-
-// write appends what a conversation has queued. After a failure that stays
-// queued, so the Log never has a gap.
-func (s *Store) write(c *conversation) error {
-	if c.dropped {
-		return nil
-	}
-	if err := s.Log.Append(c.unlogged); err != nil {
-		return storeError(err)
-	}
-	c.logged, c.unlogged = c.logged+len(c.unlogged), nil
-	return nil
 }

@@ -39,18 +39,15 @@ func (s *Store) tidy() error {
 		return nil
 	}
 	going := s.excess(now)
-	logged := slices.ContainsFunc(going, func(c *conversation) bool { return c.logged > 0 })
-	if logged {
-		unlock, err := s.Log.Lock()
-		if err != nil {
-			return storeError(err)
-		}
-		defer unlock()
-		if err := s.follow(); err != nil {
-			return err
-		}
-		going = s.excess(now)
+	if !slices.ContainsFunc(going, func(c *conversation) bool { return c.logged > 0 }) {
+		return s.evict(going, now, false)
 	}
+	// Another process may have used some of them meanwhile.
+	return s.withLog(func() error { return s.evict(s.excess(now), now, true) })
+}
+
+// evict drops conversations, and with logged set takes them out of the Log.
+func (s *Store) evict(going []*conversation, now time.Time, logged bool) error {
 	goes := map[digest]bool{}
 	for _, c := range going {
 		goes[c.id] = true
@@ -59,7 +56,7 @@ func (s *Store) tidy() error {
 		}
 	}
 	if logged {
-		if err := s.Log.Rewrite(func(entry []byte) bool { return !goes[ownerOf(entry)] }); err != nil {
+		if err := s.Log.Rewrite(func(entry []byte) bool { return !goes[leadingDigest(entry)] }); err != nil {
 			return storeError(err)
 		}
 	}

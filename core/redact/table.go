@@ -73,9 +73,8 @@ type Table struct {
 	mu      sync.RWMutex
 	base    int // new numbers start after this
 	last    map[detect.Category]int
-	byValue map[valueClass]map[string]*Entry
-	byLabel map[detect.Category]map[int]*Entry
-	count   int
+	byValue map[valueKey]*Entry
+	byLabel map[Label]*Entry
 	uses    map[Label]Use
 	numbers bool // some value could be a JSON number
 	growth  Growth
@@ -83,42 +82,38 @@ type Table struct {
 
 // valueKey keeps a password apart from the same word as a name.
 type valueKey struct {
-	value string
-	valueClass
-}
-
-type valueClass struct {
+	value  string
 	kind   Kind
 	secret bool
 }
 
 func (e *Entry) key() valueKey {
-	return valueKey{e.Value, valueClass{e.Kind, e.Label.Category == detect.Secret}}
+	return valueKey{e.Value, e.Kind, e.Label.Category == detect.Secret}
 }
 
 // NewTable returns an empty Table.
 func NewTable() *Table {
-	return &Table{last: map[detect.Category]int{}, byValue: map[valueClass]map[string]*Entry{}, byLabel: map[detect.Category]map[int]*Entry{}, uses: map[Label]Use{}}
+	return &Table{last: map[detect.Category]int{}, byValue: map[valueKey]*Entry{}, byLabel: map[Label]*Entry{}, uses: map[Label]Use{}}
 }
 
 // Len returns the number of labels that are assigned.
 func (t *Table) Len() int {
 	t.mu.RLock()
 	defer t.mu.RUnlock()
-	return t.count
+	return len(t.byLabel)
 }
 
 // Get returns a label's entry, or nil, and how its text has been used.
 func (t *Table) Get(l Label) (*Entry, Use) {
 	t.mu.RLock()
 	defer t.mu.RUnlock()
-	return t.byLabel[l.Category][l.Number], t.uses[l]
+	return t.byLabel[l], t.uses[l]
 }
 
 func (t *Table) find(key valueKey) *Entry {
 	t.mu.RLock()
 	defer t.mu.RUnlock()
-	return t.byValue[key.valueClass][key.value]
+	return t.byValue[key]
 }
 
 // HoldsWhole reports whether a value, other than a secret, has a label for all of it.
@@ -138,7 +133,7 @@ func (t *Table) categories() []detect.Category {
 func (t *Table) Assign(like Entry) *Entry {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if known := t.byValue[like.key().valueClass][like.Value]; known != nil {
+	if known := t.byValue[like.key()]; known != nil {
 		return known
 	}
 	e := like
@@ -155,16 +150,7 @@ func (t *Table) Assign(like Entry) *Entry {
 
 func (t *Table) add(e *Entry) {
 	t.last[e.Label.Category] = max(t.last[e.Label.Category], e.Label.Number)
-	// Maps within maps keep the keys of a long list small.
-	class := e.key().valueClass
-	if t.byValue[class] == nil {
-		t.byValue[class] = map[string]*Entry{}
-	}
-	if t.byLabel[e.Label.Category] == nil {
-		t.byLabel[e.Label.Category] = map[int]*Entry{}
-	}
-	t.byValue[class][e.Value], t.byLabel[e.Label.Category][e.Label.Number] = e, e
-	t.count++
+	t.byValue[e.key()], t.byLabel[e.Label] = e, e
 	t.numbers = t.numbers || isNumber(e.Value)
 }
 

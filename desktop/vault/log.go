@@ -61,6 +61,10 @@ func (l *log) Lock() (unlock func(), err error) {
 }
 
 func (l *log) Follow() ([][]byte, conversation.News, error) {
+	// Nearly always nobody else has written or emptied the vault, which one call shows.
+	if now, err := os.Stat(l.path); err == nil && l.header != nil && !l.torn && unchanged(l.seen, now) {
+		return nil, conversation.Grown, nil
+	}
 	forgotten, _ := os.ReadFile(filepath.Join(l.dir, forgottenName))
 	emptied := !bytes.Equal(forgotten, l.forgotten)
 	if emptied {
@@ -79,10 +83,6 @@ func (l *log) Follow() ([][]byte, conversation.News, error) {
 // read returns the entries after those that it last did.
 func (l *log) read() (entries [][]byte, news conversation.News, err error) {
 	if !l.Persists() {
-		return nil, news, nil
-	}
-	// Nearly always nobody else has written, which one call shows.
-	if now, err := os.Stat(l.path); err == nil && l.header != nil && !l.torn && unchanged(l.seen, now) {
 		return nil, news, nil
 	}
 	file, err := os.Open(l.path)
