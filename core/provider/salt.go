@@ -84,11 +84,8 @@ func bodyWith(object []byte, member string) (body io.ReadCloser, size int) {
 		}
 		tail = append(append(tail, member...), '}')
 	}
-	switch size = len(object) + len(tail); {
-	case size <= smallBody: // net/http sends this type in one write with the head
+	if size = len(object) + len(tail); size <= smallBody { // net/http sends this type in one write with the head
 		return io.NopCloser(bytes.NewReader(slices.Concat(object, tail))), size
-	case tail == nil:
-		return httpx.Body(object), size
 	}
-	return io.NopCloser(io.MultiReader(httpx.Body(object), bytes.NewReader(tail))), size
+	return httpx.Body(object, tail), size
 }

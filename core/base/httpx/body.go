@@ -3,6 +3,8 @@ package httpx
 import (
 	"errors"
 	"io"
+	"net"
+	"slices"
 )
 
 const (
@@ -21,35 +23,21 @@ const trustedSize = 1280 << 10
 // ErrTooLarge reports a body past its limit.
 var ErrTooLarge = errors.New("body is too large")
 
-// held lets go of its bytes once they are read, so that a request is not kept
+// held lets go of its parts once they are read, so that a request is not kept
 // for as long as its answer streams.
-type held struct{ unread []byte }
-
-func (h *held) take(limit int) (taken []byte) {
-	if limit >= len(h.unread) {
-		taken, h.unread = h.unread, nil
-	} else {
-		taken, h.unread = h.unread[:limit], h.unread[limit:]
-	}
-	return taken
-}
-
-func (h *held) Read(p []byte) (int, error) {
-	if len(h.unread) == 0 {
-		return 0, io.EOF
-	}
-	return copy(p, h.take(len(p))), nil
-}
-
-func (h *held) WriteTo(w io.Writer) (int64, error) {
-	n, err := w.Write(h.take(len(h.unread)))
-	return int64(n), err
-}
+type held struct{ net.Buffers }
 
 func (*held) Close() error { return nil }
 
-// Body returns data as a body. The caller must not change data afterwards.
-func Body(data []byte) io.ReadCloser { return &held{data} }
+func (h *held) size() (size int64) {
+	for _, part := range h.Buffers {
+		size += int64(len(part))
+	}
+	return size
+}
+
+// Body returns parts, end to end, as a body. The caller must not change them afterwards.
+func Body(parts ...[]byte) io.ReadCloser { return &held{slices.Clone(parts)} }
 
 // ReadBody returns all of r, which is expected to hold size bytes (negative if
 // unknown). A body made by Body is handed over as it is, so the result must be
@@ -61,11 +49,13 @@ func ReadBody(r io.Reader, size, limit int64) ([]byte, error) {
 	if size > limit {
 		return nil, ErrTooLarge
 	}
-	if h, ok := r.(*held); ok {
-		if int64(len(h.unread)) > limit {
+	if h, ok := r.(*held); ok && len(h.Buffers) == 1 {
+		if h.size() > limit {
 			return nil, ErrTooLarge
 		}
-		return h.take(len(h.unread)), nil
+		data := h.Buffers[0]
+		h.Buffers = nil
+		return data, nil
 	}
 	// One byte to spare lets the last Read report the end without a regrowth.
 	data := make([]byte, 0, min(max(size, 511), trustedSize)+1)

@@ -28,9 +28,8 @@ var bulkBuffers = sync.Pool{New: func() any { return new([256 << 10]byte) }}
 
 func (c bulkConn) ReadFrom(r io.Reader) (int64, error) {
 	if limited, ok := r.(*io.LimitedReader); ok {
-		if h, ok := limited.R.(*held); ok {
-			n, err := c.Write(h.take(int(limited.N)))
-			return int64(n), err
+		if h, ok := limited.R.(*held); ok && h.size() <= limited.N {
+			return h.WriteTo(c.Conn)
 		}
 	}
 	buffer := bulkBuffers.Get().(*[256 << 10]byte)
