@@ -190,7 +190,7 @@ func (d *Daemon) listen(server *http.Server, address string, secure bool) (net.L
 	serve := server.Serve
 	if secure && d.certificate.Load() != nil {
 		server.TLSConfig = &tls.Config{GetCertificate: func(*tls.ClientHelloInfo) (*tls.Certificate, error) { return d.certificate.Load(), nil }}
-		serve = func(l net.Listener) error { return server.ServeTLS(l, "", "") }
+		serve = func(l net.Listener) error { return server.ServeTLS(httpx.Batching(l), "", "") }
 	}
 	d.background.Go(func() {
 		if err := serve(listener); !errors.Is(err, http.ErrServerClosed) && !errors.Is(err, net.ErrClosed) {
