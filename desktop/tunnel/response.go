@@ -35,17 +35,25 @@ func openAnswer(outer *http.Response, sender *ohttp.Sender, report func(Cell)) (
 	}
 	a.source = counted{a.content, &a.cell.Real}
 	if sse.IsStream(a.header) {
-		a.source = counted{shape.Unfill(a.content), &a.cell.Real}
+		a.source = a.events()
 	} else if size, err := strconv.ParseUint(a.header.Get("Content-Length"), 10, 63); err == nil {
 		a.left = int64(size)
-	}
-	if a.header.Get(shape.EventsField) == shape.Compact {
-		a.source = shape.Expand(a.source)
 	}
 	a.kept = a.header.Get(splice.KeptField) != ""
 	delete(a.header, shape.EventsField)
 	delete(a.header, splice.KeptField)
 	return a, nil
+}
+
+// events returns a stream's content as the provider sent it.
+func (a *answer) events() io.Reader {
+	unfilled := shape.Unfill(a.content)
+	if a.header.Get(shape.EventsField) != shape.Compact {
+		return counted{unfilled, &a.cell.Real}
+	}
+	expanded := shape.Expand(counted{unfilled, &a.cell.Real})
+	expanded.Ready = func(scratch []byte) bool { return unfilled.Ready(scratch, a.opened.Buffered) }
+	return expanded
 }
 
 // refusal returns the exit's refusal, if that is what the answer is, and closes it.

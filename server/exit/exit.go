@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
+	"runtime"
 	"sync/atomic"
 	"time"
 
@@ -32,6 +33,9 @@ const (
 	DefaultRotation = 10 * time.Minute
 	// MinRotation leaves a request time to arrive before its key is dropped.
 	MinRotation = 100 * time.Millisecond
+
+	// streamsPerCore is how many streams a core can write on every tick, with time to spare.
+	streamsPerCore = 200
 )
 
 // Config is what an Exit needs. The first three fields are required.
@@ -60,6 +64,8 @@ type Exit struct {
 	config              Config
 	keys                *keyring
 	features            []string
+	streams             atomic.Int64
+	crowd               int64 // the number of streams past which they write on every second tick
 	storeDown, keptDown atomic.Bool
 }
 
@@ -91,7 +97,7 @@ func New(config Config) (*Exit, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Exit{config: config, keys: keys, features: []string{features}}, nil
+	return &Exit{config: config, keys: keys, features: []string{features}, crowd: streamsPerCore * int64(runtime.GOMAXPROCS(0))}, nil
 }
 
 // Ready reports why the Exit has no key to offer, or nil if it has.
@@ -174,10 +180,14 @@ func (e *Exit) answer(ctx context.Context, opened opened, record *audit.Record) 
 	}
 	record.Status, record.Stream = response.StatusCode, sse.IsStream(response.Header)
 	if record.Stream && opened.form == ohttp.Chunked {
-		return reply.stream(ctx, response, e.config.Cells, opened.compact)
+		e.streams.Add(1)
+		defer e.streams.Add(-1)
+		return reply.stream(ctx, response, e.config.Cells, opened.compact, e.crowded)
 	}
 	return reply.buffered(ctx, response)
 }
+
+func (e *Exit) crowded() bool { return e.streams.Load() > e.crowd }
 
 // storeFault logs the first of a run of failures, and keeps their text, which
 // can name the operator's hosts, from the relay.

@@ -146,7 +146,7 @@ func (r *reply) buffered(ctx context.Context, response *http.Response) *fault.Er
 }
 
 // stream sends a response as cells.
-func (r *reply) stream(ctx context.Context, response *http.Response, cells shape.Cells, compact bool) (failure *fault.Error) {
+func (r *reply) stream(ctx context.Context, response *http.Response, cells shape.Cells, compact bool, crowded func() bool) (failure *fault.Error) {
 	r.quiet()
 	response.Header.Del("Content-Length")
 	if compact && !cells.Off {
@@ -155,9 +155,10 @@ func (r *reply) stream(ctx context.Context, response *http.Response, cells shape
 		response.Header.Set(shape.EventsField, shape.Compact)
 	}
 	err := shape.Stream{
-		Cells:  cells,
-		Head:   r.head(response.StatusCode, response.Header),
-		Events: response.Body,
+		Cells:   cells,
+		Head:    r.head(response.StatusCode, response.Header),
+		Events:  response.Body,
+		Crowded: crowded,
 		Trailer: func(err error) http.Header {
 			failure = providerFault(ctx, err)
 			return http.Header{wire.FaultField: {wire.EncodeFault(failure)}}

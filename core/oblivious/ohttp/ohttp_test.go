@@ -213,3 +213,22 @@ func BenchmarkRequest(b *testing.B) {
 		}
 	}
 }
+
+func TestBufferedCountsOnlyWhatNeedsNoWait(t *testing.T) {
+	key, public := newPair(X25519)
+	sealer := must(public.NewSender()).Request
+	first := sealer.AppendChunk(nil, []byte("first"), false)
+	second := sealer.AppendChunk(nil, bytes.Repeat([]byte("2"), 100), false)
+	for cut := range len(second) + 1 {
+		source := io.MultiReader(bytes.NewReader(slices.Concat(first, second[:cut])), iotest.ErrReader(io.ErrNoProgress))
+		plain := must(Receive(source, -1, Chunked, func(byte) (*PrivateKey, error) { return key, nil })).Request
+		want := len("first")
+		if cut == len(second) {
+			want += 100
+		}
+		if got := plain.Buffered(); got != want {
+			t.Fatalf("with %d bytes of the second chunk: %d, want %d", cut, got, want)
+		}
+		must(io.ReadFull(plain, make([]byte, want)))
+	}
+}

@@ -1,6 +1,7 @@
 package ohttp
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"math"
@@ -52,6 +53,18 @@ func (r *Reader) Read(p []byte) (int, error) {
 	n := copy(p, r.plain)
 	r.plain = r.plain[n:]
 	return n, nil
+}
+
+// Buffered returns a number of bytes that can be read without waiting for the source.
+func (r *Reader) Buffered() int {
+	if r.err != nil || r.form == Whole {
+		return len(r.plain)
+	}
+	ahead := bytes.NewReader(r.buffer.Bytes[r.start:r.end])
+	if size, err := bhttp.ReadVarint(ahead); err == nil && size > tagLen && size <= int64(ahead.Len()) {
+		return len(r.plain) + int(size) - tagLen
+	}
+	return len(r.plain)
 }
 
 // ReadByte returns the next byte.

@@ -16,9 +16,9 @@ func newClock(interval time.Duration) *clock {
 	return &clock{time.NewTimer(wait), interval, now.Add(wait)}
 }
 
-// wind sets the next tick, after one has been received. Missed ticks are dropped.
-func (c *clock) wind() {
-	now := time.Now()
-	c.due = c.due.Add((now.Sub(c.due)/c.interval + 1) * c.interval)
+// wind sets the clock to go off some ticks after it last did. Missed ticks are dropped.
+func (c *clock) wind(ticks int) {
+	now, period := time.Now(), time.Duration(ticks)*c.interval
+	c.due = c.due.Add((now.Sub(c.due)/period + 1) * period)
 	c.Reset(c.due.Sub(now))
 }

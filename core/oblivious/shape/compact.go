@@ -86,6 +86,10 @@ func findObfuscation(members []byte) (from, to int) {
 
 // Expanded is a stream of compact events, as ordinary ones.
 type Expanded struct {
+	// Ready, if set, reports whether the source has more at once. A reader that has
+	// fallen behind then gets the events of many cells together, and catches up.
+	Ready func(scratch []byte) bool
+
 	source io.Reader
 	err    error
 
@@ -106,7 +110,7 @@ func (e *Expanded) Read(p []byte) (n int, err error) {
 			copied := copy(p[n:], e.unread)
 			n, e.unread = n+copied, e.unread[copied:]
 		case e.decode():
-		case n > 0:
+		case n > 0 && (e.err != nil || e.Ready == nil || !e.Ready(p[n:])):
 			return n, nil
 		case errors.Is(e.err, io.EOF) && len(e.pending) > 0:
 			return 0, ErrCompact

@@ -109,9 +109,9 @@ func TestStreamsTickTogether(t *testing.T) {
 			if a, b := <-first.C, <-second.C; !a.Equal(b) {
 				t.Fatalf("ticks at %v and %v", a, b)
 			}
-			first.wind()
+			first.wind(1)
 			time.Sleep(time.Duration(late) * 20 * time.Millisecond)
-			second.wind()
+			second.wind(1)
 		}
 	})
 }

@@ -46,6 +46,7 @@ type Unfilled struct {
 	start   [len(fillerTag)]byte
 	unread  []byte // of start
 	left    int64  // of the current chunk, after start
+	filler  int64  // the same, if that chunk is filler
 }
 
 // Unfill returns content as the provider sent it.
@@ -53,7 +54,7 @@ func Unfill(content *bhttp.Content) *Unfilled { return &Unfilled{content: conten
 
 func (u *Unfilled) Read(p []byte) (int, error) {
 	for len(u.unread) == 0 && u.left == 0 && len(p) > 0 {
-		if err := u.nextChunk(p); err != nil {
+		if err := u.advance(p); err != nil {
 			return 0, err
 		}
 	}
@@ -66,7 +67,28 @@ func (u *Unfilled) Read(p []byte) (int, error) {
 	return n + more, err
 }
 
-func (u *Unfilled) nextChunk(scratch []byte) error {
+// Ready passes over the filler that has arrived, and reports whether a Read would
+// then return at once. arrived gives how much of the message can be read without waiting.
+func (u *Unfilled) Ready(scratch []byte, arrived func() int) bool {
+	const chunkStart = 8 + len(fillerTag) // with the longest length
+	for len(u.unread) == 0 && u.left == 0 {
+		if size := arrived(); size == 0 || size < chunkStart && u.filler == 0 {
+			return false
+		}
+		if u.advance(scratch) != nil {
+			return true // the content gives its error again
+		}
+	}
+	return u.left == 0 || arrived() > 0
+}
+
+// advance drops some filler, or else starts on the next chunk.
+func (u *Unfilled) advance(scratch []byte) error {
+	if u.filler > 0 {
+		n, err := u.content.Read(scratch)
+		u.filler -= int64(n)
+		return err
+	}
 	size, err := u.content.Next()
 	if err != nil {
 		return err
@@ -75,14 +97,10 @@ func (u *Unfilled) nextChunk(scratch []byte) error {
 	if _, err := io.ReadFull(u.content, start); err != nil {
 		return err
 	}
-	if size -= int64(len(start)); string(start) != fillerTag {
+	if size -= int64(len(start)); string(start) == fillerTag {
+		u.filler = size
+	} else {
 		u.unread, u.left = start, size
-		return nil
 	}
-	for size > 0 && err == nil {
-		var n int
-		n, err = u.content.Read(scratch)
-		size -= int64(n)
-	}
-	return err
+	return nil
 }

@@ -3,10 +3,15 @@ package shape
 import (
 	"errors"
 	"io"
+	"runtime"
 	"sync"
+	"time"
 
 	"tunic/core/base/sse"
 )
+
+// caughtUp is how long a read must take to show that the provider had nothing waiting.
+const caughtUp = 2 * time.Millisecond
 
 // queue holds whole events between the provider and the next tick.
 type queue struct {
@@ -22,6 +27,8 @@ type queue struct {
 	largest   int // of the events
 	rawSize   int // of all, as the provider sent them
 	abandoned bool
+	crowded   bool // reading may rest between ticks
+	resting   bool
 }
 
 func newQueue(cells Cells) *queue {
@@ -40,6 +47,7 @@ func (q *queue) fill(source io.ReadCloser) {
 	defer close(q.ended)
 	defer source.Close()
 	for events := sse.NewReader(source); ; {
+		began := time.Now()
 		event, err := events.Next()
 		// A stream that stops inside an event is passed on as it is, for the
 		// sidecar to judge.
@@ -48,6 +56,9 @@ func (q *queue) fill(source io.ReadCloser) {
 		}
 		if q.err = err; err != nil {
 			return
+		}
+		if time.Since(began) >= caughtUp && !events.Buffered() {
+			q.rest()
 		}
 	}
 }
@@ -72,6 +83,28 @@ func (q *queue) add(event []byte, rawSize int) (wanted bool) {
 	default:
 	}
 	return !q.abandoned
+}
+
+// rest leaves the next events in the socket until the tick, if the exit is crowded.
+// One read then takes them all, where each would cost a wake-up and two system calls.
+func (q *queue) rest() {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for q.resting = q.crowded; q.resting && !q.abandoned; {
+		q.room.Wait()
+	}
+}
+
+// tick ends a rest, and lets the reading go first.
+func (q *queue) tick(crowded bool) {
+	q.mu.Lock()
+	rested := q.resting
+	q.crowded, q.resting = crowded, false
+	q.mu.Unlock()
+	if rested {
+		q.room.Signal()
+		runtime.Gosched()
+	}
 }
 
 // drain appends the queued events to out as content, and returns the size of the largest.

@@ -24,6 +24,9 @@ type Stream struct {
 	Trailer func(error) http.Header
 	// Send writes whole cells, which it must not keep.
 	Send func(cells []byte, last bool) error
+	// Crowded, if set, says when two ticks' cells are to leave together, which halves
+	// the writes at every hop. It must not depend on what any stream holds.
+	Crowded func() bool
 }
 
 // Run sends the head at once, cells on every tick, and the end at once. It
@@ -41,7 +44,7 @@ func (s Stream) Run(ctx context.Context) error {
 
 	pace := newPace(s.Cells)
 	out, size := s.Head, s.Cells.opening(len(s.Head))
-	for {
+	for ticks := 1; ; {
 		if s.Cells.Off {
 			size = max(len(out), minFiller)
 		}
@@ -50,6 +53,7 @@ func (s Stream) Run(ctx context.Context) error {
 			return err
 		}
 		out = discard(out, size)
+		due := ticks
 		select {
 		case <-ctx.Done():
 			return s.finish(out, ctx.Err())
@@ -58,13 +62,19 @@ func (s Stream) Run(ctx context.Context) error {
 			return s.finish(out, q.err)
 		case <-q.arrived:
 		case <-clock.C:
-			clock.wind()
+			if ticks = 1; !s.Cells.Off && s.Crowded != nil && s.Crowded() {
+				ticks = 2
+			}
+			clock.wind(ticks)
+			q.tick(ticks == 2)
 		}
 		largest := 0
 		if len(out) < maxQueue {
 			out, largest = q.drain(out)
 		}
-		size = pace.next(len(out), largest)
+		if size = pace.next(len(out), largest); due == 2 {
+			size += pace.next(max(len(out)-size, 0), 0)
+		}
 	}
 }
 
