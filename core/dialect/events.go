@@ -58,7 +58,7 @@ type Channel struct {
 
 // ReadEvent sets event to the meaning of an event's parsed data.
 func (s *Stream) ReadEvent(event *Event, root jsontree.Value) {
-	*event = Event{Root: root, Type: root.Get("type").Inside(), Opened: event.Opened[:0]}
+	*event = Event{Root: root, Type: root.Get("type").Inside(), Opened: event.Opened[:0], Ends: event.Ends[:0]}
 	s.Read(event)
 	event.Failed = event.Failed || root.Get("error").IsSet() || event.Type == "error"
 	if event.Final = event.Final || event.Failed; event.Final {

@@ -24,6 +24,7 @@ type step struct {
 	container jsontree.Value
 	name      string // if container is an object
 	position  int    // if it is an array
+	class     Class  // of name
 	content   bool   // name may be the user's text, and not the API's
 }
 
@@ -122,7 +123,7 @@ func (w *Walker) walk(value, owner jsontree.Value, name string, zone *Zone) {
 			break
 		}
 		for _, m := range sortedMembers(value) {
-			w.walkMember(value, m, depth, zone)
+			w.walkMember(value, m, w.leaf.schema.Fields[m.name], depth, zone)
 		}
 	}
 	w.leaf.path = w.leaf.path[:depth]
@@ -131,14 +132,15 @@ func (w *Walker) walk(value, owner jsontree.Value, name string, zone *Zone) {
 func (w *Walker) walkAnswerObject(object jsontree.Value, depth int, zone *Zone) {
 	for key, child := range object.Members() {
 		name := key.Text()
-		var class Class
-		if zone.schema != nil && (child.Kind() > jsontree.String || len(child.Raw()) > shortestMedia) {
-			class = zone.schema.Fields[name]
+		isField := zone.schema != nil
+		if isField && child.Kind() < jsontree.String && !zone.result && zone.schema.IsFieldName(name) {
+			continue // most members of an event, and there is nothing to read in them
 		}
+		class := w.leaf.schema.Fields[name]
 		switch {
-		case class&Vector != 0:
-		case class&TokenList == 0 || child.Kind() <= jsontree.String:
-			w.walkMember(object, member{name, key, child}, depth, zone)
+		case isField && class&Vector != 0 && (child.Kind() > jsontree.String || len(child.Raw()) > shortestMedia):
+		case !isField || class&TokenList == 0 || child.Kind() <= jsontree.String:
+			w.walkMember(object, member{name, key, child}, class, depth, zone)
 		case child.Raw() != "[]":
 			w.leaf.path = w.leaf.path[:depth]
 			w.emit(child, name, Tokens)
@@ -146,16 +148,16 @@ func (w *Walker) walkAnswerObject(object jsontree.Value, depth int, zone *Zone) 
 	}
 }
 
-func (w *Walker) walkMember(owner jsontree.Value, m member, depth int, zone *Zone) {
+func (w *Walker) walkMember(owner jsontree.Value, m member, class Class, depth int, zone *Zone) {
 	content := zone.schema == nil || !zone.schema.IsFieldName(m.name)
-	w.leaf.path = append(w.leaf.path[:depth], step{container: owner, name: m.name, content: content})
+	w.leaf.path = append(w.leaf.path[:depth], step{container: owner, name: m.name, class: class, content: content})
 	if content && zone.Key != nil && !w.answer {
 		w.emit(m.key, "", zone.Key(m.key.Inside()))
 	} else if content {
 		w.emit(m.key, "", Key)
 	}
 	if kind := m.value.Kind(); kind > jsontree.String || kind == jsontree.Number && !w.answer {
-		zone = zone.enter(owner, m.name)
+		zone = zone.enter(owner, m.name, class)
 	}
 	w.walk(m.value, owner, m.name, zone)
 }
@@ -232,7 +234,7 @@ func (l *Leaf) Under(names ...string) bool {
 }
 
 func (l *Leaf) within(class Class) bool {
-	return slices.ContainsFunc(l.path, func(s step) bool { return l.schema.Fields[s.name]&class != 0 })
+	return slices.ContainsFunc(l.path, func(s step) bool { return s.class&class != 0 })
 }
 
 // IsSpoken reports whether an answer's leaf is the model's text for the user,

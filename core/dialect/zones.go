@@ -98,11 +98,10 @@ func (s *Schema) rootZone(field string) *Zone {
 }
 
 // enter returns the zone of the object, array or number that owner holds under name.
-func (z *Zone) enter(owner jsontree.Value, name string) *Zone {
+func (z *Zone) enter(owner jsontree.Value, name string, class Class) *Zone {
 	if z.schema == nil {
 		return cmp.Or(z.each, z.Inner[name], z)
 	}
-	class := z.schema.Fields[name]
 	if class&Varies != 0 {
 		if holding := z.schema.Holds(owner, name); holding != Usual {
 			return &z.schema.held[holding]

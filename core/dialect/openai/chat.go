@@ -67,11 +67,13 @@ func address(depth int, name string, value jsontree.Value) string {
 	return ""
 }
 
+const firstChoice = "choices[0]"
+
 func choiceName(choice jsontree.Value) string {
 	if index := choice.Get("index").Int(); index != 0 {
 		return "choices[" + strconv.Itoa(index) + "]"
 	}
-	return "choices[0]"
+	return firstChoice
 }
 
 // thinkingParts follows a choice's name in the channels of Mistral's thinking,
@@ -95,9 +97,19 @@ func readChoices(e *dialect.Event) {
 		if choice.Get("finish_reason").Inside() != "" {
 			e.Finished, e.Ends = append(e.Finished, name), append(e.Ends, name)
 		} else if delta.Get("content").Inside() != "" {
-			e.Ends = append(e.Ends, name+".delta.reasoning", name+thinkingParts)
+			e.Ends = appendThoughts(e.Ends, name)
 		}
 	}
+}
+
+// appendThoughts appends the channels of a choice's thinking. For the usual choice
+// they are constants, which spares each token an allocation.
+func appendThoughts(to []string, choice string) []string {
+	const reasoning = ".delta.reasoning"
+	if choice == firstChoice {
+		return append(to, firstChoice+reasoning, firstChoice+thinkingParts)
+	}
+	return append(to, choice+reasoning, choice+thinkingParts)
 }
 
 func choiceChannel(_ *dialect.Event, leaf *dialect.Leaf) (dialect.Channel, bool) {
