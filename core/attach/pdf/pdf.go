@@ -121,7 +121,10 @@ func (r *reader) read(ctx context.Context, data []byte) (Document, error) {
 			text.Note("This page is a picture and was left out: " + missing.Error() + ".")
 		default:
 			start := text.Len()
-			if err := r.scan(ctx, ocr, i, &text); err != nil {
+			if err := r.scan(ctx, ocr, i, &text); errors.Is(err, picture.ErrIllegible) {
+				missing = err
+				text.Note("This page is a picture and was left out: " + err.Error() + ".")
+			} else if err != nil {
 				return Document{}, err
 			}
 			ranges = append(ranges, layout.Range{Start: start, End: text.Len()})
@@ -133,7 +136,7 @@ func (r *reader) read(ctx context.Context, data []byte) (Document, error) {
 		text.Note("The files that are embedded in this PDF were left out.")
 	}
 	if missing != nil {
-		missing = fmt.Errorf("some of its pages are pictures, and %w", missing)
+		missing = fmt.Errorf("some of its pages are pictures and were left out: %w", missing)
 	}
 	return Document{Text: text.String(), Scanned: ranges, Missing: missing}, text.Err()
 }

@@ -21,7 +21,7 @@ var shapes = []struct {
 }{
 	{detect.IBAN, regexp.MustCompile(`\b[A-Z]{2}[0-9OIlSBQ@]{2}( ?[0-9A-Z@]{4}){3,7}( ?[0-9]{1,3})?\b`), mostlyDigits},
 	{detect.CreditCard, regexp.MustCompile(`\b[2-6][0-9OIlSB@]{3}(([ -][0-9OIlSB@]{3,6}){3}|[0-9OIlSB@]{12})\b`), isCardLike},
-	{detect.Email, regexp.MustCompile(`[\pL0-9._+-]{2,}[@©®][\pL0-9-]{2,}[.,] ?(com|org|net|edu|gov|io|co|de|uk|fr)\b`), isMisreadEmail},
+	{detect.Email, regexp.MustCompile(`[\pL0-9._+-]{2,}\(?[@©®][\pL0-9-]{2,}([.,_] ?(com|org|net|edu|gov|io|co|de|uk|fr)|com|org)\b`), isMisreadEmail},
 	// The machine-readable lines of a passport or an identity card.
 	{detect.IDNumber, regexp.MustCompile(`[A-Z0-9<][A-Za-z0-9<«]{14,}`), isTravelDocument},
 	{detect.Secret, regexp.MustCompile(`[\pL0-9_@/+|-]{18,}`), isKeyLike},
@@ -83,7 +83,9 @@ func countDigits(s string) (digits int) {
 }
 
 // isMisreadEmail leaves a well-formed address to the rules, which pass some on purpose.
-func isMisreadEmail(s string) bool { return strings.ContainsAny(s, "©®, ") }
+func isMisreadEmail(s string) bool {
+	return strings.ContainsAny(s, "©®, (") || !strings.Contains(s[strings.LastIndexByte(s, '@'):], ".")
+}
 
 func isTravelDocument(s string) bool {
 	return len(s) >= 24 && strings.Contains(s, "<<") && strings.ToUpper(s[:12]) == s[:12] && strings.Trim(s, "<") != ""

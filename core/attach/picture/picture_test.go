@@ -2,6 +2,7 @@ package picture
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"image"
 	"image/color"
@@ -9,6 +10,8 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
+
+	"golang.org/x/image/draw"
 
 	"tunic/core/attach/layout"
 	"tunic/core/detect"
@@ -74,6 +77,17 @@ func TestASidewaysPictureIsRead(t *testing.T) {
 	}
 }
 
+func TestAPictureThatIsTooBlurredToCheckIsRefused(t *testing.T) {
+	testenv.Need(t, "tesseract")
+	sharp, _, _ := decode(attachments.Bytes("terminal-light.png"), "image/png")
+	small, blurred := image.NewRGBA(image.Rectangle{Max: sharp.Rect.Max.Div(2)}), image.NewRGBA(sharp.Rect)
+	draw.BiLinear.Scale(small, small.Rect, sharp, sharp.Rect, draw.Src, nil)
+	draw.BiLinear.Scale(blurred, blurred.Rect, small, small.Rect, draw.Src, nil)
+	if _, err := Read(t.Context(), encoded(blurred), "image/png"); !errors.Is(err, ErrIllegible) {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestTextureIsNotGivenToOCR(t *testing.T) {
 	gravel := image.NewRGBA(image.Rect(0, 0, 300, 200))
 	_, _ = rand.NewChaCha8([32]byte{}).Read(gravel.Pix)
@@ -92,6 +106,8 @@ func TestDoubts(t *testing.T) {
 		"from m.okafor©fastmail.com":                                                            "[EMAIL]",
 		"is ghpR8mZ2kQv/7TnW4xYb9LcD3fHj6PsA5uEg1VoK":                                           "[SECRET]",
 		"P<GBRWHITFIELD<<ELEANOR<ROSE<<cccc 5334013720GBR8603141F3106029<<<<ccc04":              "[ID_NUMBER][ID_NUMBER]",
+		"to second.row@gmailicom and reader(@agmail_com":                                        "[EMAIL][EMAIL]",
+		"actions/checkout@main root@server:~ noreply@example.com":                               "",
 		"2021 2022 2023 2024":                                                                   "",
 		"AbstractSingletonProxyFactoryBean.getUserById src/components/UserProfile/useAuthState": "",
 		"9fceb02d0ae598e95dc970b74767f19372d61af8 123e4567-e89b-12d3-a456-426614174000":         "",

@@ -36,7 +36,7 @@ func Read(ctx context.Context, data []byte, mediaType string) (*Reading, error) 
 	if err != nil {
 		return nil, err
 	}
-	lines, turn, err := ocr.readAnyWayUp(ctx, pixels)
+	lines, turn, err := ocr.readLegible(ctx, pixels)
 	if err != nil {
 		return nil, err
 	}
@@ -51,18 +51,26 @@ func Read(ctx context.Context, data []byte, mediaType string) (*Reading, error) 
 
 // Lines finds the words on a scanned page.
 func (o *OCR) Lines(ctx context.Context, pixels *image.RGBA) ([]layout.Line, error) {
-	lines, _, err := o.readAnyWayUp(ctx, pixels)
+	lines, _, err := o.readLegible(ctx, pixels)
 	return lines, err
+}
+
+func (o *OCR) readLegible(ctx context.Context, pixels *image.RGBA) ([]layout.Line, orientation, error) {
+	r, turn, err := o.readAnyWayUp(ctx, pixels)
+	if err == nil && r.isIllegible() {
+		err = ErrIllegible
+	}
+	return layout.Arrange(r.lines), turn, err
 }
 
 // readAnyWayUp turns a picture that reads as nonsense, since scanners and some
 // cameras do not record which way is up.
-func (o *OCR) readAnyWayUp(ctx context.Context, pixels *image.RGBA) ([]layout.Line, orientation, error) {
+func (o *OCR) readAnyWayUp(ctx context.Context, pixels *image.RGBA) (recognised, orientation, error) {
 	const fewCharacters, sampleSide = 12, 900
 	page := ink(pixels)
 	whole, err := o.read(ctx, page)
 	if err != nil || whole.unsure < fewCharacters || whole.sure > whole.unsure {
-		return layout.Arrange(whole.lines), upright, err
+		return whole, upright, err
 	}
 	// Most such pictures have no text at all, so only a sample is tried.
 	area := inkiest(page, sampleSide)
@@ -71,15 +79,15 @@ func (o *OCR) readAnyWayUp(ctx context.Context, pixels *image.RGBA) ([]layout.Li
 	for _, turn := range []orientation{clockwise, anticlockwise, halfTurn} {
 		turned, err := o.read(ctx, ink(turn.apply(sample)))
 		if err != nil {
-			return nil, upright, err
+			return whole, upright, err
 		}
 		if turned.sure >= fewCharacters && 2*turned.sure > turned.unsure {
 			if turned, err = o.read(ctx, ink(turn.apply(pixels))); err != nil || turned.sure > whole.sure {
-				return layout.Arrange(turned.lines), turn, err
+				return turned, turn, err
 			}
 		}
 	}
-	return layout.Arrange(whole.lines), upright, nil
+	return whole, upright, nil
 }
 
 func (o *OCR) read(ctx context.Context, page *image.Gray) (recognised, error) {

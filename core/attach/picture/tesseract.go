@@ -33,6 +33,9 @@ const maxLanguages = 4
 // errors it says nothing of the file, and may pass.
 var ErrNoOCR = errors.New("reading pictures needs the program tesseract")
 
+// ErrIllegible means that a picture has print which OCR cannot read, and a model might.
+var ErrIllegible = errors.New("much of its print is too blurred or too small to check, or is in a script that tesseract has no language for")
+
 // Caveat is what a user should know of any covered picture.
 const Caveat = "Only printed words are hidden: faces and handwriting are not."
 
@@ -134,6 +137,15 @@ func (o *OCR) run(ctx context.Context, input io.Reader, arguments ...string) (st
 type recognised struct {
 	lines        []layout.Line
 	sure, unsure int // characters
+	// Of the characters in words, how many there are and how many were only guessed.
+	inWords, guessed int
+}
+
+// isIllegible reports whether so many words were guessed that values among them would
+// be missed. A photograph with no print has too few, and a sharp screen too small a share.
+func (r recognised) isIllegible() bool {
+	const fewest, share = 60, 5
+	return r.guessed >= fewest && share*r.guessed >= r.inWords
 }
 
 // recognise reads a page, which goes through a pipe and never to a disk.
@@ -158,8 +170,11 @@ const (
 	tsvText       = 11
 )
 
+// shortestHash is the length from which tesseract doubts even a word that it reads well.
+const shortestHash = 32
+
 func parseTSV(table string) (recognised, error) {
-	const lineLevel, wordLevel, confident = "4", "5", 70
+	const lineLevel, wordLevel, confident, guess = "4", "5", 70, 20
 	if !strings.HasPrefix(table, "level\t") { // else a picture would pass as one with no words
 		return recognised{}, fmt.Errorf("%w, whose output is not the table that was asked for", ErrNoOCR)
 	}
@@ -185,6 +200,11 @@ func parseTSV(table string) (recognised, error) {
 			continue
 		}
 		line = append(line, layout.Word{Box: box, Text: text})
+		if len(text) > 3 && box.Width() > box.Height() {
+			if r.inWords += len(text); number(tsvConfidence) < guess && len(text) < shortestHash {
+				r.guessed += len(text)
+			}
+		}
 		if number(tsvConfidence) >= confident && len(text) > 2 && box.Width() > box.Height() {
 			r.sure += len(text)
 		} else {
