@@ -142,8 +142,9 @@ func (g *target) advance(c byte, t *spell.Tail) {
 }
 
 // mayNameHost reports whether a URL that has reached c may be other than a local path.
+// Browsers drop tabs and line breaks, also between two slashes.
 func mayNameHost(c byte, t *spell.Tail) bool {
-	return c == ':' || c == '&' || c == '\\' || t.EndsIn("//")
+	return ascii.OneOf(c, ":&\\\t\r\n") || t.EndsIn("//")
 }
 
 func (g *target) loads() bool {
