@@ -91,6 +91,12 @@ func NewReader() *Reader {
 	}
 }
 
+// Clear forgets what was read.
+func (r *Reader) Clear() {
+	r.files.Clear()
+	r.pictures.Clear()
+}
+
 // Known returns what Read would, if that takes no work.
 func (r *Reader) Known(source Source) (*File, bool) { return r.files.Get(source.id) }
 

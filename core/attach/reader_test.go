@@ -53,6 +53,10 @@ func TestAPictureIsReadOnceInEachScope(t *testing.T) {
 	if read("another"); calls() != 2 {
 		t.Errorf("OCR ran %d times for two tenants", calls())
 	}
+	reader.Clear()
+	if _, known := reader.Known(NewSource("one", encoded)); known {
+		t.Error("a cleared Reader still knows the picture")
+	}
 }
 
 func TestBase64AsToolsWriteIt(t *testing.T) {

@@ -22,6 +22,12 @@ func NewFileMemory() *FileMemory {
 	return &FileMemory{reader: attach.NewReader(), passes: lru.New[[2]uint64, bool](1 << 20)}
 }
 
+// Clear forgets the files' contents, and which of them the user let pass.
+func (m *FileMemory) Clear() {
+	m.reader.Clear()
+	m.passes.Clear()
+}
+
 // FileQuestion is about a file that can go out only unchecked.
 type FileQuestion struct {
 	Name     string // as the tool gave it; often empty

@@ -144,9 +144,15 @@ func (p Policy) AddsNote() bool { return p.Restore && p.Mode == Label && (p.Note
 // Hidden lists the categories that are hidden in requests.
 func (p Policy) Hidden() []detect.Category {
 	return slices.DeleteFunc(p.Labels(), func(c detect.Category) bool {
-		return !p.Input.Hides(c) || c == detect.Base64 && p.Attachments == PassFiles ||
-			detect.Describe(c).Strict && !p.Strict && !slices.ContainsFunc(p.Patterns, func(own detect.Pattern) bool { return own.Category == c })
+		return !p.Input.Hides(c) || c == detect.Base64 && p.Attachments == PassFiles || p.hasNoRule(c)
 	})
+}
+
+// Findable lists the categories in which something can be found, whatever their actions.
+func (p Policy) Findable() []detect.Category { return slices.DeleteFunc(p.Categories(), p.hasNoRule) }
+
+func (p Policy) hasNoRule(c detect.Category) bool {
+	return detect.Describe(c).Strict && !p.Strict && !slices.ContainsFunc(p.Patterns, func(own detect.Pattern) bool { return own.Category == c })
 }
 
 // OnInjection returns what happens to a request with an injection signal.

@@ -11,7 +11,6 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
-	"os"
 	"sync"
 	"time"
 
@@ -96,17 +95,13 @@ func New(options Options) *Controller {
 	c := &Controller{files: guard.NewFileMemory(), options: options, traces: trace.NewStore(profile.DefaultTraces), controlKey: rand.Text()}
 	c.life, c.end = context.WithCancelCause(context.Background())
 	if options.Store != nil {
-		c.log = tally.Open(options.Store.LogDir())
+		c.log, c.paused = tally.Open(options.Store.LogDir()), options.Store.Paused()
 	}
 	c.handler = sidecar.New(sidecar.Config{Traces: c.traces, ControlKey: c.controlKey, Began: c.changes.Notify, Ended: c.ended, Ask: c.Ask, Reload: c.reread})
 	c.server = httpx.NewServer(c.handler, slog.New(slog.DiscardHandler))
 	c.server.BaseContext = func(net.Listener) context.Context { return c.life }
 	c.next = setup{settings: profile.Defaults(), policy: privacy.SidecarPolicy(), inDemo: options.Demo, routeErr: errStarting}
 	c.now = c.next
-	if path := c.pausePath(); path != "" {
-		_, err := os.Stat(path)
-		c.paused = err == nil
-	}
 	return c
 }
 

@@ -95,6 +95,7 @@ func (c *Controller) VaultSize() int64 {
 // Forget empties the traces, and the vault for every sidecar of this user.
 func (c *Controller) Forget() error {
 	c.traces.Clear()
+	c.files.Clear()
 	if c.options.Store == nil {
 		return nil
 	}

@@ -111,5 +111,8 @@ func nameOf(node *yaml.Node) string {
 	return name
 }
 
-// YAML returns the settings as a file would hold them.
-func (s Settings) YAML() ([]byte, error) { return marshalOver(nil, s) }
+// YAML returns settings as the Store's file would hold them, with its variables unexpanded.
+func (s *Store) YAML(settings Settings) ([]byte, error) {
+	old, _ := conf.Read(s.Path())
+	return marshalOver(old, settings)
+}

@@ -83,8 +83,7 @@ func (s *Store) Update(edit func(*Settings) error) (Settings, error) {
 	if err := settings.Check(); err != nil {
 		return Settings{}, err
 	}
-	old, _ := conf.Read(s.Path())
-	text, err := marshalOver(old, settings)
+	text, err := s.YAML(settings)
 	if err != nil {
 		return Settings{}, err
 	}

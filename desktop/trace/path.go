@@ -32,11 +32,22 @@ func (m Mode) Caveat() string {
 	return ""
 }
 
+// Caveat is the same for one request.
+func (s Summary) Caveat() string {
+	if s.Exposed() && s.Mode == Private {
+		return "Not all of this request was hidden, and what left as it is may tell them who you are."
+	}
+	return s.Mode.Caveat()
+}
+
 // Stops says what each party learnt, from what was really sent.
 func (t Trace) Stops() []Stop {
 	stops := []Stop{{Hop: fault.Sidecar, Name: "You", Address: "this computer", Learnt: []string{"everything"}}}
 	text, kept := t.textLearnt()
 	who := []string{"who you are", "your IP address"}
+	if t.Exposed() {
+		who = who[1:] // the text may tell them
+	}
 	switch t.Mode {
 	case Direct:
 		stops = append(stops, Stop{

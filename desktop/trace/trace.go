@@ -185,9 +185,7 @@ func (s Summary) Exposed() bool {
 
 // WithAction lists the categories for which a policy's input has one of the actions.
 func WithAction(policy privacy.Policy, actions ...privacy.Action) []detect.Category {
-	return slices.DeleteFunc(policy.Categories(), func(c detect.Category) bool {
-		return detect.Describe(c).Strict && !policy.Strict || !slices.Contains(actions, policy.Input.For(c))
-	})
+	return slices.DeleteFunc(policy.Findable(), func(c detect.Category) bool { return !slices.Contains(actions, policy.Input.For(c)) })
 }
 
 // Name lists categories as "EMAIL, PERSON and 3 more".

@@ -88,7 +88,7 @@ func newSealingKey(set *wire.Keys) (*sealingKey, error) {
 		return nil, fault.New(fault.Exit, http.StatusBadGateway, CodeBadKeySet, "the exit's key is of a suite that this version does not know")
 	}
 	return &sealingKey{
-		Key: Key{public.Algorithms(), config.ID(), set.Issued, set.Renews(), set.Expires()},
+		Key: Key{public.Algorithms(), config.ID(), set.Issued, set.Expires()},
 		set: set, public: public, digest: []string{config.Digest()},
 		spare: make(chan *ohttp.Sender, spareSenders),
 	}, nil

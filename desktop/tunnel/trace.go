@@ -15,8 +15,6 @@ type Trace struct {
 	// Sealed runs just before the request leaves, and again if it is sealed
 	// anew after a stale key.
 	Sealed func(Sealed)
-	// Answered runs when the head of the response has opened.
-	Answered func(Answered)
 	// Cell runs for each chunk of the response, once it has been read through.
 	Cell func(Cell)
 }
@@ -26,8 +24,7 @@ type Key struct {
 	Suite   string // such as "X-Wing, HKDF-SHA256, AES-256-GCM"
 	ID      byte
 	Issued  time.Time
-	Renews  time.Time // when the exit moves on to another key
-	Expires time.Time // when it drops this one
+	Expires time.Time // when the exit drops it
 }
 
 // Sealed describes a request as it leaves.
@@ -39,16 +36,8 @@ type Sealed struct {
 	WireBytes   int
 	Ciphertext  []byte      // the first bytes on the wire
 	Outer       http.Header // what the relay sees, with the token left out
-	Inner       http.Header // what the exit sees
 	KeyTime     time.Duration
 	SealTime    time.Duration
-}
-
-// Answered describes the head of a response.
-type Answered struct {
-	Status   int
-	Streamed bool
-	Wait     time.Duration // since the request began to leave
 }
 
 // Cell is one sealed chunk of a response.

@@ -219,7 +219,7 @@ func (t *Tunnel) send(out *outgoing, key *sealingKey, began time.Time) (*http.Re
 	if trace.Sealed != nil {
 		trace.Sealed(Sealed{
 			Key: key.Key, RealBytes: size, PaddedBytes: shape.Padded(size + 1), WireBytes: wireBytes,
-			Ciphertext: bytes.Clone(start[:min(len(start), sampleLen)]), Outer: header.Clone(), Inner: out.Header.Clone(),
+			Ciphertext: bytes.Clone(start[:min(len(start), sampleLen)]), Outer: header.Clone(),
 			ReusedBytes: len(out.body) - len(content),
 			KeyTime:     keyed.Sub(began), SealTime: sent.Sub(keyed),
 		})
@@ -248,11 +248,7 @@ func (t *Tunnel) send(out *outgoing, key *sealingKey, began time.Time) (*http.Re
 		}
 		return nil, refusal
 	}
-	response := answer.response()
-	if trace.Answered != nil {
-		trace.Answered(Answered{Status: response.StatusCode, Streamed: sse.IsStream(response.Header), Wait: time.Since(sent)})
-	}
-	return response, nil
+	return answer.response(), nil
 }
 
 // asBody seals a small message at once, so that it leaves in one write with the

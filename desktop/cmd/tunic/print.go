@@ -84,7 +84,7 @@ func printTrace(out io.Writer, v trace.View, text trace.Text) {
 		stages = append(stages, stage.Name+" "+round(stage.Took))
 	}
 	row(w, "time", strings.Join(stages, ", "))
-	row(w, "note", v.Mode.Caveat())
+	row(w, "note", v.Caveat())
 }
 
 func printPassages(w io.Writer, passages []markup.Passage, earlier int, text trace.Text, before, after string) {

@@ -32,7 +32,7 @@ func settingsCommand() *cobra.Command {
 			}
 			printLocks(cmd.OutOrStdout(), floor)
 			settings.Policy = floor.Raise(settings.Policy)
-			text, err := settings.YAML()
+			text, err := store.YAML(settings)
 			fmt.Fprint(cmd.OutOrStdout(), string(text))
 			return err
 		}),

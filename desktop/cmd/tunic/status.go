@@ -110,7 +110,8 @@ func pauseCommand(pause bool) *cobra.Command {
 		RunE: withStore(func(cmd *cobra.Command, store *profile.Store, _ []string) error {
 			running := ipc.Running(cmd.Context(), store)
 			if len(running) == 0 {
-				return errNotRunning
+				say(cmd, "No sidecar is running; this holds for the next one that starts.")
+				return store.SetPaused(pause)
 			}
 			var failures []error
 			for _, remote := range running {

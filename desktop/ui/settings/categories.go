@@ -35,7 +35,7 @@ func (s *Screen) categoriesPage() *kit.Box {
 	var categories []detect.Category
 	var binders []func(snapshot)
 	s.bind(func(now snapshot) {
-		if sought := soughtCategories(now.Policy); !slices.Equal(categories, sought) {
+		if sought := now.Policy.Findable(); !slices.Equal(categories, sought) {
 			categories, binders = sought, nil
 			tables.Set(s.categoryTables(categories, &binders)...)
 		}
@@ -45,14 +45,6 @@ func (s *Screen) categoriesPage() *kit.Box {
 	})
 	return kit.Column(14,
 		kit.Note("Redact replaces a value. Block stops the request or the answer. Alert lets the value pass, and marks it. Off does not look."), tables)
-}
-
-// soughtCategories leaves out the strict categories while nothing can be found in them.
-func soughtCategories(policy privacy.Policy) []detect.Category {
-	return slices.DeleteFunc(policy.Categories(), func(c detect.Category) bool {
-		own := slices.ContainsFunc(policy.Patterns, func(p detect.Pattern) bool { return p.Category == c })
-		return detect.Describe(c).Strict && !policy.Strict && !own
-	})
 }
 
 // categoryTables gives each group its own headings, so that some are always in sight.

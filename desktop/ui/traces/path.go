@@ -42,11 +42,7 @@ func pathPicture(t trace.Trace, stops []trace.Stop) fyne.CanvasObject {
 	if len(stops) > 1 {
 		card.Add(kit.Line(), learnt, kit.Line(), notLearnt)
 	}
-	caveat := t.Mode.Caveat()
-	if t.Exposed() && t.Mode == trace.Private {
-		caveat = "Not all of this request was hidden, and what left as it is may tell them who you are."
-	}
-	if caveat != "" {
+	if caveat := t.Caveat(); caveat != "" {
 		card.Add(kit.Line(), kit.Lead(kit.Alert, kit.Warn, kit.Small(caveat).In(kit.Warn).Wrap()).Pad(9, 0))
 	}
 	return card

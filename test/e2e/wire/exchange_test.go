@@ -193,11 +193,9 @@ func TestTraceDescribesTheExchange(t *testing.T) {
 	key, err := p.tunnel.Probe(t.Context())
 	testenv.Must(t, err)
 	var sealed tunnel.Sealed
-	var answered tunnel.Answered
 	var realBytes int
 	ctx := tunnel.WithTrace(t.Context(), &tunnel.Trace{
-		Sealed:   func(s tunnel.Sealed) { sealed = s },
-		Answered: func(a tunnel.Answered) { answered = a },
+		Sealed: func(s tunnel.Sealed) { sealed = s },
 		Cell: func(c tunnel.Cell) {
 			if realBytes += c.Real; c.Size != 256 {
 				t.Errorf("a cell of %d bytes", c.Size)
@@ -213,8 +211,8 @@ func TestTraceDescribesTheExchange(t *testing.T) {
 		strings.Contains(fmt.Sprint(sealed), tenantToken) {
 		t.Errorf("got %+v", sealed)
 	}
-	if !answered.Streamed || answered.Status != 200 || realBytes < len(prompt)-256 || realBytes > len(prompt)+16 {
-		t.Errorf("got %+v and %d real bytes", answered, realBytes)
+	if realBytes < len(prompt)-256 || realBytes > len(prompt)+16 {
+		t.Errorf("got %d real bytes", realBytes)
 	}
 }
 
