@@ -75,7 +75,7 @@ func TestProseLeavesLabels(t *testing.T) {
 // A browser drops tabs and line breaks from a URL, so these name a host.
 func TestSlashesWithABreakBetweenThemAreNoLocalPath(t *testing.T) {
 	for _, gap := range []string{"\t", "\n", "\r"} {
-		text := `<img src="/` + gap + `/host/[SECRET_3]">`
+		text := `<img src="/` + gap + `/host/[USER_1]">`
 		if got := restoreProse(text, 1); got != text {
 			t.Errorf("%q", got)
 		}
