@@ -37,10 +37,11 @@ type Identity struct {
 // Options adjusts a Detector. The zero value finds every built-in category that is not a strict one.
 type Options struct {
 	Off      []Category
-	Strict   bool     // for documents about people: adds the strict categories, and exempts no public figure
-	Files    bool     // also finds files in base64, whose length has no bound, so not for a Stream
-	Always   []string // hidden as whole words, in any letter case
-	Never    []string // a finding that lies within one of these is dropped
+	Blocked  []Category // a finding that takes in one of these gets its category
+	Strict   bool       // for documents about people: adds the strict categories, and exempts no public figure
+	Files    bool       // also finds files in base64, whose length has no bound, so not for a Stream
+	Always   []string   // hidden as whole words, in any letter case
+	Never    []string   // a finding that lies within one of these is dropped
 	Patterns []Pattern
 	Identity Identity
 	MaxHold  int // the longest match of a Pattern that a Stream is sure to find; 0 means DefaultMaxHold
@@ -68,7 +69,7 @@ func New(o Options) (*Detector, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &Detector{settings: scan.Settings{Off: slices.Clone(o.Off), Strict: o.Strict, Files: o.Files, Rank: rank}, own: slices.Concat(patterns, terms)}
+	d := &Detector{settings: scan.Settings{Off: slices.Clone(o.Off), Blocked: slices.Clone(o.Blocked), Strict: o.Strict, Files: o.Files, Rank: rank}, own: slices.Concat(patterns, terms)}
 	for _, info := range categories {
 		ownCategory := slices.ContainsFunc(o.Patterns, func(p Pattern) bool { return p.Category == info.Category })
 		if info.Strict && !o.Strict && !ownCategory {

@@ -128,6 +128,17 @@ func TestABlockedAnswerShowsNoPartOfTheValue(t *testing.T) {
 	}
 }
 
+func TestABlockedValueBlocksInsideALongerFinding(t *testing.T) {
+	policy := privacy.SidecarPolicy()
+	policy.Patterns = []detect.Pattern{{Name: "ticket", Regex: `ACME-\d{4}`, Category: "TICKET"}}
+	policy.Input.Categories = map[detect.Category]privacy.Action{"TICKET": privacy.Block}
+	for _, text := range []string{"Dear Maria Keller ACME-1234", "mail ACME-1234@corp.example.com"} {
+		if got := newRig(t, policy).post(chat, chatOf(text)); !strings.Contains(got, "request_blocked") {
+			t.Errorf("%q gave %s", text, got)
+		}
+	}
+}
+
 func TestThinkingIsRedactedUnlessItIsSigned(t *testing.T) {
 	thinking := func(piece string) string {
 		return `{"type":"content_block_delta","index":0,"delta":{"type":"thinking_delta","thinking":"` + piece + `"}}`

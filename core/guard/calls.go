@@ -105,9 +105,11 @@ func (x *exchange) decide(call toolCall, whole release.Call) (verdict, *fault.Er
 	}
 	if reason == "" {
 		if call.form == dialect.JSON && len(plan.Used) > 0 {
-			plan.Arguments = x.types.Conform(whole.Tool, plan.Arguments, func(value string) bool {
-				return slices.ContainsFunc(plan.Used, func(slot release.Slot) bool { return slot.Value == value })
-			})
+			restored := map[string]bool{}
+			for _, slot := range plan.Used {
+				restored[slot.Value] = true
+			}
+			plan.Arguments = x.types.Conform(whole.Tool, plan.Arguments, func(value string) bool { return restored[value] })
 		}
 		x.answer.Used(plan.Used)
 		x.noteCall(call, secretLabels(plan.Used), Released)

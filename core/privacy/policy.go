@@ -185,7 +185,7 @@ func (p Policy) Check() error {
 	if err := p.checkRules(p.Output); err != nil {
 		return conf.At("output", err)
 	}
-	_, err := p.detector(func(detect.Category) bool { return true }, false, detect.Identity{})
+	_, err := p.detector(func(detect.Category) bool { return true }, nil, false, detect.Identity{})
 	return err
 }
 
@@ -232,13 +232,13 @@ func (p Policy) Categories() []detect.Category {
 func (p Policy) Labels() []detect.Category { return append(p.Categories(), detect.Base64) }
 
 // detector returns a Detector for the wanted categories, or nil if there are none.
-func (p Policy) detector(wanted func(detect.Category) bool, files bool, identity detect.Identity) (*detect.Detector, error) {
+func (p Policy) detector(wanted func(detect.Category) bool, blocked []detect.Category, files bool, identity detect.Identity) (*detect.Detector, error) {
 	if !slices.ContainsFunc(p.Categories(), wanted) {
 		return nil, nil
 	}
 	return detect.New(detect.Options{
-		Off:    slices.DeleteFunc(p.Categories(), wanted),
-		Strict: p.Strict, Files: files,
+		Off:     slices.DeleteFunc(p.Categories(), wanted),
+		Blocked: blocked, Strict: p.Strict, Files: files,
 		Always: p.Always, Never: p.Never, Patterns: p.Patterns, Identity: identity, MaxHold: p.MaxHold,
 	})
 }
@@ -254,8 +254,9 @@ func (p Policy) OutputDetectors(identity detect.Identity) (redact.Detectors, err
 }
 
 func (p Policy) detectors(rules Rules, files bool, identity detect.Identity) (d redact.Detectors, err error) {
-	if d.Hide, err = p.detector(rules.Hides, files, identity); err == nil {
-		d.Watch, err = p.detector(rules.watches, false, identity)
+	blocked := slices.DeleteFunc(p.Categories(), func(c detect.Category) bool { return rules.For(c) != Block })
+	if d.Hide, err = p.detector(rules.Hides, blocked, files, identity); err == nil {
+		d.Watch, err = p.detector(rules.watches, nil, false, identity)
 	}
 	return d, err
 }

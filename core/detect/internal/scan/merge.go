@@ -14,10 +14,13 @@ type candidate struct {
 // Span is the text from Start to End.
 type Span struct{ Start, End int }
 
-func (c candidate) outranks(other candidate, rank func(Category) int) bool {
+func (c candidate) outranks(other candidate, by *Settings) bool {
+	if blocked := slices.Contains(by.Blocked, c.Category); blocked != slices.Contains(by.Blocked, other.Category) {
+		return blocked
+	}
 	return cmp.Or(
 		cmp.Compare(other.weight, c.weight),
-		cmp.Compare(rank(c.Category), rank(other.Category)),
+		cmp.Compare(by.Rank(c.Category), by.Rank(other.Category)),
 		cmp.Compare(c.Category, other.Category),
 		cmp.Compare(c.Rule, other.Rule),
 	) < 0
@@ -65,7 +68,7 @@ func (s *Scanner) merge() {
 			continue
 		}
 		last.End = max(last.End, c.End)
-		if c.outranks(*last, s.Rank) {
+		if c.outranks(*last, s.Settings) {
 			last.Category, last.Rule, last.weight = c.Category, c.Rule, c.weight
 		}
 	}

@@ -14,9 +14,10 @@ const LookBehind = 512
 
 // Settings is what all the scans of one detector share.
 type Settings struct {
-	Off    []Category
-	Strict bool // only then may a rule report ORG, PLACE or DATE
-	Files  bool // only then BASE64
+	Off     []Category
+	Blocked []Category // these give their name even to a longer finding that they merge with
+	Strict  bool       // only then may a rule report ORG, PLACE or DATE
+	Files   bool       // only then BASE64
 	// Rank decides between rules that found the same text. The lower one wins.
 	Rank func(Category) int
 }
