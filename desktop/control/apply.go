@@ -261,7 +261,11 @@ func (c *Controller) applyRoute(ctx context.Context) {
 	if s.routeErr = err; err != nil {
 		return
 	}
-	s.route, s.routeErr = sidecar.NewRoute(connection, s.proxy)
+	proxy, err := c.options.Store.OpenProxy(ctx, s.proxy)
+	if s.routeErr = err; err != nil {
+		return
+	}
+	s.route, s.routeErr = sidecar.NewRoute(connection, proxy)
 	c.startDrawing()
 	if chosen.NeedsKeychain() && s.keyErr != nil { // the keychain is back, and with it the key that tools have
 		c.readKey(ctx)

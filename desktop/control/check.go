@@ -93,7 +93,11 @@ func (c *Controller) Try(ctx context.Context, connection profile.Connection) err
 	if err != nil {
 		return err
 	}
-	route, err := sidecar.NewRoute(connection, c.Settings().Proxy)
+	proxy, err := c.options.Store.OpenProxy(ctx, c.Settings().Proxy)
+	if err != nil {
+		return err
+	}
+	route, err := sidecar.NewRoute(connection, proxy)
 	if err != nil {
 		return err
 	}

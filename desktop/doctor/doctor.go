@@ -159,6 +159,9 @@ func (e *checker) profile(ctx context.Context, store *profile.Store, settings pr
 		connection, err = store.Open(ctx, chosen)
 	}
 	if err == nil {
+		settings.Proxy, err = store.OpenProxy(ctx, settings.Proxy)
+	}
+	if err == nil {
 		route, err = sidecar.NewRoute(connection, settings.Proxy)
 	}
 	e.note(Profile, chosen.Name, err)

@@ -70,7 +70,7 @@ with "tunic run -- claude", or point any tool at "tunic serve".`,
 	root.SetFlagErrorFunc(usageError)
 	root.AddCommand(demoCommand(), joinCommand(), directCommand(), profileCommand(), serveCommand(), runCommand(), keyCommand(),
 		statusCommand(), traceCommand(), pauseCommand(true), pauseCommand(false), doctorCommand(), scanCommand(), settingsCommand(),
-		forgetCommand(), embeddingKeyCommand())
+		proxyCommand(), forgetCommand(), embeddingKeyCommand())
 	completeFlags(root)
 	return root
 }
