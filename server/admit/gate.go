@@ -100,20 +100,30 @@ func (g *Gate) Admit(ctx context.Context, who *Tenant, requestID string, tokens 
 	if len(requestID) > MaxRequestID {
 		return nil, fault.New(g.Hop, http.StatusBadRequest, "bad_request_id", fmt.Sprintf("a request id has at most %d bytes", MaxRequestID))
 	}
+	return g.admit(ctx, &Ticket{gate: g, who: who}, requestID, tokens, time.Now())
+}
+
+func (g *Gate) admit(ctx context.Context, ticket *Ticket, requestID string, tokens int, at time.Time) (*Ticket, *fault.Error) {
 	if g.Audited != nil && g.Audited() != nil {
 		return nil, g.unavailable("audit_unavailable", "the audit log cannot be written, perhaps because the disk is full")
 	}
-	ticket := &Ticket{gate: g, who: who}
-	if who.Limits.hasBudget() {
+	if ticket.who.Limits.hasBudget() {
 		if g.Store.ledger().Err() != nil {
 			return nil, g.unavailable("store_unavailable", "the budgets cannot be saved, perhaps because the disk is full")
 		}
-		ticket.day, ticket.month = periodsAt(time.Now())
+		ticket.day, ticket.month = periodsAt(at)
 	}
 	if refusal := g.take(ctx, claim{ticket: ticket, enter: true, id: requestID, tokens: tokens}); refusal != nil {
 		return nil, refusal
 	}
 	return ticket, nil
+}
+
+// Reserve takes tokens from who's budgets for the day and month of a time, and from
+// no other limit. The caller must call Done on the ticket, or Cancel.
+func (g *Gate) Reserve(ctx context.Context, who *Tenant, at time.Time, tokens int) (*Ticket, *fault.Error) {
+	budgets := Limits{TokensPerDay: who.Limits.TokensPerDay, TokensPerMonth: who.Limits.TokensPerMonth}
+	return g.admit(ctx, &Ticket{gate: g, who: &Tenant{Name: who.Name, Limits: budgets}, apart: "\treserved:"}, "", tokens, at)
 }
 
 func (g *Gate) take(ctx context.Context, c claim) *fault.Error {
@@ -174,6 +184,7 @@ func (g *Gate) unavailable(code, message string) *fault.Error {
 type Ticket struct {
 	gate       *Gate
 	who        *Tenant
+	apart      string // if set, it has buckets and slots of its own, and shares only who's budgets
 	spent      int
 	ended      bool
 	day, month period // the budgets that it counts in, if who has any

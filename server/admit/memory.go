@@ -58,9 +58,9 @@ func (b bucket) wait(amount, perMinute int) time.Duration {
 
 // lock returns the ticket's account, locked and brought up to now.
 func (m *Memory) lock(t *Ticket) *account {
-	stored, ok := m.accounts.Load(t.who.Name)
+	stored, ok := m.accounts.Load(t.who.Name + t.apart)
 	if !ok {
-		stored, _ = m.accounts.LoadOrStore(t.who.Name, new(account))
+		stored, _ = m.accounts.LoadOrStore(t.who.Name+t.apart, new(account))
 	}
 	a, limits := stored.(*account), t.who.Limits
 	a.Lock()

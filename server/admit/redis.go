@@ -105,7 +105,7 @@ func (r *Redis) run(ctx context.Context, operation string, t *Ticket, c change) 
 		args = append(args, slot)
 	}
 	keys := []string{
-		account + "buckets", account + "slots", account + "id:" + c.id, r.prefix + "epoch",
+		account + t.apart + "buckets", account + t.apart + "slots", account + "id:" + c.id, r.prefix + "epoch",
 		account + "budget:" + string(t.day), account + "budget:" + string(t.month),
 	}
 	reply, err := script.Run(ctx, r.client, keys, args...).Int64Slice()

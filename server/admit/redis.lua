@@ -5,8 +5,9 @@ local op, instance, knownEpoch = ARGV[1], ARGV[2], tonumber(ARGV[3])
 local rpm, tpm, concurrency = tonumber(ARGV[4]), tonumber(ARGV[5]), tonumber(ARGV[6])
 local requests, tokens = tonumber(ARGV[7]), tonumber(ARGV[8])
 local slotLife, idLife, recovery = tonumber(ARGV[9]), tonumber(ARGV[10]), tonumber(ARGV[11])
-local day = {key = KEYS[5], limit = tonumber(ARGV[12]), copy = tonumber(ARGV[13]), used = 0, life = 2 * 86400}
-local month = {key = KEYS[6], limit = tonumber(ARGV[14]), copy = tonumber(ARGV[15]), used = 0, life = 32 * 86400}
+-- A count is kept long enough for passes, which are paid for three days ahead.
+local day = {key = KEYS[5], limit = tonumber(ARGV[12]), copy = tonumber(ARGV[13]), used = 0, life = 5 * 86400}
+local month = {key = KEYS[6], limit = tonumber(ARGV[14]), copy = tonumber(ARGV[15]), used = 0, life = 35 * 86400}
 local firstSlot = 16
 local budgets = (day.limit > 0 or month.limit > 0) and {day, month} or {}
 local clock = redis.call('TIME')

@@ -152,6 +152,27 @@ func (e *edition) batches(who *admit.Tenant, day pass.Day) int {
 	return passes / pass.BatchSize
 }
 
+// count counts a batch once, and pays for it from the tenant's budgets for its
+// day, so that those cannot be spent again under the tenant's name.
+func (e *edition) count(ctx context.Context, who *admit.Tenant, day pass.Day, batch ID, limit int) *fault.Error {
+	epoch, tenant := e.epoch(day), sha256.Sum256([]byte(who.Name))
+	if e.store.Draw(ctx, epoch, tenant, batch, 0) == nil { // with no allowance, only a repeat passes
+		return nil
+	}
+	ticket, refusal := e.gate.Reserve(ctx, who, day.Start(), pass.BatchSize*e.Issuer.Card.Value)
+	if refusal != nil && refusal.Status == http.StatusTooManyRequests {
+		return storeRefusal(ErrAllowance)
+	} else if refusal != nil {
+		return refusal
+	}
+	if err := e.store.Draw(ctx, epoch, tenant, batch, limit); err != nil {
+		ticket.Cancel()
+		return storeRefusal(err)
+	}
+	ticket.Done()
+	return nil
+}
+
 func (e *edition) draw(w http.ResponseWriter, r *http.Request, who *admit.Tenant) *fault.Error {
 	var day pass.Day
 	if day.UnmarshalText([]byte(r.Header.Get(pass.DayField))) != nil || !day.DrawableAt(time.Now()) {
@@ -176,8 +197,8 @@ func (e *edition) draw(w http.ResponseWriter, r *http.Request, who *admit.Tenant
 	if err != nil {
 		return refuse(http.StatusUnprocessableEntity, "bad_batch", err.Error())
 	}
-	if err := e.store.Draw(r.Context(), e.epoch(day), sha256.Sum256([]byte(who.Name)), sha256.Sum256(request), limit); err != nil {
-		return storeRefusal(err)
+	if refusal := e.count(r.Context(), who, day, sha256.Sum256(request), limit); refusal != nil {
+		return refusal
 	}
 	response, err := blinded.Sign()
 	if err != nil {

@@ -42,6 +42,7 @@ type Crowd struct {
 	Terms   passes.Terms
 	Exit    exit.Config // as RestartExit will use it
 	Tenants *admit.Tenants
+	Gate    *admit.Gate // the running relay's
 
 	t       testing.TB
 	dir     string
@@ -112,7 +113,8 @@ func (c *Crowd) RestartRelay() {
 	store, err := passes.OpenFile(filepath.Join(c.dir, "relay.passes"), pass.TabIdle)
 	testenv.Must(c.t, err)
 	c.t.Cleanup(func() { store.Close() })
-	service := &passes.Service{Gate: admit.NewGate(fault.Relay, c.Tenants)}
+	c.Gate = admit.NewGate(fault.Relay, c.Tenants)
+	service := &passes.Service{Gate: c.Gate}
 	service.Set(&c.Terms, store)
 	forwarder, err := relay.New(relay.Config{Gate: service.Gate, Tabs: service, ExitURL: c.exitURL, Credential: "relay", Transport: transport})
 	testenv.Must(c.t, err)

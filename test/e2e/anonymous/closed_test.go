@@ -234,6 +234,31 @@ func TestATabPaysForWhatItUses(t *testing.T) {
 	wantRefusal(t, say(t, m, "c"), anonymous.CodeCardChanged, "")
 }
 
+func TestABudgetIsSpentOnPassesOrByNameAndNotBoth(t *testing.T) {
+	for _, namedFirst := range []bool{false, true} {
+		crowd := rig.NewCrowd(t)
+		m := crowd.Join()
+		tenants := crowd.Tenants.All()
+		tenants[0].Limits.TokensPerDay = pass.BatchSize * crowd.Terms.Issuer.Card.Value
+		crowd.Tenants.Replace(tenants)
+		byName := func(tokens int) bool {
+			ticket, refusal := crowd.Gate.Admit(t.Context(), &tenants[0], "", tokens)
+			if refusal == nil {
+				ticket.Done()
+			}
+			return refusal == nil
+		}
+		if namedFirst && !byName(1000) {
+			t.Fatal("a fresh budget has no room")
+		}
+		_ = m.Draw(t.Context()) // what counts is whether there are passes
+		_, err := rig.Say(t.Context(), m, "a", "hello there")
+		if named := byName(1000); named != namedFirst || (err == nil) == namedFirst {
+			t.Errorf("by name first %t: by name %t, and with passes %v", namedFirst, named, err)
+		}
+	}
+}
+
 func TestRevokingOrABudgetStopsDrawing(t *testing.T) {
 	crowd := rig.NewCrowd(t)
 	m := crowd.Join()
