@@ -131,7 +131,19 @@ var moreCases = map[string][]string{
 		"kubectl create secret generic db --from-literal=conn=«SECRET swordfish» --from-literal b='«SECRET mar lin»' --from-literal=c=$C",
 		"kubectl create configmap db --from-literal=mode=fast", "x «SECRET " + (noise + noise)[:52] + "JQQJ99BA" + noise[:24] + "» y",
 	},
+	"a query's list as a row": {
+		"INSERT INTO u (id, ssn, password) SELECT 1, '«US_SSN 536221847»', '«SECRET marlin»' WHERE NOT EXISTS (SELECT 1, 2, 'none' FROM u);",
+		"insert into u (id, password)\nselect 1, '«SECRET marlin»' from dual\nunion all select max(a, b), '«SECRET sturgeon»' from t where a = 'haddock';",
+		"INSERT INTO u (id, password) SELECT * FROM (VALUES (1, '«SECRET marlin»'), (2, '«SECRET sturgeon»')) v;",
+		"INSERT INTO u (id, password) SELECT id, password FROM old\n\nThen select one, 'haddock' say.",
+	},
+	"long passphrase": {
+		`passphrase = "«SECRET gravel oyster mandolin thicket saddle pewter lantern quince»"`, `{"password": "«SECRET gravel oyster mandolin thicket saddle pewter lantern quince»"}`,
+		`password: "must have at least twelve characters, and one of them is a digit"`,
+	},
 	"generated password": {
+		"DB_PASSWORD=«SECRET k7Qz!v9Lm2xR.»\nPGPASSWORD=«SECRET T4g%w8Zq1pLs**»\n     3\tSMTP_PASS=«SECRET h2Vx9qLw7Rk);»\n", "db:\n  password: «SECRET k7Qzv9Lm2xRw.»\n",
+		"Set DB_PASSWORD=«SECRET k7Qz!v9Lm2xR».\n**DB_PASSWORD=«SECRET T4g%w8Zq1pLs»**\nPassword: «SECRET k7Qzv9Lm2xRw».\nexport DB_PASSWORD=«SECRET h2Vx9qLw7Rk»;\n",
 		"DB_PASSWORD=«SECRET uLZ.uoYjayEPvq»\nPGPASSWORD=«SECRET m5LzF.rqflu8cM»\n", "password: «SECRET &DkEMFOcLNlOWNPB»", "AccountKey=«SECRET /wfdwOXJ9S6EwmWhyzuNygwfJgQDelZv==»",
 		"password: cfg.myDbPassword\nDB_PASSWORD=$adminDbPassword\nkey: /etc/myApp/TLS/serverKey",
 	},

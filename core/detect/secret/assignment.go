@@ -5,6 +5,7 @@ import (
 
 	"tunic/core/base/ascii"
 	"tunic/core/detect/internal/scan"
+	"tunic/core/detect/internal/spelling"
 	"tunic/core/detect/internal/words"
 )
 
@@ -183,6 +184,11 @@ func secretValue(s *scan.Scanner, kind secrecy, how link, name string, i int) bo
 		return findCookies(s, start)
 	}
 	v := readValue(s, i)
+	if !v.quoted && v.Start > i && how >= spacedLink && kind == passwordName {
+		if long := readPhrase(s, i, scan.MaxPassphrase); long.quoted && isSecret(s, kind, how, name, long) {
+			v = long
+		}
+	}
 	if scheme := s.SkipAny(v.Start, "bearer ", "basic ", "token ", "ntlm ", "negotiate ", "digest ", "oauth ", "apikey ", "bot "); scheme > v.Start {
 		v, kind = value{Span: scan.Span{Start: scheme, End: bareEnd(s, scheme)}}, min(kind, tokenName)
 	}
@@ -196,6 +202,7 @@ func secretValue(s *scan.Scanner, kind secrecy, how link, name string, i int) bo
 	if how == proseLink || how == looseLink {
 		rule = "prose"
 	}
+	v.End = settingEnd(s, v)
 	s.Report(v.Start, v.End, scan.Secret, rule)
 	s.Done.Value, s.Done.Number, s.Done.UserInfo = v.End, v.End, v.End
 	return true
@@ -212,7 +219,7 @@ func findCookies(s *scan.Scanner, i int) (found bool) {
 		for s.At(end) == '%' && end-name < scan.MaxValue {
 			end = s.Run(end+1, ascii.URLSafe|ascii.Base64Sign|ascii.Dot, scan.MaxValue)
 		}
-		if end-name > 12 && isRandom(s.Text[name+1:end]) && !isCode(s.Text[name+1:end]) {
+		if end-name > 12 && spelling.IsRandom(s.Text[name+1:end]) && !isCode(s.Text[name+1:end]) {
 			s.Report(name+1, end, scan.Secret, "cookie")
 			found = true
 		}
@@ -233,7 +240,7 @@ func FromKey(s *scan.Scanner) {
 	start := s.SkipAny(0, "bearer ", "basic ", "token ")
 	end := start
 	for spaced := false; !s.Ended(end); end++ {
-		if spaced = spaced || s.Is(end, ascii.Space); end >= scan.MaxValue || spaced && end >= scan.MaxPhrase {
+		if spaced = spaced || s.Is(end, ascii.Space); end >= scan.MaxValue || spaced && end >= scan.MaxPassphrase {
 			return
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"tunic/core/base/ascii"
 	"tunic/core/detect/internal/scan"
+	"tunic/core/detect/internal/spelling"
 )
 
 const (
@@ -54,7 +55,7 @@ func (p *blobPass) keyTail(s *scan.Scanner, start, end int) int {
 		return end
 	}
 	next := nextKeyLine(s, end)
-	if next == 0 || readsAsWords(s.Text[start:end]) {
+	if next == 0 || spelling.ReadsAsWords(s.Text[start:end]) {
 		return end
 	}
 	lines, full := 1, 0

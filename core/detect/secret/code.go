@@ -5,6 +5,7 @@ import (
 
 	"tunic/core/base/ascii"
 	"tunic/core/detect/internal/scan"
+	"tunic/core/detect/internal/spelling"
 	"tunic/core/detect/internal/words"
 )
 
@@ -52,7 +53,7 @@ func shortCode(s *scan.Scanner, start, end int) {
 	if size := last - i; (size == 3 || size == 4) && ascii.OneOf(s.At(last), " -") && s.Run(last+1, ascii.Digit, 5) == last+1+size {
 		last += 1 + size
 	}
-	if stop := s.Run(i, ascii.Alnum|ascii.Dash, scan.MaxName); s.Follows(start, "recovery ", "backup ") && stop-i >= 8 && isRandom(s.Text[i:stop]) {
+	if stop := s.Run(i, ascii.Alnum|ascii.Dash, scan.MaxName); s.Follows(start, "recovery ", "backup ") && stop-i >= 8 && spelling.IsRandom(s.Text[i:stop]) {
 		last = stop
 	}
 	// "Your code" is more often a program, and a year is more often a year.

@@ -5,6 +5,7 @@ import (
 
 	"tunic/core/base/ascii"
 	"tunic/core/detect/internal/scan"
+	"tunic/core/detect/internal/spelling"
 )
 
 // maxUserInfo bounds the user name and password in a URL.
@@ -40,7 +41,7 @@ func urlCredentials(s *scan.Scanner, _, start int) {
 			s.Done.Value = max(s.Done.Value, at)
 		}
 	}
-	if len(user) >= 20 && isRandom(user) && !isPlaceholder(user) {
+	if len(user) >= 20 && spelling.IsRandom(user) && !isPlaceholder(user) {
 		s.Report(start, start+len(user), scan.Secret, "url-token")
 		s.Done.UserInfo = at + 1
 	}
@@ -75,7 +76,7 @@ func schemeCredentials(s *scan.Scanner, start, i int) {
 	}
 	end := s.Run(i, ascii.URLSafe|ascii.Base64Sign|ascii.Dot, scan.MaxValue)
 	end = s.RunBack(end, ascii.Dot, end-i)
-	if text := s.Text[i:end]; len(text) >= 12 && isRandom(text) && longestRun(text) >= 8 && !isPlaceholder(text) {
+	if text := s.Text[i:end]; len(text) >= 12 && spelling.IsRandom(text) && spelling.LongestRun(text) >= 8 && !isPlaceholder(text) {
 		s.Report(i, end, scan.Secret, "authorization")
 		s.Done.Value = end
 	}

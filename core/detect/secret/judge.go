@@ -5,6 +5,7 @@ import (
 
 	"tunic/core/base/ascii"
 	"tunic/core/detect/internal/scan"
+	"tunic/core/detect/internal/spelling"
 	"tunic/core/detect/internal/words"
 )
 
@@ -26,7 +27,7 @@ func isSecret(s *scan.Scanner, kind secrecy, how link, name string, v value) boo
 		!ascii.OneOf(s.At(v.End), `,)"'`) && !ascii.ContainsFold(text, "pass", "string")
 	// A generator's m5LzF.rqflu8cM reads as a member, but not on a line of .env.
 	setting = setting || kind == passwordName && how == literalLink && s.EndsLine(v.End) && ascii.ClassesOf(name)&ascii.Lower == 0 &&
-		ascii.ClassesOf(text)&ascii.Letter == ascii.Letter && !strings.ContainsAny(text, "([{<$") && !ascii.ContainsFold(text, "pass", "pw") && !readsAsWords(text)
+		ascii.ClassesOf(text)&ascii.Letter == ascii.Letter && !strings.ContainsAny(text, "([{<$") && !ascii.ContainsFold(text, "pass", "pw") && !spelling.ReadsAsWords(text)
 	if !v.quoted && (how == argumentLink || isCode(text) && !setting) {
 		return false
 	}
@@ -46,32 +47,32 @@ func isSecret(s *scan.Scanner, kind secrecy, how link, name string, v value) boo
 		}
 		return kind == passwordName && !short && how >= proseLink && (chosen || !sentence && ascii.Classes[text[0]]&(ascii.Lower|ascii.Digit) != 0) &&
 			!ascii.ContainsFold(text, "passw", "%s", ": ") && !strings.ContainsAny(text, ",+(")
-	case kind < passwordName && ascii.Only(text, ascii.WordByte|ascii.Dot) && wordShare(text) > 0.25 &&
+	case kind < passwordName && ascii.Only(text, ascii.WordByte|ascii.Dot) && spelling.WordShare(text) > 0.25 &&
 		ascii.ContainsFold(text, "key", "token", "signature", "param") && (!v.quoted || c&ascii.Letter == ascii.Letter) && how != literalLink:
 		return false // newMLKEMPublicKey768
 	case kind == maybeSecret && how != literalLink && ascii.ContainsFold(name, "signature", "sessionid", "session_id"):
 		return false // these open something only in a URL or a cookie
-	case kind < passwordName && ascii.Only(text, ascii.WordByte) && c&ascii.Underscore != 0 && wordShare(text) > 0.9 && how != literalLink,
-		strings.EqualFold(name, "token") && ascii.Only(text, ascii.Lower|ascii.Digit|ascii.Dot) && strings.Count(text, ".") >= 2 && wordShare(text) > 0.8:
+	case kind < passwordName && ascii.Only(text, ascii.WordByte) && c&ascii.Underscore != 0 && spelling.WordShare(text) > 0.9 && how != literalLink,
+		strings.EqualFold(name, "token") && ascii.Only(text, ascii.Lower|ascii.Digit|ascii.Dot) && strings.Count(text, ".") >= 2 && spelling.WordShare(text) > 0.8:
 		return false // the name of a setting, or of a lexer's token
 	case kind == maybeSecret:
-		return len(text) >= 16 && isRandom(text) && !readsAsWords(text) && longestRun(text) > uuidTail && !strings.ContainsAny(text, ",;(<{\\") &&
+		return len(text) >= 16 && spelling.IsRandom(text) && !spelling.ReadsAsWords(text) && spelling.LongestRun(text) > uuidTail && !strings.ContainsAny(text, ",;(<{\\") &&
 			(how != looseLink || !ascii.Only(text, ascii.Hex))
 	case how == looseLink && !v.quoted:
 		if strings.HasPrefix(text, "*)") || strings.Contains(text, "_") && strings.Contains(text, "(") { // a cast or a macro in C
 			return false
 		}
-		return len(text) >= 12 && c&ascii.Digit != 0 && isRandom(text) && longestRun(text) >= 8 ||
+		return len(text) >= 12 && c&ascii.Digit != 0 && spelling.IsRandom(text) && spelling.LongestRun(text) >= 8 ||
 			kind == passwordName && (!short || name == "pw" && c&ascii.Digit != 0 && !strings.ContainsAny(text, "=(.")) &&
 				len(text) >= 6 && isMixed(strings.TrimRight(text, "?!"))
-	case isRandom(text) && len(text) >= 8 && (kind > tokenName || longestRun(text) >= 7 || len(text) >= 20):
+	case spelling.IsRandom(text) && len(text) >= 8 && (kind > tokenName || spelling.LongestRun(text) >= 7 || len(text) >= 20):
 		return true
 	case kind == tokenName && ascii.ContainsFold(name, "cred") && strings.ContainsAny(text, ":/") && isMixed(text):
 		return true // admin:hunter2
 	case kind == tokenName:
 		literal := v.quoted && how != argumentLink || how == literalLink || how == colonLink && s.EndsLine(v.End)
 		return literal && len(text) >= 8 && c&ascii.Digit != 0 && c&ascii.High == 0 && (c&ascii.Letter != 0 || len(text) >= 12) &&
-			(len(name) > len("token") || longestRun(text) >= 8)
+			(len(name) > len("token") || spelling.LongestRun(text) >= 8)
 	}
 	return isPassword(s, kind, how, name, v)
 }

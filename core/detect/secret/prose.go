@@ -5,6 +5,7 @@ import (
 
 	"tunic/core/base/ascii"
 	"tunic/core/detect/internal/scan"
+	"tunic/core/detect/internal/spelling"
 	"tunic/core/detect/internal/words"
 )
 
@@ -146,7 +147,7 @@ func passwordFirst(s *scan.Scanner, end, i int) {
 		isCode(text) || s.LabelEnd(start) > start || strings.ContainsAny(text, "=,") {
 		return
 	}
-	if namesPassword(s, s.SkipBack(i, "p", "the "), len(text) >= 16 && isRandom(text)) {
+	if namesPassword(s, s.SkipBack(i, "p", "the "), len(text) >= 16 && spelling.IsRandom(text)) {
 		s.Report(start, end, scan.Secret, "prose")
 	}
 }

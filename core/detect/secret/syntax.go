@@ -6,6 +6,7 @@ import (
 
 	"tunic/core/base/ascii"
 	"tunic/core/detect/internal/scan"
+	"tunic/core/detect/internal/spelling"
 	"tunic/core/detect/internal/words"
 )
 
@@ -80,8 +81,8 @@ func valueNearby(s *scan.Scanner, i int) {
 		end := s.Run(i, ascii.URLSafe|ascii.Base64Sign, scan.MaxToken)
 		text := strings.TrimRight(s.Text[i:end], "=")
 		literal := s.Is(i-1, ascii.Quote) || s.EndsLine(end) || ascii.OneOf(s.At(end), "])}")
-		if assigned && literal && longestRun(text) >= shortest && !strings.Contains(text, "=") && ascii.ClassesOf(text)&ascii.Digit != 0 &&
-			isRandom(text) && !readsAsWords(text) && !isPlaceholder(text) && !isCode(text) {
+		if assigned && literal && spelling.LongestRun(text) >= shortest && !strings.Contains(text, "=") && ascii.ClassesOf(text)&ascii.Digit != 0 &&
+			spelling.IsRandom(text) && !spelling.ReadsAsWords(text) && !isPlaceholder(text) && !isCode(text) {
 			s.Report(i, end, scan.Secret, "assignment")
 			return
 		}
@@ -115,7 +116,7 @@ func isVariable(s *scan.Scanner, kind secrecy, v value) bool {
 	// People do choose my_password and super_secret, but no service issues a token of words.
 	_, first := words.Pop(rest)
 	computed := strings.HasSuffix(first, "ed") || kind != passwordName && words.LookUp(variableWords, first)
-	return (kind == tokenName || computed) && secrecyOf(last) != notSecret && readsAsWords(text)
+	return (kind == tokenName || computed) && secrecyOf(last) != notSecret && spelling.ReadsAsWords(text)
 }
 
 var variableWords = words.Set("client new old raw current next fresh candidate")

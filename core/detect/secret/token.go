@@ -5,6 +5,7 @@ import (
 
 	"tunic/core/base/ascii"
 	"tunic/core/detect/internal/scan"
+	"tunic/core/detect/internal/spelling"
 	"tunic/core/detect/internal/words"
 )
 
@@ -75,15 +76,15 @@ func isPrefixedKey(token string) bool {
 	for part := range strings.FieldsFuncSeq(token[:min(len(token), minBody)], func(r rune) bool { return r == '_' || r == '-' }) {
 		named = named || keyPrefixes[part]
 	}
-	switch run := longestRun(body); {
+	switch run := spelling.LongestRun(body); {
 	case objectPrefixes[prefix] || strings.HasPrefix(prefix, "sha") || ascii.ContainsFold(body, "example") || run < minBody ||
-		strings.Contains(token, "__") && strings.Count(token, "_") > 4 || readsAsWords(body):
+		strings.Contains(token, "__") && strings.Count(token, "_") > 4 || spelling.ReadsAsWords(body):
 		return false
 	case named:
 		return run >= 32 || ascii.ClassesOf(body)&ascii.Alnum == ascii.Alnum
 	default:
 		return token[i] == '_' && len(prefix) <= 8 && ascii.Only(prefix, ascii.Lower) && run >= 32 &&
-			ascii.ClassesOf(body)&ascii.Alnum == ascii.Alnum && isRandom(body)
+			ascii.ClassesOf(body)&ascii.Alnum == ascii.Alnum && spelling.IsRandom(body)
 	}
 }
 

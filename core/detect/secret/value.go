@@ -6,6 +6,7 @@ import (
 
 	"tunic/core/base/ascii"
 	"tunic/core/detect/internal/scan"
+	"tunic/core/detect/internal/spelling"
 	"tunic/core/detect/internal/words"
 )
 
@@ -16,7 +17,10 @@ type value struct {
 }
 
 // readValue reads the quoted or bare value at i. A value that is none is empty.
-func readValue(s *scan.Scanner, i int) value {
+func readValue(s *scan.Scanner, i int) value { return readPhrase(s, i, scan.MaxPhrase) }
+
+// readPhrase is readValue with another bound on a value that has spaces.
+func readPhrase(s *scan.Scanner, i, longest int) value {
 	opening, start := openingQuote(s, i)
 	if start == opening {
 		if end := s.Run(i+1, ascii.URLSafe, scan.MaxToken); s.At(i) == '(' && s.At(end) == ')' && s.EndsPart(end+1) {
@@ -32,7 +36,7 @@ func readValue(s *scan.Scanner, i int) value {
 			return value{scan.Span{Start: start, End: end}, true}
 		}
 		spaced = spaced || s.Is(end, ascii.Blank)
-		if s.Ended(end) || s.Is(end, ascii.LineBreak) || s.Has(end, quote) || spaced && end >= start+scan.MaxPhrase {
+		if s.Ended(end) || s.Is(end, ascii.LineBreak) || s.Has(end, quote) || spaced && end >= start+longest {
 			break
 		}
 		if s.At(end) == '\\' && len(closing) == 1 {
@@ -92,6 +96,27 @@ func bareEnd(s *scan.Scanner, start int) int {
 	return end
 }
 
+// settingEnd returns where a value ends, with its last signs if it is the rest of a
+// line of settings: no sentence ends there, and a generator ends passwords with anything.
+func settingEnd(s *scan.Scanner, v value) int {
+	end := v.End
+	for end < v.End+10 && ascii.OneOf(s.At(end), ".,;:*)]}>") {
+		end++
+	}
+	link := s.RunBack(v.Start, ascii.Blank, 8) - 1
+	name := s.RunBack(link, ascii.URLSafe|ascii.Dot, scan.MaxName)
+	line := s.RunBack(s.SkipBack(name, "export ", "- "), ascii.Blank, 32)
+	if v.quoted || end == v.End || name >= link || !s.EndsLine(end) || !s.StartsLine(line) && s.At(line) != '\t' && !s.Follows(line, "→") {
+		return v.End
+	}
+	inEnvFile := s.At(link) == '=' && link == v.Start-1 && ascii.ClassesOf(s.Text[name:link])&ascii.Lower == 0 && !s.Follows(name, "export ")
+	inCode := strings.ContainsAny(s.Text[v.End:end], ",;)]}") || s.Is(name, ascii.Upper) && s.Is(name+1, ascii.Lower) // or in a note
+	if inEnvFile || !inCode && ascii.OneOf(s.At(link), "=:") && spelling.IsRandom(s.Text[v.Start:v.End]) {
+		return end
+	}
+	return v.End
+}
+
 // emptyWords stand where a secret would, in code, schemas and prose, and are none.
 var emptyWords = words.Set(`null nil none undefined true false yes no on off empty string str text bool boolean int integer
 	number bytes object any optional required varchar char value hidden masked unknown unset default n/a na todo tbd
@@ -114,7 +139,7 @@ func isPlaceholder(text string) bool {
 	case first == '%' && (last == '%' || text[1] == '(' || text[1] == '{' || ascii.OneOf(text[1], "sdvqx") && ascii.ClassesOf(text)&ascii.Digit == 0):
 		return true
 	case first == '$' && (ascii.Only(text[1:], ascii.Upper|ascii.Digit|ascii.Underscore) ||
-		ascii.Only(text[1:], ascii.Letter|ascii.Underscore|ascii.Dot|ascii.Dash) && !isScrambled(text) || strings.HasPrefix(text, "$env:")):
+		ascii.Only(text[1:], ascii.Letter|ascii.Underscore|ascii.Dot|ascii.Dash) && !spelling.IsScrambled(text) || strings.HasPrefix(text, "$env:")):
 		return true
 	}
 	for _, mark := range []string{`\x0`, `\u`, "()", "]{", "]+)", "`+", "${", "$(", "{{", "#{", "***", "...", "…", "•••"} {
@@ -152,11 +177,11 @@ func isCode(text string) bool {
 		return strings.HasPrefix(text, "[]") || strings.HasPrefix(text, "(") || strings.HasPrefix(text, "[")
 	case rest == "":
 		_, member, dotted := strings.Cut(head, ".")
-		return (dotted && ascii.ClassesOf(member)&ascii.Letter != 0 || name != text) && !isScrambled(text) &&
-			(ascii.ClassesOf(head)&ascii.Digit == 0 || dotted && wordShare(member) > 0.5 && ascii.Classes[head[len(head)-1]]&ascii.Digit == 0)
+		return (dotted && ascii.ClassesOf(member)&ascii.Letter != 0 || name != text) && !spelling.IsScrambled(text) &&
+			(ascii.ClassesOf(head)&ascii.Digit == 0 || dotted && spelling.WordShare(member) > 0.5 && ascii.Classes[head[len(head)-1]]&ascii.Digit == 0)
 	case ascii.OneOf(rest[0], "([{<"):
-		return !isRandom(head) || ascii.Only(head, ascii.Lower|ascii.Underscore) && strings.Contains(head, "_") ||
-			len(head) < 8 && (len(rest) == 1 || ascii.OneOf(rest[len(rest)-1], ")]}>") || wordShare(rest) > 0.5) ||
+		return !spelling.IsRandom(head) || ascii.Only(head, ascii.Lower|ascii.Underscore) && strings.Contains(head, "_") ||
+			len(head) < 8 && (len(rest) == 1 || ascii.OneOf(rest[len(rest)-1], ")]}>") || spelling.WordShare(rest) > 0.5) ||
 			strings.Contains(head, ".")
 	}
 	return strings.HasPrefix(rest, "->") || strings.HasPrefix(rest, "::") || strings.HasPrefix(rest, "?.") || strings.HasPrefix(rest, "!(")
@@ -164,6 +189,6 @@ func isCode(text string) bool {
 
 func isPath(text string) bool {
 	return strings.Contains(text, "://") || strings.HasPrefix(text, "./") || strings.HasPrefix(text, "../") || strings.HasPrefix(text, "~/") ||
-		strings.HasPrefix(text, "/") && wordShare(text) > 0.4 && !isScrambled(text) ||
-		strings.Contains(text, `:\`) && wordShare(text) > 0.4 || strings.HasPrefix(text, "arn:")
+		strings.HasPrefix(text, "/") && spelling.WordShare(text) > 0.4 && !spelling.IsScrambled(text) ||
+		strings.Contains(text, `:\`) && spelling.WordShare(text) > 0.4 || strings.HasPrefix(text, "arn:")
 }

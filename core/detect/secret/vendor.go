@@ -6,6 +6,7 @@ import (
 
 	"tunic/core/base/ascii"
 	"tunic/core/detect/internal/scan"
+	"tunic/core/detect/internal/spelling"
 )
 
 // vendor is a format with one of its prefixes.
@@ -81,7 +82,7 @@ func pairedSecret(s *scan.Scanner, i, length int) {
 		for s.Is(i, ascii.Base64Std) && s.At(i) != '=' && i-start <= length {
 			i++
 		}
-		if key := s.Text[start:i]; len(key) == length && ascii.ClassesOf(key)&ascii.Letter == ascii.Letter && isRandom(key) {
+		if key := s.Text[start:i]; len(key) == length && ascii.ClassesOf(key)&ascii.Letter == ascii.Letter && spelling.IsRandom(key) {
 			s.Report(start, i, scan.Secret, "paired-secret")
 			return
 		}
@@ -94,19 +95,19 @@ func insideBlob(s *scan.Scanner, i int) bool {
 		return false
 	}
 	before := s.Text[s.RunBack(i, ascii.Base64Std|ascii.URLSafe, 32):i]
-	return len(before) == 32 && ascii.ClassesOf(before)&(ascii.Upper|ascii.Lower) == ascii.Upper|ascii.Lower && isRandom(before)
+	return len(before) == 32 && ascii.ClassesOf(before)&(ascii.Upper|ascii.Lower) == ascii.Upper|ascii.Lower && spelling.IsRandom(before)
 }
 
 // isKeyBody judges what follows a prefix that is short enough to start a name as well.
 func isKeyBody(prefix, key string) bool {
-	c, run := ascii.ClassesOf(key), longestRun(key)
+	c, run := ascii.ClassesOf(key), spelling.LongestRun(key)
 	switch {
 	case prefix == "sk_" && run < 16: // OpenSSL's sk_X509_NAME_pop_free
 		return false
 	case prefix == "re_" || prefix == "as-" || prefix == "pa-" || prefix == "fw_" || prefix == "pat." || prefix == "sat.":
-		return run >= 12 && c&ascii.Letter == ascii.Letter && !readsAsWords(key)
-	case c&ascii.Letter == ascii.Letter && run >= 12 && !readsAsWords(key):
+		return run >= 12 && c&ascii.Letter == ascii.Letter && !spelling.ReadsAsWords(key)
+	case c&ascii.Letter == ascii.Letter && run >= 12 && !spelling.ReadsAsWords(key):
 		return true
 	}
-	return isRandom(key) || c&ascii.Digit != 0 && run >= 16
+	return spelling.IsRandom(key) || c&ascii.Digit != 0 && run >= 16
 }

@@ -32,14 +32,15 @@ type sqlPass struct {
 }
 
 type statement struct {
-	state    sqlState
-	creating bool
-	table    string
-	columns  []column
-	depth    int  // of brackets
-	index    int  // of the name or value
-	taken    bool // the name or value has been read
-	quote    byte // opened a string that is too long to read
+	state     sqlState
+	creating  bool
+	selecting bool // the row is the list after SELECT, which no bracket closes
+	table     string
+	columns   []column
+	depth     int  // of brackets
+	index     int  // of the name or value
+	taken     bool // the name or value has been read
+	quote     byte // opened a string that is too long to read
 }
 
 func (p *sqlPass) Reset()    { *p = sqlPass{read: p.read} }
@@ -86,6 +87,9 @@ func (p *sqlPass) step(s *scan.Scanner, i int) int {
 		return end
 	}
 	if next := skipSpace(s, i); next > i {
+		if p.selecting && s.LineEnd(i) > i && s.LineEnd(next) > next {
+			p.statement = statement{}
+		}
 		return next
 	}
 	switch c := s.At(i); {
@@ -99,12 +103,14 @@ func (p *sqlPass) step(s *scan.Scanner, i int) int {
 		p.state, p.depth, p.index, p.taken = inRow, 1, 0, false
 	case c == ',' && p.state == beforeRow, ascii.OneOf(c, "\"+\\") && p.state == beforeRow: // a statement in code is often in pieces
 	default:
-		end := s.SkipAny(i, "values", "value", "row", "overriding system value")
+		end := s.SkipAny(i, "values", "value", "row", "overriding system value", "select")
 		if p.state == afterName {
 			p.columns = p.tables[p.table]
 		}
 		if p.state = beforeRow; end == i || count(p.columns, nameColumn) == 0 {
 			p.statement = statement{}
+		} else if s.Follows(end, "select") {
+			p.state, p.selecting, p.depth, p.index, p.taken = inRow, true, 1, 0, false
 		}
 		return end
 	}
@@ -243,6 +249,8 @@ func (p *sqlPass) value(s *scan.Scanner, i int) int {
 	case s.Is(i, ascii.WordByte):
 		if next = s.Run(i, ascii.WordByte|ascii.Dot, maxCell); s.Is(i, ascii.Digit) && p.depth == 1 && s.At(i-1) != '$' {
 			end = next
+		} else if p.selecting && !s.Waiting() {
+			p.keyword(s.Text[i:next])
 		}
 	}
 	if end > start && !p.taken && p.index < len(p.columns) && !s.Waiting() {
@@ -250,6 +258,19 @@ func (p *sqlPass) value(s *scan.Scanner, i int) int {
 		p.read.cell(s, p.columns[p.index], start, end)
 	}
 	return next
+}
+
+// keyword follows the lists of a query, which UNION may join.
+func (p *sqlPass) keyword(word string) {
+	switch {
+	case strings.EqualFold(word, "values"): // as in SELECT * FROM (VALUES (…))
+		p.state, p.selecting = beforeRow, false
+	case p.depth > 1:
+	case strings.EqualFold(word, "select"):
+		p.index, p.taken = 0, false
+	case strings.EqualFold(word, "from"), strings.EqualFold(word, "where"):
+		p.index = len(p.columns)
+	}
 }
 
 // stringEnd reads on from i in a string, and returns its end or how far it has read.

@@ -23,3 +23,6 @@ const MaxValue = 64 << 10
 
 // MaxPhrase bounds a value with spaces in it, which is prose if it goes on for longer.
 const MaxPhrase = 48
+
+// MaxPassphrase bounds one that is assigned in quotes.
+const MaxPassphrase = 256

@@ -1,4 +1,5 @@
-package secret
+// Package spelling tells text that a generator made from words that somebody wrote.
+package spelling
 
 import (
 	"tunic/core/base/ascii"
@@ -7,23 +8,23 @@ import (
 	"tunic/core/detect/internal/words"
 )
 
-// isRandom reports whether text looks generated rather than written.
-func isRandom(text string) bool {
+// IsRandom reports whether text looks generated rather than written.
+func IsRandom(text string) bool {
 	c := ascii.ClassesOf(text)
 	if c&ascii.Letter == 0 || c&(ascii.Space|ascii.High) != 0 {
 		return false
 	}
-	if len(text) >= 16 && (c&ascii.Letter == ascii.Letter || digitRuns(text) >= 2) && longestRun(text) >= 16 && !readsAsWords(text) {
+	if len(text) >= 16 && (c&ascii.Letter == ascii.Letter || digitRuns(text) >= 2) && LongestRun(text) >= 16 && !ReadsAsWords(text) {
 		return true
 	}
 	if c&ascii.Digit == 0 {
-		return len(text) >= 12 && wordShare(text) < 0.4 && longestRun(text) >= 10 || len(text) >= 24 && ascii.Only(text, ascii.Base64Std) && isScrambled(text)
+		return len(text) >= 12 && WordShare(text) < 0.4 && LongestRun(text) >= 10 || len(text) >= 24 && ascii.Only(text, ascii.Base64Std) && IsScrambled(text)
 	}
-	return wordShare(text) < 0.55
+	return WordShare(text) < 0.55
 }
 
-// wordShare is the share of text's letters and digits that are in pronounceable words.
-func wordShare(text string) float64 {
+// WordShare is the share of text's letters and digits that are in pronounceable words.
+func WordShare(text string) float64 {
 	inWords, total := 0, 0
 	for i := 0; i < len(text); {
 		c := ascii.Classes[text[i]]
@@ -66,8 +67,8 @@ func isPronounceable(word string) bool {
 	return vowels*5 >= len(word) && rare*4 < len(word)+1
 }
 
-// longestRun is the length of the longest run of letters and digits.
-func longestRun(text string) (longest int) {
+// LongestRun is the length of the longest run of letters and digits.
+func LongestRun(text string) (longest int) {
 	n := 0
 	for i := range len(text) {
 		if n++; ascii.Classes[text[i]]&ascii.Alnum == 0 {
@@ -78,9 +79,9 @@ func longestRun(text string) (longest int) {
 	return longest
 }
 
-// readsAsWords reports whether text is a name in code: most of its letters make words that the lexicon knows.
-// Unlike wordShare it is seldom fooled by random letters that happen to be pronounceable.
-func readsAsWords(text string) bool {
+// ReadsAsWords reports whether text is a name in code: most of its letters make words that the lexicon knows.
+// Unlike WordShare it is seldom fooled by random letters that happen to be pronounceable.
+func ReadsAsWords(text string) bool {
 	inWords, total, pieces := 0, 0, 0
 	for rest := text[:min(len(text), scan.MaxToken)]; ; pieces++ {
 		var word string
@@ -96,7 +97,7 @@ func readsAsWords(text string) bool {
 		}
 	}
 	// Random letters change case every two or three, while a name of abbreviations does so less often.
-	return inWords*2 > total || total >= 16 && pieces*5 <= total && ascii.ClassesOf(text)&ascii.Letter == ascii.Letter && wordShare(text) > 0.7
+	return inWords*2 > total || total >= 16 && pieces*5 <= total && ascii.ClassesOf(text)&ascii.Letter == ascii.Letter && WordShare(text) > 0.7
 }
 
 // digitRuns counts the runs of digits in text.
@@ -109,8 +110,8 @@ func digitRuns(text string) (n int) {
 	return n
 }
 
-// isScrambled reports whether text changes its letter case as a generator does, and no name in code or path would.
-func isScrambled(text string) bool {
+// IsScrambled reports whether text changes its letter case as a generator does, and no name in code or path would.
+func IsScrambled(text string) bool {
 	upper, lower, rises := 0, 0, 0
 	for i := range len(text) {
 		if ascii.Classes[text[i]]&ascii.Lower != 0 {
@@ -121,5 +122,5 @@ func isScrambled(text string) bool {
 			}
 		}
 	}
-	return len(text) >= 12 && rises >= 2 && upper*10 >= (upper+lower)*3 && !readsAsWords(text)
+	return len(text) >= 12 && rises >= 2 && upper*10 >= (upper+lower)*3 && !ReadsAsWords(text)
 }
