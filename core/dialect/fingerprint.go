@@ -38,6 +38,20 @@ func (r *Request) Fingerprint() (f Fingerprint) {
 	return f
 }
 
+// AnswerFrom returns a digest of the model's first turn at or after a position in the
+// conversation. If there is none, it returns zero and the conversation's length.
+func (r *Request) AnswerFrom(from int) (answer [sha256.Size]byte, length int) {
+	for position, item := range r.Conversation().Elements() {
+		if length++; position >= from && r.API.Role(r.API.Turns[len(r.API.Turns)-1], item) == Assistant {
+			digest := sha256.New()
+			hashTexts(digest, item)
+			digest.Sum(answer[:0])
+			return answer, 0
+		}
+	}
+	return answer, length
+}
+
 func hashTexts(digest hash.Hash, value jsontree.Value) {
 	if value.Kind() == jsontree.String {
 		_, _ = io.WriteString(digest, value.Raw()) // its quotes keep texts apart

@@ -1,22 +1,30 @@
 package tunnel
 
 import (
+	"strings"
 	"testing"
 
-	"tunic/core/dialect"
+	"tunic/core/dialect/openai"
+	"tunic/test/dialecttest"
 )
 
 func TestASaltStaysWithItsConversationAndLinksNoOther(t *testing.T) {
-	var s salts
-	opening := dialect.Fingerprint{Opening: [32]byte{1}}
-	answered := func(n byte) dialect.Fingerprint {
-		return dialect.Fingerprint{Opening: opening.Opening, Answered: [32]byte{2, n}}
-	}
-	first := s.of(opening)
-	if s.of(answered(1)) != first || s.of(answered(2)) == first {
-		t.Error("the second turn lost the salt, or a resumed conversation got it")
-	}
-	if second := s.of(opening); second == first || s.of(answered(1)) != first || s.of(answered(3)) != second {
-		t.Error("two conversations that open alike share a salt")
+	for _, examples := range []string{"", "cat chat ", "cat chat dog chien "} {
+		var s salts
+		of := func(turns string) string {
+			var messages []string
+			for i, text := range strings.Fields(examples + turns) {
+				messages = append(messages, `{"role":"`+[]string{"user", "assistant"}[i%2]+`","content":"`+text+`"}`)
+			}
+			value, _ := s.of(dialecttest.Read(t, openai.Chat, `{"messages":[`+strings.Join(messages, ",")+`]}`))
+			return value
+		}
+		first := of("hi")
+		if of("hi a more") != first || of("hi a more b again") != first || of("hi c more") == first {
+			t.Errorf("after %q, a later turn lost the salt, or a resumed conversation got it", examples)
+		}
+		if second := of("hi"); second == first || of("hi a more") != first || of("hi d more") != second || of("bye") == second {
+			t.Errorf("after %q, two conversations that open alike share a salt", examples)
+		}
 	}
 }

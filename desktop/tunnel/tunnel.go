@@ -106,8 +106,7 @@ func (t *Tunnel) RoundTrip(r *http.Request) (*http.Response, error) {
 func (t *Tunnel) threadOf(call dialect.Call) thread {
 	of := thread{conversation: call.Conversation}
 	if request := call.Request; request != nil && (request.API.Task == dialect.Converse || request.API.Task == dialect.Complete) {
-		fingerprint := request.Fingerprint()
-		of.salt, of.isOpening = t.salts.of(fingerprint), !fingerprint.Continues()
+		of.salt, of.isOpening = t.salts.of(request)
 	}
 	return of
 }
