@@ -157,6 +157,12 @@ func TestCompatibleServersSignedThinkingIsNeverRewritten(t *testing.T) {
 	equal(t, r.post(responses, `{"input":"ada@corp.io"}`), r.answer)
 }
 
+func TestALabelThatStartsInAListOfPartsIsRestored(t *testing.T) {
+	r := newRig(t, privacy.SidecarPolicy())
+	r.answer = stream(`{"choices":[{"delta":{"content":[{"type":"thinking","thinking":[]},{"type":"text","text":"To [EM"}]}}]}`, contentDelta("AIL_1]."), finished)
+	wantIn(t, r.post(chat, chatOf("ada@corp.io")), `"text":"To "`, `"content":"ada@corp.io."`)
+}
+
 func TestAnUnknownFieldOfAnEventIsLeftOut(t *testing.T) {
 	r := newRig(t, privacy.GatewayPolicy())
 	r.answer = "x-trace: ada@corp.io\n\nevent: a\r\nx-n: 1\r\n" + stream(contentDelta("hi"), finished)

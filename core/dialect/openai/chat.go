@@ -122,7 +122,11 @@ func choiceChannel(_ *dialect.Event, leaf *dialect.Leaf) (dialect.Channel, bool)
 		!leaf.Owner().IsSet() || leaf.Form == dialect.Number {
 		return dialect.Channel{}, false
 	}
-	return dialect.Channel{Name: leaf.WhereByIndex()[1:], Form: leaf.Form, Spoken: leaf.IsSpoken()}, true
+	name := leaf.WhereByIndex()[1:]
+	if strings.HasSuffix(name, ".delta.content[0].text") { // Mistral may begin in a list the text that goes on as a string
+		name = strings.TrimSuffix(name, "[0].text")
+	}
+	return dialect.Channel{Name: name, Form: leaf.Form, Spoken: leaf.IsSpoken()}, true
 }
 
 var chatCalls = &dialect.Calls{In: callsInChoices, Withdraw: withdrawFromChoices}
