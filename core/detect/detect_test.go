@@ -134,3 +134,14 @@ func TestConcurrentUse(t *testing.T) {
 	}
 	group.Wait()
 }
+
+func TestAKeyInsideALongerFindingMakesItASecret(t *testing.T) {
+	d, err := New(Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	text := "ghp_" + "R8f2kLm9Qw3ZxT7bNv4YcH6sJd1PaE5uGo0i@corp.example.com"
+	if found := d.Find("", text); len(found) != 1 || found[0].Category != Secret || found[0].End != len(text) {
+		t.Errorf("found %v", found)
+	}
+}

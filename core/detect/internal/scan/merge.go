@@ -18,6 +18,10 @@ func (c candidate) outranks(other candidate, by *Settings) bool {
 	if blocked := slices.Contains(by.Blocked, c.Category); blocked != slices.Contains(by.Blocked, other.Category) {
 		return blocked
 	}
+	// A key before an @ must not come back as freely as an e-mail address.
+	if secret := c.Category == Secret; secret != (other.Category == Secret) && c.weight != other.weight {
+		return secret
+	}
 	return cmp.Or(
 		cmp.Compare(other.weight, c.weight),
 		cmp.Compare(by.Rank(c.Category), by.Rank(other.Category)),
