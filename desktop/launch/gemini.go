@@ -2,6 +2,7 @@ package launch
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -83,13 +84,25 @@ func checkGeminiSettings(file string) error {
 	return nil
 }
 
+// copyGeminiSettings keeps what the user has changed in the copy, from within
+// Gemini CLI, unless they have since changed the same setting in their own file.
 func copyGeminiSettings(home, mirror string) error {
 	file := filepath.Join(home, ".gemini", "settings.json")
-	settings, err := readSettings(file)
+	copied, original := filepath.Join(mirror, ".gemini", "settings.json"), filepath.Join(mirror, "original-settings.json")
+	now, err := readSettings(file)
 	if err != nil {
 		return err
 	}
-	settings, err = override(settings, map[string]string{
+	if len(now) == 0 {
+		now = []byte("{}")
+	}
+	// Either of Tunic's own files may be missing or spoilt, and then holds no change.
+	before, _ := readSettings(original)
+	changed, _ := readSettings(copied)
+	if before == nil || !json.Valid(changed) {
+		before, changed = now, now
+	}
+	settings, err := override(merge(before, changed, now), map[string]string{
 		"security.auth.selectedType":           `"` + geminiKeyAuth + `"`,
 		"security.auth.enforcedType":           `"` + geminiKeyAuth + `"`, // so that /auth cannot switch
 		"privacy.usageStatisticsEnabled":       "false",
@@ -99,7 +112,7 @@ func copyGeminiSettings(home, mirror string) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", file, err)
 	}
-	return conf.Write(filepath.Join(mirror, ".gemini", "settings.json"), settings)
+	return errors.Join(conf.Write(copied, settings), conf.Write(original, now))
 }
 
 // linkGeminiFiles keeps the user's sessions, memory, skills and extensions in sight.

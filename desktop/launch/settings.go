@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -63,6 +64,31 @@ func set(object json.RawMessage, path string, value json.RawMessage) (_ json.Raw
 	}
 	members[name] = value
 	return json.Marshal(members)
+}
+
+// merge returns a value with the changes that two others have made to it. Where
+// both changed the same member, second wins. A missing value is nil.
+func merge(base, first, second json.RawMessage) json.RawMessage {
+	var members [3]map[string]json.RawMessage
+	objects := true
+	for i, value := range []json.RawMessage{base, first, second} {
+		objects = objects && (len(value) == 0 || json.Unmarshal(value, &members[i]) == nil)
+	}
+	switch {
+	case bytes.Equal(base, second):
+		return first
+	case !objects || members[1] == nil || members[2] == nil:
+		return second
+	}
+	merged := maps.Clone(members[1])
+	maps.Copy(merged, members[2])
+	for name := range merged {
+		if merged[name] = merge(members[0][name], members[1][name], members[2][name]); merged[name] == nil {
+			delete(merged, name)
+		}
+	}
+	text, _ := json.Marshal(merged) // of values that have been parsed
+	return text
 }
 
 // cacheSettings writes a file that is named after its content, so that runs
