@@ -138,6 +138,7 @@ var moreCases = map[string][]string{
 		"INSERT INTO u (id, password) SELECT id, password FROM old\n\nThen select one, 'haddock' say.",
 	},
 	"long passphrase": {
+		"GPG_PASSPHRASE=«SECRET gravel oyster mandolin thicket»\npassphrase: «SECRET saddle pewter lantern quince moss»\n", "passphrase: used to unlock the key\n",
 		`passphrase = "«SECRET gravel oyster mandolin thicket saddle pewter lantern quince»"`, `{"password": "«SECRET gravel oyster mandolin thicket saddle pewter lantern quince»"}`,
 		`password: "must have at least twelve characters, and one of them is a digit"`,
 	},

@@ -189,6 +189,9 @@ func secretValue(s *scan.Scanner, kind secrecy, how link, name string, i int) bo
 			v = long
 		}
 	}
+	if !v.quoted && how >= spacedLink && ascii.ContainsFold(name, "phrase") {
+		v.End = phraseEnd(s, v)
+	}
 	if scheme := s.SkipAny(v.Start, "bearer ", "basic ", "token ", "ntlm ", "negotiate ", "digest ", "oauth ", "apikey ", "bot "); scheme > v.Start {
 		v, kind = value{Span: scan.Span{Start: scheme, End: bareEnd(s, scheme)}}, min(kind, tokenName)
 	}

@@ -96,6 +96,22 @@ func bareEnd(s *scan.Scanner, start int) int {
 	return end
 }
 
+// phraseEnd returns the end of a bare value, or of its line if that is a few plain words and no sentence.
+func phraseEnd(s *scan.Scanner, v value) int {
+	const fewest = 4
+	end, count := v.Start-1, 0
+	for end < v.Start+scan.MaxPassphrase && (count == 0 || s.At(end) == ' ') && s.Is(end+1, ascii.Lower) {
+		start := end + 1
+		if end, count = s.Run(start, ascii.Lower, words.MaxLength), count+1; words.LookUp(sentenceWords, s.Text[start:end]) {
+			return v.End
+		}
+	}
+	if count < fewest || !s.EndsLine(end) {
+		return v.End
+	}
+	return end
+}
+
 // settingEnd returns where a value ends, with its last signs if it is the rest of a
 // line of settings: no sentence ends there, and a generator ends passwords with anything.
 func settingEnd(s *scan.Scanner, v value) int {
