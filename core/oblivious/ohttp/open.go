@@ -32,6 +32,7 @@ type Reader struct {
 	form  Form
 	plain []byte // opened in place and not yet read
 	err   error
+	ahead bytes.Reader // spares Buffered an allocation
 }
 
 func newReader(source io.Reader, size int64, form Form) *Reader {
@@ -60,8 +61,8 @@ func (r *Reader) Buffered() int {
 	if r.err != nil || r.form == Whole {
 		return len(r.plain)
 	}
-	ahead := bytes.NewReader(r.buffer.Bytes[r.start:r.end])
-	if size, err := bhttp.ReadVarint(ahead); err == nil && size > tagLen && size <= int64(ahead.Len()) {
+	r.ahead.Reset(r.buffer.Bytes[r.start:r.end])
+	if size, err := bhttp.ReadVarint(&r.ahead); err == nil && size > tagLen && size <= int64(r.ahead.Len()) {
 		return len(r.plain) + int(size) - tagLen
 	}
 	return len(r.plain)
