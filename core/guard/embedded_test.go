@@ -3,6 +3,7 @@ package guard
 import (
 	"encoding/base64"
 	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -65,6 +66,25 @@ func TestAFileThatWasRestoredIntoACallDoesNotLeaveWithTheHistory(t *testing.T) {
 	for _, r := range []*rig{r, newRig(t, privacy.SidecarPolicy())} {
 		r.post(messages, request(file, ","+fmt.Sprintf(call, file)))
 		equal(t, r.sent[:min(len(r.sent), 999)], request("[BASE64_1]", ","+fmt.Sprintf(call, "[BASE64_1]")))
+	}
+}
+
+func TestAFileInsideATextIsWrittenBackExactly(t *testing.T) {
+	data := make([]byte, 256<<10)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(data)
+	file := base64.StdEncoding.EncodeToString(append([]byte("\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR"), data...))
+	for path, text := range map[string]string{
+		"a.css": "a { background: url(data:image/png;base64,§) }", "a.html": `<img src="data:image/png;base64,§">`,
+		"a.ipynb": `{"image/png": "§\n"}`, "a.md": "![a](data:image/png;base64,§)", "a.yaml": "logo: §\n",
+	} {
+		call := func(file string) string {
+			return `{"content":[{"type":"tool_use","name":"Write","input":{"file_path":"` + path + `","content":` + jsontree.Quote(strings.Replace(text, "§", file, 1)) + `}}]}`
+		}
+		r := newRig(t, privacy.SidecarPolicy())
+		r.answer = call("[BASE64_1]")
+		if got := r.post(messages, chatOf(strings.Replace(text, "§", file, 1))); got != call(file) || len(r.sent) > 200 {
+			t.Errorf("%s: sent %.200s, and got %.200s", path, r.sent, got)
+		}
 	}
 }
 
