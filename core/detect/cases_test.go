@@ -37,6 +37,8 @@ var cases = map[string][]string{
 		"Write to «EMAIL alice@corp.example.com».", "<«EMAIL a.b+tag@sub.example.co.uk»>", "'«EMAIL o'neil@example.ie»'",
 		"邮箱是«EMAIL wang@example.cn»，谢谢", "?to=«EMAIL bo%2Bx%40example.org»&x=1", "?q=to%20«EMAIL bo@example.org»", `line\n«EMAIL nina@example.org»\nnext`,
 		"«EMAIL josé@münchen.de»", "«EMAIL li＠example.com»", "«EMAIL ann [at] example [dot] org»", "***«EMAIL bold@example.org»***",
+		"Mail «EMAIL ann [dot] lee [at] example [dot] org».", "«EMAIL a(dot)b(dot)okafor(at)example(dot)org»", "to «EMAIL ann dot okafor at example dot org» now",
+		"the dot product at example dot org; see example [dot] org today",
 		"1,«EMAIL a@example.org»,«EMAIL b@example.org»", "«EMAIL x@example.com».Then", "\x1b[32m«EMAIL a@example.org»\x1b[0m",
 		"«EMAIL ann.lee at example dot org» or «EMAIL bo AT example DOT co DOT uk»", "look at example dot org; pkg@1.2.3-beta.rc w@x.reshape(3)",
 		"git@github.com:golang/go.git noreply@example.com icon@2x.png react@18.2.0 x@self.weight getty@tty1.service @param",

@@ -11,6 +11,7 @@ import (
 func AddTriggers(x *scan.Triggers) {
 	x.Add(spelledEmail, "[at]", "(at)")
 	x.Add(spokenEmail, " at ")
+	x.Add(dottedEmail, "[dot]", "(dot)", " dot ")
 	x.Add(homeFolder, homeFolders...)
 	x.Add(profileLink, slices.Concat(profileSites, forges)...)
 }

@@ -74,11 +74,41 @@ func spelledEmail(s *scan.Scanner, at, domain int) {
 
 // spokenEmail finds "ann at example dot org", but not "look at example dot org".
 func spokenEmail(s *scan.Scanner, at, domain int) {
-	if s.HasFold(s.Run(domain, ascii.Alnum|ascii.Dash, words.MaxLength/2), " dot ") &&
-		lexicon.KeyOf(s.Text[LocalStart(s, at):at]).Kind()&lexicon.CommonWord == 0 {
+	if isSpokenDomain(s, domain) && !isCommonWord(s.Text[LocalStart(s, at):at]) {
 		Email(s, at, domain)
 	}
 }
+
+// dottedEmail finds "ann [dot] lee [at] example [dot] org" from its first dot, since a
+// stream has let go of that word by the time that the "at" comes.
+func dottedEmail(s *scan.Scanner, dot, next int) {
+	const mostDots = 3
+	dot = s.SkipBack(dot, " ")
+	start := LocalStart(s, dot)
+	for dots := 0; start < dot && dots < mostDots; dots++ {
+		word := s.SkipAny(next, " ")
+		end := s.Run(word, ascii.URLSafe, scan.MaxLocalPart)
+		domain := s.SkipAny(end, " [at] ", "[at]", " (at) ", "(at)")
+		if spoken := s.SkipAny(end, " at "); spoken > end && isSpokenDomain(s, spoken) && !isCommonWord(s.Text[word:end]) {
+			domain = spoken
+		}
+		if end > word && domain > end {
+			if last := domainEnd(s, domain); last > 0 {
+				s.Report(start, last, scan.Email, "email")
+			}
+			return
+		}
+		if next = s.SkipAny(end, " [dot]", "[dot]", " (dot)", "(dot)", " dot "); next == end || end == word {
+			return
+		}
+	}
+}
+
+func isSpokenDomain(s *scan.Scanner, i int) bool {
+	return s.HasFold(s.Run(i, ascii.Alnum|ascii.Dash, words.MaxLength/2), " dot ")
+}
+
+func isCommonWord(word string) bool { return lexicon.KeyOf(word).Kind()&lexicon.CommonWord != 0 }
 
 // domainEnd returns the end of the domain name at i, or 0.
 func domainEnd(s *scan.Scanner, i int) (end int) {
