@@ -25,7 +25,9 @@ func Bundle(ctx context.Context, data []byte) *File {
 	defer cancel()
 	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
 	if err != nil {
-		return Read(ctx, data)
+		file := Read(ctx, data)
+		file.HasMetadata = file.Kind > Text
+		return file
 	}
 	refused := func(why error) *File { return &File{Format: "ZIP", Size: len(data), Problem: why} }
 	var unpacked uint64
@@ -35,13 +37,15 @@ func Bundle(ctx context.Context, data []byte) *File {
 		}
 	}
 	var text layout.Text
+	hasMetadata := false
 	for i, member := range archive.File {
-		inside, err := memberText(ctx, member)
-		if err != nil {
-			return refused(fmt.Errorf("file number %d in it cannot be read: %w", i+1, err))
+		inside := readMember(ctx, member)
+		if inside.Problem != nil {
+			return refused(fmt.Errorf("file number %d in it cannot be read: %w", i+1, inside.Problem))
 		}
+		hasMetadata = hasMetadata || inside.Kind > Text
 		text.Heading(member.Name)
-		text.Add(inside)
+		text.Add(inside.Text)
 		if err := text.Err(); err != nil {
 			return refused(err)
 		}
@@ -49,30 +53,30 @@ func Bundle(ctx context.Context, data []byte) *File {
 			return refused(context.Cause(ctx))
 		}
 	}
-	return &File{Kind: Document, Format: "ZIP", Size: len(data), Text: text.String()}
+	return &File{Kind: Document, Format: "ZIP", Size: len(data), Text: text.String(), HasMetadata: hasMetadata}
 }
 
 var errPacked = errors.New("it is locked or damaged")
 
-func memberText(ctx context.Context, member *zip.File) (string, error) {
+func readMember(ctx context.Context, member *zip.File) *File {
 	content, err := member.Open()
 	if err != nil {
-		return "", errPacked
+		return &File{Problem: errPacked}
 	}
 	defer content.Close()
 	data := make([]byte, member.UncompressedSize64)
 	if _, err := io.ReadFull(content, data); err != nil {
-		return "", errPacked
+		return &File{Problem: errPacked}
 	}
 	file := Read(ctx, data)
 	switch name := path.Base(member.Name); {
 	case file.Format != "binary":
 	case strings.HasPrefix(http.DetectContentType(data), "font/"):
-		return "", nil
+		return &File{Kind: Text}
 	case name == ".DS_Store", strings.HasPrefix(name, "._"), path.Ext(name) == ".pyc":
-		return printable(data), nil // these slip into archives, and their texts are not packed
+		return &File{Kind: Text, Text: printable(data)} // these slip into archives, and their texts are not packed
 	}
-	return file.Text, file.Problem
+	return file
 }
 
 // printable returns the runs of text in data, each on a line. UTF-16 counts too.

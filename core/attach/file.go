@@ -45,6 +45,9 @@ type File struct {
 	// Problem says why the file is Unreadable, or why pages of a Document are
 	// missing. It follows a colon in a sentence, and holds nothing of the file.
 	Problem error
+	// HasMetadata is set if a Bundle holds a picture or a document, whose place,
+	// author and the like are not all in Text.
+	HasMetadata bool
 
 	mediaType string
 	reading   *picture.Reading

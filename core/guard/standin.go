@@ -217,6 +217,9 @@ func (x *exchange) checkWhole(ctx context.Context, a *attachment, p markup.Passa
 			categories = append(categories, string(m.Category))
 		}
 	}
+	if a.file.HasMetadata && x.editor.Redactor.Hide != nil {
+		categories = append(categories, "a picture or a document whose metadata cannot be checked")
+	}
 	if categories == nil {
 		return nil
 	}
@@ -226,5 +229,5 @@ func (x *exchange) checkWhole(ctx context.Context, a *attachment, p markup.Passa
 		return nil
 	}
 	return x.refuse("hidden_in_attachment", fmt.Sprintf("the file in %s cannot be sent: %s; "+
-		"take those values out of it, add them to policy.never, or set policy.attachments to pass", a.Where, problem))
+		"take that out of it, add its values to policy.never, or set policy.attachments to pass", a.Where, problem))
 }

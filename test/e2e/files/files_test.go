@@ -303,6 +303,15 @@ func TestWhatMustStayWholeIsNeverAltered(t *testing.T) {
 	if answer.Status != http.StatusBadRequest || !strings.Contains(answer.Raw(), "it holds SECRET") || len(path.Provider.Seen()) != calls {
 		t.Errorf("a skill with a secret: %d %s", answer.Status, answer.Raw())
 	}
+	var packed bytes.Buffer
+	w := zip.NewWriter(&packed)
+	part, _ := w.Create("template.pdf")
+	_, _ = part.Write(attachments.PDF(attachments.Page("Add the numbers up.")))
+	w.Close()
+	answer = path.Post(t, inSkill.api, inSkill.body("application/zip", packed.Bytes()))
+	if answer.Status != http.StatusBadRequest || !strings.Contains(answer.Raw(), "metadata") || len(path.Provider.Seen()) != calls {
+		t.Errorf("a skill with a document: %d %s", answer.Status, answer.Raw())
+	}
 }
 
 func TestRefusals(t *testing.T) {
