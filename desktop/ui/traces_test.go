@@ -137,6 +137,7 @@ func TestSearchAndKeyboard(t *testing.T) {
 	r.See("request-k")
 	r.say("a newer one")
 	r.See("13 requests", "request-k")
+	r.Window.Canvas().Unfocus() // as when the window opens
 	r.Key(fyne.KeyEnd)
 	r.See("request-a")
 	r.Press("Follow newest")

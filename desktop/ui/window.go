@@ -85,6 +85,11 @@ func (w *window) addShortcuts() {
 		shortcut := &desktop.CustomShortcut{KeyName: key, Modifier: fyne.KeyModifierShortcutDefault}
 		w.Canvas().AddShortcut(shortcut, func(fyne.Shortcut) { action() })
 	}
+	w.Canvas().SetOnTypedKey(func(event *fyne.KeyEvent) {
+		if w.page == tracesPage && w.Canvas().Overlays().Top() == nil {
+			w.traces.TypedKey(event)
+		}
+	})
 }
 
 func (w *window) show() {

@@ -130,6 +130,9 @@ func BenchmarkTrayOpenLargeTrace(b *testing.B) {
 		app.settle()
 		took = append(took, float64((app.cpu() - before).Milliseconds()))
 	}
+	if slices.Min(took) <= 10 {
+		b.Fatal("a key press took no more than an idle app does, so it opened nothing")
+	}
 	trayMeasured(trayMedian(took), "median-cpu-ms")
 	trayMeasured(slices.Max(took), "worst-cpu-ms")
 }

@@ -142,7 +142,11 @@ func (d *Desk) Tap(line string) {
 
 // Key presses a key.
 func (d *Desk) Key(name fyne.KeyName) {
-	d.Window.Canvas().Focused().TypedKey(&fyne.KeyEvent{Name: name})
+	if focused := d.Window.Canvas().Focused(); focused != nil {
+		focused.TypedKey(&fyne.KeyEvent{Name: name})
+	} else {
+		d.Window.Canvas().OnTypedKey()(&fyne.KeyEvent{Name: name})
+	}
 }
 
 // Type types text.

@@ -106,11 +106,12 @@ func (r *requestRow) paint(d *kit.Drawing, size fyne.Size) {
 		d.Rect(kit.Surface, 1, 1, size.Width-2, size.Height-2, 5)
 	}
 	d.Rect(stateColor(s), 11, 13, 7, 7, 3.5)
-	title, source := s.Tool, subject(s)
+	title, source, face := s.Tool, subject(s), bold
 	if r.preview != nil && *r.preview != "" {
-		title, source = *r.preview, s.Tool+" · "+source
+		// The prompt's own face: for Chinese or Japanese, each other loads a font of 20 MB.
+		title, source, face = *r.preview, s.Tool+" · "+source, kit.FaceOf(kit.SmallSize, fyne.TextStyle{Monospace: true})
 	}
-	pair(bold, title, kit.Ink, s.Started.Format(time.TimeOnly), 7)
+	pair(face, title, kit.Ink, s.Started.Format(time.TimeOnly), 7)
 	status := Duration(s.Duration)
 	if s.Status != 0 {
 		status = fmt.Sprintf("%d · %s", s.Status, status)

@@ -224,6 +224,10 @@ func (s *Screen) FocusSearch() {
 // FocusList puts the keyboard on the list.
 func (s *Screen) FocusList() { s.options.Window.Canvas().Focus(s.list) }
 
+// TypedKey takes a key for the list while nothing has the focus, which the list
+// cannot take while a narrow layout hides it, as the window's first one does.
+func (s *Screen) TypedKey(event *fyne.KeyEvent) { s.list.TypedKey(event) }
+
 func (s *Screen) setFollowing(following bool) {
 	if s.following != following {
 		s.following, s.follow.Hidden = following, following
