@@ -37,7 +37,9 @@ func (h *held) size() (size int64) {
 }
 
 // Body returns parts, end to end, as a body. The caller must not change them afterwards.
-func Body(parts ...[]byte) io.ReadCloser { return &held{slices.Clone(parts)} }
+func Body(parts ...[]byte) io.ReadCloser {
+	return &held{slices.DeleteFunc(slices.Clone(parts), func(part []byte) bool { return len(part) == 0 })}
+}
 
 // ReadBody returns all of r, which is expected to hold size bytes (negative if
 // unknown). A body made by Body is handed over as it is, so the result must be
