@@ -142,6 +142,13 @@ var moreCases = map[string][]string{
 		`passphrase = "«SECRET gravel oyster mandolin thicket saddle pewter lantern quince»"`, `{"password": "«SECRET gravel oyster mandolin thicket saddle pewter lantern quince»"}`,
 		`password: "must have at least twelve characters, and one of them is a digit"`,
 	},
+	"unquoted password with spaces": {
+		"DB_PASSWORD=«SECRET blue cheese 42»\nSMTP_PASS=«SECRET this is my Phrase!» # mail\r\n    12\tADMIN_PASSWORD=«SECRET Tall Oak7»",
+		"db:\n  password: «SECRET correct horse battery»\n  port: 5432", "[mail]\npassword = «SECRET Tr0ub4dor staple»\n", "  - DB_PASSWORD=«SECRET grüne wiese 77»\n",
+		"PGPASSWORD=«SECRET hunter2» psql mydb\nDB_PASSWORD=«SECRET hunter2» make deploy\nDB_PASSWORD=«SECRET hunter2» python3 seed",
+		"DB_PASSWORD=«SECRET hunter2» ./run.sh\nDB_PASSWORD=«SECRET hunter2» DB_USER=app", "export DB_PASSWORD=«SECRET hunter2» && run",
+		"    password: the account's own\n    password: optional string value\npassword: Mot de passe\npassword: too short\n", "password = await read secret",
+	},
 	"generated password": {
 		"DB_PASSWORD=«SECRET k7Qz!v9Lm2xR.»\nPGPASSWORD=«SECRET T4g%w8Zq1pLs**»\n     3\tSMTP_PASS=«SECRET h2Vx9qLw7Rk);»\n", "db:\n  password: «SECRET k7Qzv9Lm2xRw.»\n",
 		"Set DB_PASSWORD=«SECRET k7Qz!v9Lm2xR».\n**DB_PASSWORD=«SECRET T4g%w8Zq1pLs»**\nPassword: «SECRET k7Qzv9Lm2xRw».\nexport DB_PASSWORD=«SECRET h2Vx9qLw7Rk»;\n",

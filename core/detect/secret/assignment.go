@@ -189,8 +189,10 @@ func secretValue(s *scan.Scanner, kind secrecy, how link, name string, i int) bo
 			v = long
 		}
 	}
-	if !v.quoted && how >= spacedLink && ascii.ContainsFold(name, "phrase") {
-		v.End = phraseEnd(s, v)
+	passphrase := 0
+	if !v.quoted && v.Start == i && how >= spacedLink && kind == passwordName {
+		passphrase = passphraseEnd(s, name, i)
+		v.End = max(v.End, passphrase)
 	}
 	if scheme := s.SkipAny(v.Start, "bearer ", "basic ", "token ", "ntlm ", "negotiate ", "digest ", "oauth ", "apikey ", "bot "); scheme > v.Start {
 		v, kind = value{Span: scan.Span{Start: scheme, End: bareEnd(s, scheme)}}, min(kind, tokenName)
@@ -198,7 +200,7 @@ func secretValue(s *scan.Scanner, kind secrecy, how link, name string, i int) bo
 	if v.End-v.Start > scan.MaxName {
 		s.Done.Value = v.End
 	}
-	if !isSecret(s, kind, how, name, v) {
+	if passphrase == 0 && !isSecret(s, kind, how, name, v) {
 		return false
 	}
 	rule := "assignment"

@@ -96,43 +96,6 @@ func bareEnd(s *scan.Scanner, start int) int {
 	return end
 }
 
-// phraseEnd returns the end of a bare value, or of its line if that is a few plain words and no sentence.
-func phraseEnd(s *scan.Scanner, v value) int {
-	const fewest = 4
-	end, count := v.Start-1, 0
-	for end < v.Start+scan.MaxPassphrase && (count == 0 || s.At(end) == ' ') && s.Is(end+1, ascii.Lower) {
-		start := end + 1
-		if end, count = s.Run(start, ascii.Lower, words.MaxLength), count+1; words.LookUp(sentenceWords, s.Text[start:end]) {
-			return v.End
-		}
-	}
-	if count < fewest || !s.EndsLine(end) {
-		return v.End
-	}
-	return end
-}
-
-// settingEnd returns where a value ends, with its last signs if it is the rest of a
-// line of settings: no sentence ends there, and a generator ends passwords with anything.
-func settingEnd(s *scan.Scanner, v value) int {
-	end := v.End
-	for end < v.End+10 && ascii.OneOf(s.At(end), ".,;:*)]}>") {
-		end++
-	}
-	link := s.RunBack(v.Start, ascii.Blank, 8) - 1
-	name := s.RunBack(link, ascii.URLSafe|ascii.Dot, scan.MaxName)
-	line := s.RunBack(s.SkipBack(name, "export ", "- "), ascii.Blank, 32)
-	if v.quoted || end == v.End || name >= link || !s.EndsLine(end) || !s.StartsLine(line) && s.At(line) != '\t' && !s.Follows(line, "→") {
-		return v.End
-	}
-	inEnvFile := s.At(link) == '=' && link == v.Start-1 && ascii.ClassesOf(s.Text[name:link])&ascii.Lower == 0 && !s.Follows(name, "export ")
-	inCode := strings.ContainsAny(s.Text[v.End:end], ",;)]}") || s.Is(name, ascii.Upper) && s.Is(name+1, ascii.Lower) // or in a note
-	if inEnvFile || !inCode && ascii.OneOf(s.At(link), "=:") && spelling.IsRandom(s.Text[v.Start:v.End]) {
-		return end
-	}
-	return v.End
-}
-
 // emptyWords stand where a secret would, in code, schemas and prose, and are none.
 var emptyWords = words.Set(`null nil none undefined true false yes no on off empty string str text bool boolean int integer
 	number bytes object any optional required varchar char value hidden masked unknown unset default n/a na todo tbd
