@@ -28,7 +28,7 @@ func (b *bench) streams() {
 		name  string
 		start func() *system
 	}{
-		{1000, "Tunic, TLS", tunic}, {1500, "Tunic, TLS", tunic},
+		{1000, "Tunic, TLS", tunic}, {1250, "Tunic, TLS", tunic}, {1500, "Tunic, TLS", tunic},
 		{1500, "Tunic, plain HTTP/1.1", plain}, {1500, "Three plain proxies", b.threeProxies},
 	} {
 		row(append([]string{strconv.Itoa(run.count), run.name}, followStreams(run.start(), w, run.count)...)...)
