@@ -102,8 +102,16 @@ func (a api) body(model string, stream bool, turns []string) string {
 type workload struct {
 	path, body string
 	unseen     bool // every turn is new, and not only the last
+	// opening, if set, is the conversation's first request. A history that nobody
+	// saw begin may be a few-shot prompt, and is not spliced.
+	opening string
 }
 
 func (b *bench) workload(a api, size int, stream, unseen bool) workload {
-	return workload{a.path, a.body("bench", stream, b.text.conversation(size)), unseen}
+	turns := b.text.conversation(size)
+	w := workload{path: a.path, body: a.body("bench", stream, turns), unseen: unseen}
+	if !unseen && len(turns) > 1 {
+		w.opening = a.body("bench", stream, turns[:1])
+	}
+	return w
 }

@@ -21,7 +21,7 @@ func withToolResults(turns []string) workload {
 			`{"role":"assistant","content":[{"type":"tool_use","id":"toolu_%[1]d","name":"Read","input":{"file_path":"part%[1]d.go"}}]},`+
 				`{"role":"user","content":[{"type":"tool_result","tool_use_id":"toolu_%[1]d","content":%[2]s}]}`, i, jsontree.Quote(turn)))
 	}
-	return workload{"/v1/messages", `{"model":"bench","stream":true,"max_tokens":1024,"messages":[` + strings.Join(messages, ",") + "]}", true}
+	return workload{path: "/v1/messages", body: `{"model":"bench","stream":true,"max_tokens":1024,"messages":[` + strings.Join(messages, ",") + "]}", unseen: true}
 }
 
 // features times text that was never seen, so that no cache hides a feature's cost.

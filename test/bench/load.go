@@ -10,6 +10,7 @@ import (
 	"net"
 	"net/http"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -47,9 +48,13 @@ func dial(s *system, w workload) (*client, error) {
 	if last := len(c.stamps) - 1; last > 0 && !w.unseen {
 		// Its first turn makes it one of a few conversations, which outlive their connections.
 		c.restamp(c.stamps[last:], rand.NewPCG(dialled.Add(1)%connections, 0).Uint64)
-		c.stamps = c.stamps[:1]
+		first := c.request[c.stamps[last]:][:len(stamp)]
+		if c.stamps = c.stamps[:1]; w.opening != "" {
+			opening := s.format(workload{path: w.path, body: strings.Replace(w.opening, stamp, string(first), 1)})
+			err = (&client{Conn: conn, answers: c.answers, request: opening}).exchange(&bytes.Buffer{})
+		}
 	}
-	return c, conn.SetDeadline(time.Now().Add(5 * time.Minute))
+	return c, cmp.Or(err, conn.SetDeadline(time.Now().Add(5*time.Minute)))
 }
 
 func (c *client) restamp(places []int, random func() uint64) {
