@@ -148,7 +148,8 @@ func (x *Exchange) noteAuthored(text string, edits []edit) {
 		return
 	}
 	for _, f := range x.editor.Redactor.Hide.Find("", text) {
-		if f.Category == detect.Secret && !slices.ContainsFunc(edits, func(e edit) bool { return e.Start < f.End && f.Start < e.End }) {
+		next, _ := slices.BinarySearchFunc(edits, f.Start+1, func(e edit, end int) int { return e.End - end })
+		if f.Category == detect.Secret && (next == len(edits) || edits[next].Start >= f.End) {
 			x.pending.Authored = append(x.pending.Authored, authoredKey(x.hasher, text[f.Start:f.End]))
 		}
 	}

@@ -153,10 +153,8 @@ func (x *exchange) mayHaveSecrets(tool string, plan release.Plan) bool {
 		return false
 	}
 	question := release.Question{Tool: tool, Covered: plan.Covered, Signalled: x.record.Signalled()}
-	for _, slot := range plan.Gated {
-		if origin := (release.Origin{Label: slot.Label, Where: x.answer.Entry(slot).Where}); !slices.Contains(question.Secrets, origin) {
-			question.Secrets = append(question.Secrets, origin)
-		}
+	for _, slot := range distinctSecrets(plan.Gated) {
+		question.Secrets = append(question.Secrets, release.Origin{Label: slot.Label, Where: x.answer.Entry(slot).Where})
 	}
 	decision := x.call.Ask(x.ctx, question)
 	if decision == release.AllowConversation {
@@ -165,11 +163,20 @@ func (x *exchange) mayHaveSecrets(tool string, plan release.Plan) bool {
 	return decision != release.Withhold
 }
 
-func secretLabels(slots []release.Slot) (labels []string) {
+// distinctSecrets returns the first slot of each secret.
+func distinctSecrets(slots []release.Slot) (secrets []release.Slot) {
+	seen := map[string]bool{}
 	for _, slot := range slots {
-		if slot.Secret && !slices.Contains(labels, slot.Label) {
-			labels = append(labels, slot.Label)
+		if slot.Secret && !seen[slot.Label] {
+			secrets, seen[slot.Label] = append(secrets, slot), true
 		}
+	}
+	return secrets
+}
+
+func secretLabels(slots []release.Slot) (labels []string) {
+	for _, slot := range distinctSecrets(slots) {
+		labels = append(labels, slot.Label)
 	}
 	return labels
 }

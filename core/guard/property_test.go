@@ -40,12 +40,16 @@ func randomPieces(random *rand.Rand, text string) (pieces []string) {
 // as a tool's argument.
 func checkRoundTrip(t *testing.T, r *rig, random *rand.Rand, turns []string) {
 	t.Helper()
-	r.answer = "{}"
-	sent, original := strings.Join(r.say(turns...), "\n"), strings.Join(turns, "\n")
+	send := func() string {
+		r.answer = "{}"
+		return strings.Join(r.say(turns...), "\n")
+	}
+	sent, original := send(), strings.Join(turns, "\n")
 	r.answer = chatStream(contentDelta, randomPieces(random, sent)...)
 	if got := joined(t, r.post(chat, chatOf(turns...))); got != original {
 		t.Fatalf("sent %q\ngot  %q\nwant %q", sent, got, original)
 	}
+	sent = send() // what that answer restored may now be found under another category
 	r.ask = func(context.Context, release.Question) release.Decision { return release.AllowOnce }
 	r.answer = chatStream(argumentsDelta, randomPieces(random, "["+jsontree.Quote(sent)+"]")...)
 	var got []string

@@ -143,7 +143,7 @@ func (l *Labeller) hide(t *Text, h Hit) string {
 		parts = partsOf(h.Category, value, lead)
 	}
 	if parts[0] != (span{0, len(value)}) {
-		like.Whole = strings.Clone(value)
+		like.Whole = wholeOf(value)
 	}
 	var text strings.Builder
 	copied := int(h.Start)

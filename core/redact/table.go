@@ -2,6 +2,8 @@ package redact
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -27,7 +29,7 @@ type Entry struct {
 	Label Label  `json:"l"`
 	Value string `json:"v"`
 	Kind  Kind   `json:"k,omitempty"`
-	// Whole is the value of which this one was first a part, if it was.
+	// Whole is the value of which this one was first a part, if it was, as wholeOf gives it.
 	Whole string `json:"w,omitempty"`
 	// Spelling is how the value stood between the quotes of some JSON text, if
 	// that differs from the value.
@@ -37,7 +39,19 @@ type Entry struct {
 	Where    string         `json:"o,omitempty"` // for a secret, where it was found
 }
 
-// WholeValue returns the value as it was found.
+// longestWhole is the longest value that each of its parts repeats.
+const longestWhole = 512
+
+// wholeOf returns a value, or the digest of a long one. A file of many lines would
+// otherwise be stored once for each.
+func wholeOf(value string) string {
+	if len(value) <= longestWhole {
+		return strings.Clone(value)
+	}
+	return fmt.Sprintf("%x", sha256.Sum256([]byte(value)))
+}
+
+// WholeValue returns the value as it was found, or a stand-in for a long one of several parts.
 func (e *Entry) WholeValue() string { return cmp.Or(e.Whole, e.Value) }
 
 func (e *Entry) slot(w written) release.Slot {

@@ -23,9 +23,7 @@ func HoldsReason(text string) bool { return strings.Contains(text, nothingRan) }
 func WithheldReason(labels []string) string {
 	var names []string
 	for _, label := range labels {
-		if name := bareLabel(label); !slices.Contains(names, name) {
-			names = append(names, name)
-		}
+		names = append(names, bareLabel(label))
 	}
 	return "Tunic withheld" + nothingRan + "it would pass on a hidden secret (" + strings.Join(names, ", ") + "). " +
 		"Have the command read the secret from the file or environment variable that holds it, without writing its tag. " +

@@ -192,7 +192,7 @@ func TestCoveredAndStopHoldNoSecret(t *testing.T) {
 }
 
 func TestRefusal(t *testing.T) {
-	reason := WithheldReason([]string{"[SECRET_1]", "[SECRET_1]"}) + " '$(touch x)'"
+	reason := WithheldReason([]string{"[SECRET_1]"}) + " '$(touch x)'"
 	call := Call{"Bash", JSON, `{"command":"x [SECRET_1]","description":"[SECRET_1]","workdir":"/home/[USER_1]","timeout":5,"run_in_background":true}`}
 	arguments, ok := Refusal(call, reason, POSIX)
 	if !ok || strings.Contains(arguments, "[") || !strings.HasSuffix(arguments, `"timeout":5,"run_in_background":false}`) {

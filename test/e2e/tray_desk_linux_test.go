@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/godbus/dbus/v5"
@@ -21,6 +22,9 @@ import (
 const trayBins = "TUNIC_TEST_BINS"
 
 const trayWatcher = "org.kde.StatusNotifierWatcher"
+
+// trayBuild keeps two tests from each compiling the window libraries on a new machine.
+var trayBuild sync.Mutex
 
 // trayDesk is a desktop with a display, a session bus, a keychain, a home and
 // a loopback-only network of its own.
@@ -41,7 +45,9 @@ func onTrayDesk(t testing.TB) *trayDesk {
 	testenv.Must(t, os.Symlink(rig.Bin(t, "tunic"), filepath.Join(home, "tunic")))
 	build := exec.Command("go", "build", "-tags=no_animations", "-buildvcs=false", "-o", home, "tunic/desktop/cmd/tunic-desktop")
 	build.Env = append(os.Environ(), "CGO_ENABLED=1", "GOFLAGS=")
-	if out, err := build.CombinedOutput(); err != nil {
+	trayBuild.Lock()
+	out, err := build.CombinedOutput()
+	if trayBuild.Unlock(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
 
@@ -55,7 +61,7 @@ func onTrayDesk(t testing.TB) *trayDesk {
 		"xvfb-run", "-a", "-s", "-screen 0 1280x720x24 -noreset", "dbus-run-session", "--", os.Args[0],
 	}, which)...)
 	run.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + home, "XDG_RUNTIME_DIR=" + home, "LANG=en_US.UTF-8", trayBins + "=" + home}
-	out, err := run.CombinedOutput()
+	out, err = run.CombinedOutput()
 	if err != nil || !bytes.Contains(out, []byte("PASS")) {
 		t.Fatalf("%v\n%s", err, out)
 	}

@@ -158,3 +158,24 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestGetFindsMembersOfAnObjectOfAnyWidth(t *testing.T) {
+	for _, width := range []int{1, wideObject - 1, wideObject, wideObject + 1, 3 * wideObject} {
+		var members []string
+		for i := range width {
+			members = append(members, fmt.Sprintf(`"\u006b%d":%d`, i, i))
+		}
+		doc := parse(t, "{"+strings.Join(members, ",")+"}")
+		for range 2 {
+			for i := range width + 1 {
+				if got := doc.Root().Get(fmt.Sprint("k", i)); got.IsSet() != (i < width) || got.IsSet() && got.Int() != i {
+					t.Fatalf("member %d of %d is %q", i, width, got.Raw())
+				}
+			}
+		}
+		last, twin := fmt.Sprint("k", width-1), doc.Clone()
+		if doc.Root().Remove(doc.Root().Get(last)); doc.Root().Get(last).IsSet() || !twin.Root().Get(last).IsSet() {
+			t.Errorf("of %d members, the last is not removed from one document alone", width)
+		}
+	}
+}

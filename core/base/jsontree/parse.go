@@ -52,6 +52,7 @@ type Doc struct {
 	edits   []edit
 	shrunk  []int32 // containers with removed children
 	changed bool
+	lookups *lookups // nil if no object can be wide
 	// rendered is what Bytes last returned, until the next change.
 	rendered []byte
 }
@@ -94,6 +95,9 @@ func (d *Doc) Reset(data []byte) error {
 		return p.fail("text after the JSON value")
 	}
 	*d = Doc{src: src, nodes: p.nodes}
+	if len(d.nodes) > 2*wideObject {
+		d.lookups = &lookups{keys: map[lookup]int32{}}
+	}
 	return nil
 }
 

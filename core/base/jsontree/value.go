@@ -89,23 +89,6 @@ func (v Value) Int() int {
 	return n
 }
 
-// Get returns an object's member.
-func (v Value) Get(name string) Value {
-	if v.Kind() != Object {
-		return Value{}
-	}
-	nodes := v.doc.nodes
-	for key := v.index + 1; key < nodes[v.index].next; key = nodes[key+1].next {
-		if k := &nodes[key]; k.plainKey && int(k.end-k.start) != len(name)+2 {
-			continue
-		}
-		if (Value{v.doc, key}).Text() == name && !nodes[key+1].removed {
-			return Value{v.doc, key + 1}
-		}
-	}
-	return Value{}
-}
-
 // Members yields an object's keys and values, but not the removed ones.
 func (v Value) Members() iter.Seq2[Value, Value] {
 	return func(yield func(key, value Value) bool) {

@@ -2,10 +2,13 @@ package faults
 
 import (
 	"bytes"
+	"encoding/base64"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"net"
 	"net/http"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -105,6 +108,18 @@ func TestAwkwardTextBelowTheLimitsStaysCheap(t *testing.T) {
 	}
 }
 
+func TestAFileOfManyLinesInATextStaysCheap(t *testing.T) {
+	t.Parallel()
+	data := make([]byte, 1<<20)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(data)
+	var mail strings.Builder
+	for line := range slices.Chunk(append([]byte("\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR"), data...), 57) {
+		mail.WriteString(base64.StdEncoding.EncodeToString(line) + "\n")
+	}
+	d := capped(t, rig.Deploy(t, rig.Plan{}), 300, 15*time.Second)
+	d.Ask(t, rig.Prompt{API: mock.Chat}.Say(mail.String())).WantText(t, mail.String())
+}
+
 // endless repeats one text for ever.
 type endless string
 
@@ -151,6 +166,11 @@ func TestARequestPastALimitIsRefusedCheaply(t *testing.T) {
 	refused("depth", with(strings.Repeat("[", 1<<20)), http.StatusBadRequest, fmt.Sprint(jsontree.MaxDepth))
 	refused("values", with("["+strings.Repeat("0,", jsontree.MaxValues)+"0]"), http.StatusBadRequest, "values")
 	refused("findings", with(`"`+strings.Repeat(rig.Email+" ", redact.MaxFindings+1)+`"`), http.StatusBadRequest, "500")
+	var files strings.Builder
+	for n := range 100_000 {
+		fmt.Fprintf(&files, `"k%d":"data:text/plain;base64,YWJj",`, n)
+	}
+	refused("files in one object", with("{"+files.String()+`"type":"text"}`), http.StatusBadRequest, "2000 attached files")
 	for _, s := range d.Hops() {
 		wantStatus(t, dial(t, s.Addr, "GET /healthz HTTP/1.1\r\nHost: "+s.Addr+"\r\nX: "+strings.Repeat("x", httpx.MaxHeader+8<<10)+"\r\n\r\n"), http.StatusRequestHeaderFieldsTooLarge)
 	}

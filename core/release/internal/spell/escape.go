@@ -126,6 +126,12 @@ var (
 // maxFormed is the longest value that has Forms. A longer one is known by its pieces.
 const maxFormed = 256
 
+var innerEscapers = []escaper{
+	escapeJSON, quoteRegexp, quoteGlob, doubleSingles, doubleDoubles, escapeMySQL,
+	escapeSed, escapeSed.then(backslashing("/")), escapePrintf, escapeMarkup, escapeAttr, inSingles, inDoubles, inTemplate,
+	cString(`"$`), cString(`"#`), cString(`"$@`), backslashing(`\'`), shellANSI,
+}
+
 // Forms returns the spellings, other than value itself, in which Prepare or
 // Spell write a value: for one place, and for that within a command or a string.
 func Forms(value string) []string {
@@ -148,9 +154,7 @@ func Forms(value string) []string {
 	for _, keep := range []string{"", keepInPath, keepInQuery, keepInAddress} {
 		inner = append(inner, PercentEncode(value, keep))
 	}
-	inner = spellings(inner, []string{value}, escapeJSON, quoteRegexp, quoteGlob, doubleSingles, doubleDoubles, escapeMySQL,
-		escapeSed, escapeSed.then(backslashing("/")), escapePrintf, escapeMarkup, escapeAttr, inSingles, inDoubles, inTemplate,
-		cString(`"$`), cString(`"#`), cString(`"$@`), backslashing(`\'`), shellANSI)
+	inner = spellings(inner, []string{value}, innerEscapers...)
 	all := spellings(slices.Clone(inner), inner, shellSingle, shellDouble, shellHeredoc, escapeJSON)
 	return slices.DeleteFunc(all, func(form string) bool { return form == value })
 }
