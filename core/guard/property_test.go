@@ -65,6 +65,14 @@ func TestRestoringGivesTheOriginalForAnySplit(t *testing.T) {
 	}
 }
 
+func TestALookalikeRightAfterAHiddenValueComesBackAsItWas(t *testing.T) {
+	for _, lookalike := range []string{"[ EMAIL_1 ]", "[email_1]", "[email 1]", "<EMAIL_1>", "{EMAIL_1}", "【EMAIL_1】", "EMAIL_1", "[EMAIL_1]"} {
+		for _, before := range []string{"13812345678", "%5BEMAIL_1%5D", "[EMAIL_1]", "rows[0]"} {
+			checkRoundTrip(t, newRig(t, ticketPolicy()), rand.New(rand.NewPCG(5, 5)), []string{"ada@corp.io 13812345678", "to " + before + lookalike})
+		}
+	}
+}
+
 func TestHistoryKeepsItsBytesAsItGrowsAndAcrossARestart(t *testing.T) {
 	random := rand.New(rand.NewPCG(2, 2))
 	for range 30 {

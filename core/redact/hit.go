@@ -124,8 +124,8 @@ func Merge(hits []Hit, raw string) []Hit {
 		last := len(merged) - 1
 		switch {
 		case last < 0 || h.Start >= merged[last].End:
-			if h.written == indexing && last >= 0 && h.Start == merged[last].End && merged[last].Source < Lookalike {
-				h.written = exact // the identifier before it becomes a label
+			if h.written == indexing && last >= 0 && h.Start == merged[last].End {
+				h.written = exact // the identifier before it may become a label
 			}
 			merged = append(merged, h)
 		case h.Source < Lookalike && merged[last].Source < Lookalike:

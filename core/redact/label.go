@@ -163,6 +163,9 @@ func (r *labelReader) afterIdentifier() bool {
 	return r.lead != "" && inIdentifier(r.lead[len(r.lead)-1])
 }
 
+// afterWord also counts a label before, which may have been an identifier in the user's text.
+func (r *labelReader) afterWord() bool { return r.afterIdentifier() || strings.HasSuffix(r.lead, "]") }
+
 // accept steps over the first of the options that comes next, in any letter case.
 func (r *labelReader) accept(options ...string) bool {
 	rest := r.text[r.at:]
@@ -251,8 +254,7 @@ func (r *labelReader) readNumber() (int, bool) {
 }
 
 func (r *labelReader) readBare(categories []detect.Category) (w written, found bool) {
-	// Beside a label it may be the rest of a word that was partly hidden.
-	if r.afterIdentifier() || strings.HasSuffix(r.lead, "]") {
+	if r.afterWord() {
 		return w, false
 	}
 	w = written{start: r.at, shape: bare}
@@ -302,13 +304,13 @@ func (r *labelReader) readBracketed(categories []detect.Category) (w written, fo
 
 // classify sets the shape of a label between brackets, and reports whether it is one.
 func (r *labelReader) classify(w *written, b bracket) bool {
-	inCode := r.afterIdentifier() || b.capitals && strings.HasSuffix(r.lead, "$")
+	inCode := r.afterWord() || b.capitals && strings.HasSuffix(r.lead, "$")
 	switch {
 	case b.capitals && inCode, r.altered && (b.capitals || inCode && b.open == "["):
 		return false
 	case r.altered || !b.exact:
 		w.shape = altered
-	case inCode && !w.percent:
+	case r.afterIdentifier() && !w.percent:
 		w.shape = indexing
 	}
 	return true
