@@ -26,7 +26,6 @@ type step struct {
 	position  int    // if it is an array
 	class     Class  // of name
 	content   bool   // name may be the user's text, and not the API's
-	foreign   bool   // container has one of the schema's ForeignTypes; only in a turn
 }
 
 type member struct {
@@ -123,9 +122,8 @@ func (w *Walker) walk(value, owner jsontree.Value, name string, zone *Zone) {
 			w.walkAnswerObject(value, depth, zone)
 			break
 		}
-		foreign := slices.Contains(w.leaf.schema.ForeignTypes, value.Get("type").Inside())
 		for _, m := range sortedMembers(value) {
-			w.walkMember(step{container: value, class: w.leaf.schema.Fields[m.name], foreign: foreign}, m, depth, zone)
+			w.walkMember(value, m, w.leaf.schema.Fields[m.name], depth, zone)
 		}
 	}
 	w.leaf.path = w.leaf.path[:depth]
@@ -142,7 +140,7 @@ func (w *Walker) walkAnswerObject(object jsontree.Value, depth int, zone *Zone) 
 		switch {
 		case isField && class&Vector != 0 && (child.Kind() > jsontree.String || len(child.Raw()) > shortestMedia):
 		case !isField || class&TokenList == 0 || child.Kind() <= jsontree.String:
-			w.walkMember(step{container: object, class: class}, member{name, key, child}, depth, zone)
+			w.walkMember(object, member{name, key, child}, class, depth, zone)
 		case child.Raw() != "[]":
 			w.leaf.path = w.leaf.path[:depth]
 			w.emit(child, name, Tokens)
@@ -150,18 +148,18 @@ func (w *Walker) walkAnswerObject(object jsontree.Value, depth int, zone *Zone) 
 	}
 }
 
-func (w *Walker) walkMember(at step, m member, depth int, zone *Zone) {
-	at.name, at.content = m.name, zone.schema == nil || !zone.schema.IsFieldName(m.name)
-	w.leaf.path = append(w.leaf.path[:depth], at)
-	if at.content && zone.Key != nil && !w.answer {
+func (w *Walker) walkMember(owner jsontree.Value, m member, class Class, depth int, zone *Zone) {
+	content := zone.schema == nil || !zone.schema.IsFieldName(m.name)
+	w.leaf.path = append(w.leaf.path[:depth], step{container: owner, name: m.name, class: class, content: content})
+	if content && zone.Key != nil && !w.answer {
 		w.emit(m.key, "", zone.Key(m.key.Inside()))
-	} else if at.content {
+	} else if content {
 		w.emit(m.key, "", Key)
 	}
 	if kind := m.value.Kind(); kind > jsontree.String || kind == jsontree.Number && !w.answer {
-		zone = zone.enter(at.container, m.name, at.class)
+		zone = zone.enter(owner, m.name, class)
 	}
-	w.walk(m.value, at.container, m.name, zone)
+	w.walk(m.value, owner, m.name, zone)
 }
 
 // Text returns the leaf as it is written, less a string's quotes, and where
@@ -251,7 +249,9 @@ func (l *Leaf) InToolCall() bool { return l.within(InCall) }
 // IsForeign reports whether a leaf of a turn is part of a tool's result or a
 // document, which neither the user nor the model wrote.
 func (l *Leaf) IsForeign(in Turn) bool {
-	return in.Role == Tool || l.within(Foreign) || slices.ContainsFunc(l.path, func(s step) bool { return s.foreign })
+	return in.Role == Tool || l.within(Foreign) || slices.ContainsFunc(l.path, func(s step) bool {
+		return slices.Contains(l.schema.ForeignTypes, s.container.Get("type").Inside())
+	})
 }
 
 // IsEcho reports whether an answer's leaf only repeats the request.

@@ -98,8 +98,11 @@ func settingEnd(s *scan.Scanner, v value) int {
 	for end < v.End+10 && ascii.OneOf(s.At(end), ".,;:*)]}>") {
 		end++
 	}
+	if v.quoted || end == v.End || !s.EndsLine(end) {
+		return v.End
+	}
 	line, ok := settingBefore(s, v.Start)
-	if v.quoted || end == v.End || !ok || !s.EndsLine(end) {
+	if !ok {
 		return v.End
 	}
 	inCode := strings.ContainsAny(s.Text[v.End:end], ",;)]}") || s.Is(line.name, ascii.Upper) && s.Is(line.name+1, ascii.Lower) // or in a note
