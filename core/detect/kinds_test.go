@@ -143,6 +143,7 @@ var moreCases = map[string][]string{
 		`password: "must have at least twelve characters, and one of them is a digit"`,
 	},
 	"unquoted password with spaces": {
+		"passphrase: «SECRET gravel over mandolin flag»\nGPG_PASSPHRASE=«SECRET gravel node mandolin thicket»\nDB_PASSWORD=«SECRET basic blue sky 42»\n",
 		"DB_PASSWORD=«SECRET blue cheese 42»\nSMTP_PASS=«SECRET this is my Phrase!» # mail\r\n    12\tADMIN_PASSWORD=«SECRET Tall Oak7»",
 		"db:\n  password: «SECRET correct horse battery»\n  port: 5432", "[mail]\npassword = «SECRET Tr0ub4dor staple»\n", "  - DB_PASSWORD=«SECRET grüne wiese 77»\n",
 		"PGPASSWORD=«SECRET hunter2» psql mydb\nDB_PASSWORD=«SECRET hunter2» make deploy\nDB_PASSWORD=«SECRET hunter2» python3 seed",

@@ -190,11 +190,12 @@ func secretValue(s *scan.Scanner, kind secrecy, how link, name string, i int) bo
 		}
 	}
 	passphrase := 0
-	if !v.quoted && v.Start == i && how >= spacedLink && kind == passwordName {
-		passphrase = passphraseEnd(s, name, i)
-		v.End = max(v.End, passphrase)
+	if !v.quoted && how >= spacedLink && kind == passwordName {
+		passphrase = passphraseEnd(s, name, v.Start)
 	}
-	if scheme := s.SkipAny(v.Start, "bearer ", "basic ", "token ", "ntlm ", "negotiate ", "digest ", "oauth ", "apikey ", "bot "); scheme > v.Start {
+	if passphrase > 0 {
+		v.End = max(v.End, passphrase)
+	} else if scheme := s.SkipAny(v.Start, "bearer ", "basic ", "token ", "ntlm ", "negotiate ", "digest ", "oauth ", "apikey ", "bot "); scheme > v.Start {
 		v, kind = value{Span: scan.Span{Start: scheme, End: bareEnd(s, scheme)}}, min(kind, tokenName)
 	}
 	if v.End-v.Start > scan.MaxName {

@@ -17,8 +17,9 @@ var commands = words.Set(`make go python node npm npx pnpm yarn bun deno docker 
 // phrase is the rest of a line, where that is only words.
 type phrase struct {
 	end, count int
-	// sentence and chosen say that it holds a word such as "the", or one such as Tr0ub4dor.
-	sentence, chosen, lowerCase bool
+	// These say that it holds a word such as "the", one such as "over" or "string", or one such as Tr0ub4dor.
+	sentence, describes, chosen bool
+	lowerCase                   bool
 	second                      string
 }
 
@@ -35,7 +36,8 @@ func readWords(s *scan.Scanner, start int) (p phrase, ok bool) {
 		if p.count++; p.count == 2 {
 			p.second = word
 		}
-		p.sentence = p.sentence || words.LookUp(sentenceWords, word) || words.LookUp(emptyWords, word) || words.At(s, i).Plays(words.Function)
+		p.sentence = p.sentence || words.LookUp(sentenceWords, word)
+		p.describes = p.describes || words.LookUp(emptyWords, word) || words.At(s, i).Plays(words.Function)
 		p.chosen = p.chosen || len(word) >= 6 && isMixed(word)
 		p.lowerCase = p.lowerCase && ascii.Only(word, ascii.Lower|ascii.Digit)
 		if s.EndsLine(p.end) {
@@ -57,14 +59,16 @@ func passphraseEnd(s *scan.Scanner, name string, start int) int {
 		return 0
 	}
 	p, ok := readWords(s, start)
-	if !ok || ascii.ContainsFold(s.Text[start:p.end], "passw", "passph", "your ") {
+	switch text := s.Text[start:p.end]; {
+	case !ok, ascii.ContainsFold(text, "passw"):
 		return 0
-	}
-	if setting.inEnvFile {
+	case called && p.lowerCase && p.count >= 4 && !p.sentence: // words drawn from a list may be any
+	case ascii.ContainsFold(text, "passph", "your "):
+		return 0
+	case setting.inEnvFile:
 		ok = !commands[strings.TrimRight(p.second, "0123456789")] && !strings.ContainsAny(p.second, "-_")
-	} else {
-		// Documentation and translations describe a password in the same place.
-		ok = !p.sentence && (p.chosen || p.lowerCase && p.count >= 3)
+	default: // documentation and translations describe a password in the same place
+		ok = !p.sentence && !p.describes && (p.chosen || p.lowerCase && p.count >= 3)
 	}
 	if !ok {
 		return 0
